@@ -10,6 +10,7 @@
 
 #include "base/mem.h"
 #include "io/layer.h"
+#include "io/pipe.h"
 
 enum { MAX_PACKINGS = 4, HEAD_BYTES = 16 };
 
@@ -133,8 +134,10 @@ struct source *source_open(const char *path, struct error *err)
     struct source *source = NEW(struct source, 1);
     source->name = str_copy(str_of(is_stdin ? "stdin" : path));
     source->fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    if (check_readable(source, err))
+    if (check_readable(source, err)) {
+        pipe_promise_to_read(source->fd);
         return start(source, err);
+    }
     source_close(source);
     return NULL;
 }

@@ -2,19 +2,15 @@
 #include "table/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 
 #include "base/utf8.h"
 
-enum { FLUSH_BYTES = 1 << 16, PIPE_BYTES = 1 << 20 };
+enum { FLUSH_BYTES = 1 << 16 };
 
 struct tsv tsv_start(FILE *out)
 {
-#ifdef F_SETPIPE_SZ
-    fcntl(fileno(out), F_SETPIPE_SZ, PIPE_BYTES); /* fewer wake-ups; fails if it is no pipe */
-#endif
-    return (struct tsv){.out = out};
+    return (struct tsv){.out = out, .feed = pipe_feed_start(fileno(out))};
 }
 
 static inline char *room_for(struct tsv *tsv, size_t len)
@@ -139,11 +135,14 @@ void tsv_significant(struct tsv *tsv, double value, int digits)
 
 static void flush(struct tsv *tsv)
 {
-    struct strbuf *pending = &tsv->pending;
-    if (!tsv->failure && pending->len &&
-        (fwrite(pending->ptr, 1, pending->len, tsv->out) < pending->len || fflush(tsv->out) != 0))
+    struct str rest = {tsv->pending.ptr, tsv->pending.len};
+    tsv->pending.len = 0;
+    if (tsv->failure || rest.len == 0)
+        return;
+    if (fflush(tsv->out) == 0) /* what the caller wrote comes first */
+        rest = pipe_feed(&tsv->feed, rest);
+    if (fwrite(rest.ptr, 1, rest.len, tsv->out) < rest.len || fflush(tsv->out) != 0)
         tsv->failure = errno ? errno : EIO;
-    pending->len = 0;
 }
 
 void tsv_end_row(struct tsv *tsv)
@@ -157,6 +156,7 @@ void tsv_end_row(struct tsv *tsv)
 bool tsv_finish(struct tsv *tsv, struct error *err)
 {
     flush(tsv);
+    pipe_feed_end(&tsv->feed);
     strbuf_free(&tsv->pending);
     return !tsv->failure ||
            error_write_failed(err, tsv->out == stdout ? "stdout" : "the table", tsv->failure);

@@ -7,9 +7,11 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/strbuf.h"
+#include "io/pipe.h"
 
 struct tsv { /* the fields are private */
     FILE *out;
+    struct pipe_feed feed;
     struct strbuf pending;
     int failure;
 };
