@@ -64,32 +64,69 @@ static bool with_sign(uint64_t magnitude, bool negative, int64_t *value)
     return true;
 }
 
-/* Nearly every number is a few digits, with just the decimals that are wanted. */
-static inline bool parse_plain(struct str text, size_t decimals, int64_t *value)
+#define EIGHT_ZEROS UINT64_C(0x3030303030303030)
+
+static const uint64_t powers_of_ten[] = {
+    1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000,
+};
+
+/* Between the order of bytes in memory and a word that has the first in its low end. */
+static inline uint64_t little_endian(uint64_t word)
 {
-    enum { SAFE_DIGITS = 18 }; /* these cannot overflow */
-    size_t whole = text.len - decimals - (decimals > 0);
-    if (text.len > SAFE_DIGITS || whole - 1 >= text.len || (decimals > 0 && text.ptr[whole] != '.'))
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
+/* Eight digits at once, if they are that: pairs, then fours, then all. */
+static inline bool parse_eight(const char *text, uint64_t *value)
+{
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    word = little_endian(word) ^ EIGHT_ZEROS;
+    if (((word + 0x7676767676767676U) | word) & 0x8080808080808080U)
         return false;
-    uint64_t magnitude = 0;
-    for (size_t i = 0; i < whole; i++) {
-        if (!char_is_digit(text.ptr[i]))
-            return false;
-        magnitude = magnitude * 10 + (uint64_t)(text.ptr[i] - '0');
-    }
-    for (size_t i = whole + 1; i < text.len; i++) {
-        if (!char_is_digit(text.ptr[i]))
-            return false;
-        magnitude = magnitude * 10 + (uint64_t)(text.ptr[i] - '0');
-    }
-    *value = (int64_t)magnitude;
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
+    *value = (word * 10000 + (word >> 32)) & 0xFFFFFFFFU;
     return true;
 }
 
-bool number_parse_int(struct str text, int64_t *value)
+static inline const char *add_digits(const char *at, const char *end, uint64_t *magnitude)
 {
-    if (parse_plain(text, 0, value))
-        return true;
+    for (unsigned digit; at < end && (digit = (unsigned char)*at - (unsigned)'0') < 10; at++)
+        *magnitude = *magnitude * 10 + digit;
+    return at;
+}
+
+/* Nearly every number is a few digits, with no more decimals than are wanted. */
+static inline bool parse_plain(struct str text, size_t decimals, int64_t *value)
+{
+    enum { SAFE_DIGITS = 18 }; /* these cannot overflow */
+    if (text.len == 0 || decimals >= COUNT_OF(powers_of_ten))
+        return false;
+    const char *at = text.ptr, *end = at + text.len;
+    uint64_t magnitude = 0;
+    if (text.len >= 8 && parse_eight(at, &magnitude))
+        at += 8;
+    at = add_digits(at, end, &magnitude);
+    size_t whole = (size_t)(at - text.ptr), missing = decimals;
+    if (whole == 0 || whole + decimals > SAFE_DIGITS)
+        return false;
+    if (at < end) {
+        size_t written = (size_t)(end - at) - 1;
+        if (*at != '.' || written == 0 || written > decimals ||
+            add_digits(at + 1, end, &magnitude) < end)
+            return false;
+        missing -= written;
+    }
+    *value = (int64_t)(magnitude * powers_of_ten[missing]);
+    return true;
+}
+
+bool number_parse_long_int(struct str text, int64_t *value)
+{
     if (text.len == 0)
         return false;
     const char *at = text.ptr, *end = at + text.len;
@@ -112,10 +149,8 @@ static inline char digit_at(const struct decimal *number, size_t position)
     return (char)(position < number->fraction.len ? number->fraction.ptr[position] : '0');
 }
 
-bool number_parse_fixed(struct str text, int decimals, int64_t *value)
+static __attribute__((noinline)) bool parse_any(struct str text, int decimals, int64_t *value)
 {
-    if (decimals >= 0 && parse_plain(text, (size_t)decimals, value))
-        return true;
     struct decimal number;
     if (!scan_decimal(text, &number))
         return false;
@@ -127,6 +162,11 @@ bool number_parse_fixed(struct str text, int decimals, int64_t *value)
     if (kept >= 0 && digit_at(&number, (size_t)kept) >= '5')
         magnitude++;
     return with_sign(magnitude, number.negative, value);
+}
+
+bool number_parse_fixed(struct str text, int decimals, int64_t *value)
+{
+    return parse_plain(text, (size_t)decimals, value) || parse_any(text, decimals, value);
 }
 
 /* No program calls setlocale, so strtod reads a point. */
@@ -145,34 +185,53 @@ bool number_parse_double(struct str text, double *value)
     return true;
 }
 
-/* Writes the last `count` digits of value before `end`, and returns what is left of it. Two at a
- * time halves the chain of divisions. */
-static inline uint64_t write_digits(char *end, uint64_t value, size_t count)
+/* The eight digits of a value below 10^8, each in a byte: fours, then pairs, then ones. The
+ * multipliers divide by 100 and by 10. */
+static inline uint64_t spread_eight(uint64_t value)
 {
-    for (; count >= 2; count -= 2, value /= 100) {
-        unsigned pair = (unsigned)(value % 100);
-        *--end = (char)('0' + pair % 10);
-        *--end = (char)('0' + pair / 10);
+    uint64_t fours = value / 10000 | value % 10000 << 32;
+    uint64_t high = fours * 10486 >> 20 & 0x0000007F0000007FU;
+    uint64_t pairs = high | (fours - high * 100) << 16;
+    high = pairs * 103 >> 10 & 0x000F000F000F000FU;
+    return high | (pairs - high * 10) << 8;
+}
+
+/* Writes the last `count` of eight digits, and may spoil the bytes up to the eighth. */
+static inline char *put_digits(char *out, uint64_t digits, unsigned count)
+{
+    uint64_t word = little_endian((digits | EIGHT_ZEROS) >> (64 - 8 * count));
+    memcpy(out, &word, sizeof word);
+    return out + count;
+}
+
+static inline char *put_short(char *out, uint64_t value)
+{
+    uint64_t digits = spread_eight(value);
+    return put_digits(out, digits, 8 - (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8);
+}
+
+static char *put_whole(char *out, uint64_t value)
+{
+    if (value < 10) {
+        *out = (char)('0' + value);
+        return out + 1;
     }
-    if (count == 0)
-        return value;
-    end[-1] = (char)('0' + value % 10);
-    return value / 10;
+    if (value < 100000000)
+        return put_short(out, value);
+    return put_digits(put_whole(out, value / 100000000), spread_eight(value % 100000000), 8);
 }
 
 size_t number_format(char *out, int64_t value, int decimals)
 {
-    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    size_t digits = 1, after = (size_t)decimals;
-    for (uint64_t limit = 10; rest >= limit; limit *= 10) /* 2^63 is below 10^19, which fits */
-        digits++;
-    size_t before = digits > after ? digits - after : 1;
-    char *point = out + (value < 0) + before;
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    char *end = out + (value < 0);
     *out = '-';
-    if (after > 0) {
-        *point = '.';
-        rest = write_digits(point + 1 + after, rest, after);
-    }
-    write_digits(point, rest, before);
-    return (size_t)(point - out) + (after > 0) + after;
+    if (decimals == 0)
+        return (size_t)(put_whole(end, magnitude) - out);
+    /* Times are most of what is written, and dividing by a constant is a multiplication. */
+    uint64_t whole = decimals == 3 ? magnitude / 1000 : magnitude / powers_of_ten[decimals];
+    uint64_t fraction = magnitude - whole * powers_of_ten[decimals];
+    end = put_whole(end, whole);
+    *end++ = '.';
+    return (size_t)(put_digits(end, spread_eight(fraction), (unsigned)decimals) - out);
 }

@@ -9,12 +9,28 @@
 /* A missing integer or time. A missing double is NAN. */
 #define NA INT64_MIN
 
-enum { NUMBER_MAX_LEN = 24 }; /* the most that number_format writes */
+enum { NUMBER_MAX_LEN = 32 }; /* the room that number_format needs */
 
 /* Each parser takes the whole text, with no space around it, and returns false for anything else
  * and for a value out of range. None yields NA, an infinity or NAN. */
 
-bool number_parse_int(struct str text, int64_t *value);
+bool number_parse_long_int(struct str text, int64_t *value);
+
+/* The same. Most integers are a few digits, which cost less than a call. */
+static inline bool number_parse_int(struct str text, int64_t *value)
+{
+    enum { SAFE_DIGITS = 18 }; /* these cannot overflow */
+    if (text.len == 0 || text.len > SAFE_DIGITS)
+        return number_parse_long_int(text, value);
+    int64_t sum = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        if (!char_is_digit(text.ptr[i]))
+            return number_parse_long_int(text, value);
+        sum = sum * 10 + (text.ptr[i] - '0');
+    }
+    *value = sum;
+    return true;
+}
 
 /* A decimal number, with or without an exponent, times 10^decimals and rounded to the nearest:
  * with decimals of 3, microseconds become nanoseconds. */
@@ -22,7 +38,7 @@ bool number_parse_fixed(struct str text, int decimals, int64_t *value);
 
 bool number_parse_double(struct str text, double *value);
 
-/* Writes value / 10^decimals with that many decimals (0 to 9) and no NUL; returns the length. */
+/* Writes value / 10^decimals with that many decimals (0 to 8) and no NUL; returns the length. */
 size_t number_format(char *out, int64_t value, int decimals);
 
 #endif

@@ -55,16 +55,23 @@ static bool formats_as_printf_and_reads_back(struct random *random, uint32_t bit
 {
     int64_t magnitude = (int64_t)(random_next(random) >> (64 - bits)), back;
     int64_t value = random_below(random, 2) ? magnitude : -magnitude;
-    char ours[NUMBER_MAX_LEN], wanted[32];
-    struct str text = {ours, number_format(ours, value, 3)};
-    snprintf(wanted, sizeof wanted, "%s%" PRId64 ".%03" PRId64, value < 0 ? "-" : "",
-             magnitude / 1000, magnitude % 1000);
-    return str_is(text, wanted) && number_parse_fixed(text, 3, &back) && back == value;
+    int decimals = (int)random_below(random, 9);
+    int64_t unit = (int64_t)pow(10, decimals);
+    char ours[NUMBER_MAX_LEN], wanted[48];
+    struct str text = {ours, number_format(ours, value, decimals)};
+    snprintf(wanted, sizeof wanted, "%s%" PRId64 "%s%.*" PRId64, value < 0 ? "-" : "",
+             magnitude / unit, decimals ? "." : "", decimals, magnitude % unit);
+    if (decimals == 0 && (!number_parse_int(text, &back) || back != value))
+        return false;
+    bool is_right = str_is(text, wanted);
+    while (decimals > 0 && ours[text.len - 1] == '0')
+        text.len--;
+    return is_right && number_parse_fixed(text, decimals, &back) && back == value;
 }
 
 TEST(every_time_survives_writing_and_reading)
 {
-    check_property(formats_as_printf_and_reads_back, 5000, 63);
+    check_property(formats_as_printf_and_reads_back, 50000, 63);
 }
 
 TEST(natural_order_compares_numbers)
