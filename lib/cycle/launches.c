@@ -16,7 +16,8 @@ struct reading {
     int name, start, duration, dispatch, step, range, keys[KEY_COLUMNS];
 
     struct launch last;
-    struct strbuf key, last_step, last_range, context;
+    struct table_watch stream_cells, step_cell;
+    struct strbuf key, last_range, context;
     struct intern stream_keys, device_keys, ranges;
     ARRAY(uint32_t) range_contexts, successors;
     size_t range_bytes;
@@ -50,25 +51,9 @@ static uint32_t name_of_row(struct reading *reading)
     return name;
 }
 
-static bool is_on_last_stream(const struct reading *reading)
-{
-    const char *at = reading->key.ptr;
-    for (int i = 0; at && i < KEY_COLUMNS; i++) {
-        struct str cell = table_text(reading->table, reading->keys[i]);
-        for (size_t j = 0; j < cell.len; j++)
-            if (*at++ != cell.ptr[j])
-                return false;
-        if (*at++ != '\0')
-            return false;
-    }
-    return at != NULL;
-}
-
 /* The key is the cells, each followed by NUL. */
 static uint32_t stream_of_row(struct reading *reading)
 {
-    if (is_on_last_stream(reading))
-        return reading->last.stream;
     struct strbuf *key = &reading->key;
     struct str label = {0};
     strbuf_set_len(key, 0);
@@ -124,8 +109,6 @@ static uint32_t context_of_row(struct reading *reading)
 
 static uint32_t step_of_row(struct reading *reading)
 {
-    if (!changes(&reading->last_step, table_text(reading->table, reading->step)))
-        return reading->last.step;
     int64_t step = table_int(reading->table, reading->step);
     return step == NA ? NO_ID : (uint32_t)step;
 }
@@ -142,8 +125,9 @@ static bool read_row(struct reading *reading, struct error *err)
     if (start_ns != NA)
         launch->start_ns = start_ns;
     launch->name = name_of_row(reading);
-    launch->stream = stream_of_row(reading);
-    if (reading->step >= 0)
+    if (table_may_have_changed(table, &reading->stream_cells))
+        launch->stream = stream_of_row(reading);
+    if (reading->step >= 0 && table_may_have_changed(table, &reading->step_cell))
         launch->step = step_of_row(reading);
     if (reading->range >= 0)
         launch->context = context_of_row(reading);
@@ -158,7 +142,8 @@ static bool read_row(struct reading *reading, struct error *err)
 static void reading_free(struct reading *reading)
 {
     strbuf_free(&reading->key);
-    strbuf_free(&reading->last_step);
+    strbuf_free(&reading->stream_cells.last);
+    strbuf_free(&reading->step_cell.last);
     strbuf_free(&reading->last_range);
     strbuf_free(&reading->context);
     intern_free(&reading->stream_keys);
@@ -188,6 +173,8 @@ bool launches_read(struct launches *launches, const char *path, const struct pat
                  table_find(table, "stream")},
         .last = {.name = NO_ID, .step = NO_ID, .context = NO_ID},
     };
+    reading.stream_cells = table_watch(reading.keys, KEY_COLUMNS);
+    reading.step_cell = table_watch(&reading.step, 1);
     launches->source_name = str_copy(str_of(table_name(table)));
     launches->rows = keeps_rows ? rows_new(table) : NULL;
     bool ok = true;

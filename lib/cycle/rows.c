@@ -21,6 +21,7 @@ struct piece {
 struct rows {
     ARRAY(struct piece) pieces;
     int start_column, duration_column;
+    bool has_our_times; /* the row being added */
     struct strbuf header;
     struct spool *spool;
     struct strbuf batch; /* on its way to the spool, or from it */
@@ -70,37 +71,40 @@ struct rows *rows_new(const struct table *table)
     return rows;
 }
 
-/* Most cells are a few plain bytes, for which a call to escape them costs more than the copy.
- * Returns false, having added nothing, if the cell has a backslash or a byte below `lowest`. */
-static bool add_plain(struct strbuf *out, struct str cell, char lowest)
+/* A time with a comma or a space, which sort below the minus sign, is a spreadsheet's. */
+static bool is_our_time(const struct table *table, int column)
 {
-    if (out->capacity - out->len <= cell.len + 1)
-        strbuf_reserve(out, cell.len + 1);
-    char *end = out->ptr + out->len;
-    bool is_plain = cell.len > 0;
-    for (size_t i = 0; i < cell.len; i++) {
-        end[i] = cell.ptr[i];
-        is_plain &= ((signed char)cell.ptr[i] >= lowest) & (cell.ptr[i] != '\\');
-    }
-    end[cell.len] = '\t';
-    out->len += is_plain ? cell.len + 1 : 0;
-    return is_plain;
+    struct str cell = table_text(table, column);
+    for (size_t i = 0; i < cell.len; i++)
+        if ((signed char)cell.ptr[i] < '-')
+            return false;
+    return true;
 }
 
-/* Appends the cell and a tab. A time with a comma or a space, which sort below the minus sign, is
- * a spreadsheet's, and is written our way. */
+/* Appends the cell, written our way. */
 static void add_cell(struct rows *rows, struct table *table, int column)
 {
     struct str cell = table_text(table, column);
     bool is_time = column == rows->start_column || column == rows->duration_column;
-    if (add_plain(&rows->batch, cell, is_time ? '-' : ' '))
-        return;
     char digits[NUMBER_MAX_LEN];
-    int64_t ns = is_time ? table_ns(table, column) : NA;
+    int64_t ns = is_time && !is_our_time(table, column) ? table_ns(table, column) : NA;
     if (ns != NA)
         cell = (struct str){digits, number_format(digits, ns, 3)};
     tsv_escape(&rows->batch, cell);
-    strbuf_add_char(&rows->batch, '\t');
+}
+
+static void add_cells(struct rows *rows, const struct piece *piece, struct table *table)
+{
+    struct str cells = table_verbatim(table, piece->first, piece->end);
+    if (cells.len > 0 && rows->has_our_times) {
+        strbuf_add(&rows->batch, cells);
+        return;
+    }
+    for (int column = piece->first; column < piece->end; column++) {
+        if (column > piece->first)
+            strbuf_add_char(&rows->batch, '\t');
+        add_cell(rows, table, column);
+    }
 }
 
 static bool is_unchanged(struct piece *piece, const struct table *table)
@@ -121,9 +125,7 @@ static void add_piece(struct rows *rows, struct piece *piece, struct table *tabl
     strbuf_reserve(batch, sizeof length);
     batch->len += sizeof length;
     if (piece->kind == PIECE_CELLS || !is_unchanged(piece, table)) {
-        for (int column = piece->first; column < piece->end; column++)
-            add_cell(rows, table, column);
-        batch->len--; /* the last tab */
+        add_cells(rows, piece, table);
         length = (uint32_t)(batch->len - length_at - sizeof length);
     }
     memcpy(batch->ptr + length_at, &length, sizeof length);
@@ -138,6 +140,8 @@ static bool flush_batch(struct rows *rows, struct error *err)
 
 bool rows_add(struct rows *rows, struct table *table, struct error *err)
 {
+    rows->has_our_times =
+        is_our_time(table, rows->start_column) && is_our_time(table, rows->duration_column);
     for (size_t i = 0; i < rows->pieces.count; i++)
         if (rows->pieces.items[i].kind != PIECE_NAME)
             add_piece(rows, &rows->pieces.items[i], table);

@@ -1,8 +1,6 @@
 #include "table/cells.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "base/lanes.h"
 
 static const char *skip_spaces(const char *at, const char *end)
 {
@@ -76,57 +74,40 @@ static inline struct str without_spaces(const char *start, const char *end)
     return (struct str){start, (size_t)(end - start)};
 }
 
-enum { BLOCK_BYTES = 32 };
-
-/* A bit for each separator among the next BLOCK_BYTES; or 0, which leaves the search to memchr. */
-static inline uint32_t separators_in(const char *at, const char *end, char separator)
+/* One pass finds the tabs, the end of the line, and all that would need another look. */
+size_t cells_split_verbatim(struct cells *cells, const char *text)
 {
-#ifdef __SSE2__
-    if (end - at < BLOCK_BYTES)
-        return 0;
-    __m128i wanted = _mm_set1_epi8(separator);
-    __m128i low = _mm_cmpeq_epi8(_mm_loadu_si128((const void *)at), wanted);
-    __m128i high = _mm_cmpeq_epi8(_mm_loadu_si128((const void *)(at + 16)), wanted);
-    return (uint32_t)_mm_movemask_epi8(low) | (uint32_t)_mm_movemask_epi8(high) << 16;
-#else
-    (void)at, (void)end, (void)separator;
-    return 0;
-#endif
-}
-
-/* Short cells come in runs, and one look finds several. For a long one, memchr is faster. */
-static void split_plain(struct cells *cells, struct line line, char separator)
-{
-    const char *start = line.ptr, *end = line.ptr + line.len;
-    size_t count = 0;
-    for (const char *at = start; at <= end;) {
-        if (cells->capacity < count + BLOCK_BYTES)
-            ARRAY_RESERVE(cells, count + BLOCK_BYTES);
-        struct str *items = cells->items;
-        uint32_t found = separators_in(at, end, separator);
-        size_t stride = found ? BLOCK_BYTES : 1;
+    const char *start = text;
+    cells->count = 0;
+    cells->are_verbatim = true;
+    for (const char *block = text;; block += LANES_BLOCK) {
+        uint64_t found = lanes_specials_in_block(block);
         if (!found) {
-            at = find_or_end(at, end, separator);
-            found = 1;
+            block = lanes_skip_plain(block + LANES_BLOCK);
+            found = *block == '\n' ? 1 : lanes_specials_in_block(block);
         }
-        for (; found; found &= found - 1) {
-            const char *stop = at + __builtin_ctz(found);
-            items[count++] = without_spaces(start, stop);
+        if (cells->capacity < cells->count + LANES_BLOCK)
+            ARRAY_RESERVE(cells, cells->count + LANES_BLOCK);
+        struct str *cell = cells->items + cells->count;
+        const char *stop;
+        do {
+            stop = block + (unsigned)__builtin_ctzll(found);
+            if (stop == start || *start == ' ' || stop[-1] == ' ')
+                return 0;
+            *cell++ = (struct str){start, (size_t)(stop - start)};
             start = stop + 1;
-        }
-        at += stride;
+        } while (*stop == '\t' && (found &= found - 1));
+        cells->count = (size_t)(cell - cells->items);
+        if (*stop != '\t')
+            return *stop == '\n' ? (size_t)(start - text) : 0;
     }
-    cells->count = count;
 }
 
 void cells_split(struct cells *cells, struct line line, struct dialect dialect)
 {
-    if (line.is_plain) {
-        split_plain(cells, line, dialect.separator);
-        return;
-    }
     const char *end = line.ptr + line.len;
     cells->count = 0;
+    cells->are_verbatim = false;
     for (const char *at = line.ptr; at <= end; at++) {
         const char *start = at;
         if (dialect.has_quoting && (at = skip_spaces(at, end)) < end && *at == '"')

@@ -2,10 +2,11 @@
 
 #include <inttypes.h>
 
+#include "base/lanes.h"
 #include "base/mem.h"
 #include "base/utf8.h"
 
-enum { READ_BYTES = 1 << 17, MAX_LINE_MIB = 64 };
+enum { READ_BYTES = 1 << 19, MAX_LINE_MIB = 64 };
 
 /* A quoted cell may hold a line feed even where lines end in carriage returns alone. */
 static char usual_ending(struct str head)
@@ -25,7 +26,7 @@ void lines_start(struct lines *lines, struct source *source, struct error *err)
     struct str head = str_slice(source_peek(source, SAMPLE_BYTES), 0, SAMPLE_BYTES);
     *lines = (struct lines){.source = source, .err = err};
     lines->ending = usual_ending(head);
-    strbuf_reserve(&lines->buffer, READ_BYTES);
+    memset(strbuf_reserve(&lines->buffer, LANES_BLOCK), 0, LANES_BLOCK);
 }
 
 void lines_free(struct lines *lines)
@@ -33,24 +34,6 @@ void lines_free(struct lines *lines)
     strbuf_free(&lines->buffer);
     strbuf_free(&lines->recoded);
     spool_free(lines->kept);
-}
-
-static inline bool is_special(char c)
-{
-    return ((signed char)c <= 0) | (c == '"') | (c == '\\'); /* NUL, and bytes past ASCII */
-}
-
-static bool is_plain(struct str text)
-{
-    enum { BLOCK = 16 }; /* a fixed count, so that compilers use vectors */
-    unsigned char seen[BLOCK] = {0}, special = 0;
-    size_t i = 0;
-    for (; i + BLOCK <= text.len; i += BLOCK)
-        for (size_t j = 0; j < BLOCK; j++)
-            seen[j] |= (unsigned char)-is_special(text.ptr[i + j]);
-    for (size_t j = 0; j < BLOCK; j++)
-        special |= seen[j] | (i + j < text.len && is_special(text.ptr[i + j]));
-    return !special;
 }
 
 static size_t read_more(struct lines *lines, char *out)
@@ -67,14 +50,13 @@ static size_t read_more(struct lines *lines, char *out)
     return source_read(lines->source, out, READ_BYTES);
 }
 
-/* Drops what was read, and appends more. Most input is plain, which is told once a buffer. */
+/* Drops what was read, and appends more. */
 static void refill(struct lines *lines)
 {
     struct strbuf *buffer = &lines->buffer;
     if (lines->taken)
         memmove(buffer->ptr, buffer->ptr + lines->taken, buffer->len - lines->taken);
     strbuf_set_len(buffer, buffer->len - lines->taken);
-    lines->plain_from -= MIN(lines->plain_from, lines->taken);
     lines->taken = 0;
     if (buffer->len > (size_t)MAX_LINE_MIB << 20) {
         error_set(lines->err, "%s:%" PRIu64 ": a line of more than %d MiB; this is no table",
@@ -82,12 +64,10 @@ static void refill(struct lines *lines)
         lines->failed = true;
         return;
     }
-    char *fresh = strbuf_reserve(buffer, READ_BYTES);
-    size_t count = read_more(lines, fresh);
+    size_t count = read_more(lines, strbuf_reserve(buffer, READ_BYTES + LANES_BLOCK));
     strbuf_set_len(buffer, buffer->len + count);
+    memset(buffer->ptr + buffer->len, 0, LANES_BLOCK);
     lines->ended = count == 0;
-    if (!is_plain((struct str){fresh, count}))
-        lines->plain_from = buffer->len;
 }
 
 /* Bytes that are not UTF-8 are taken as Windows-1252, which spreadsheets write. A no-break space,
@@ -123,8 +103,7 @@ static bool find_line(struct lines *lines, struct line *line)
         size_t len = lines->buffer.len - lines->taken;
         const char *end = memchr(start + searched, lines->ending, len - searched);
         if (end || lines->ended) {
-            *line = (struct line){start, end ? (size_t)(end - start) : len,
-                                  lines->taken >= lines->plain_from, end != NULL};
+            *line = (struct line){start, end ? (size_t)(end - start) : len, end != NULL};
             lines->taken += line->len + line->is_closed;
             lines->number += len > 0;
             return len > 0;
@@ -139,8 +118,6 @@ static void clean(struct lines *lines, struct line *line)
 {
     while (line->len && line->ptr[line->len - 1] == '\r')
         line->len--;
-    if (line->is_plain)
-        return;
     if (str_starts((struct str){line->ptr, line->len}, "\xef\xbb\xbf")) { /* left by cat */
         line->ptr += 3;
         line->len -= 3;

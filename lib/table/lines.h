@@ -9,7 +9,6 @@
 struct line { /* lives until the next line is read, and may be changed in place */
     char *ptr;
     size_t len;
-    bool is_plain;  /* it has no quote and no backslash; false says nothing */
     bool is_closed; /* a line ending followed it */
 };
 
@@ -22,8 +21,7 @@ struct lines {
     struct source *source;
     struct error *err;
     struct strbuf buffer, recoded;
-    size_t taken;      /* the buffer's bytes before this were read */
-    size_t plain_from; /* those from here on are plain ASCII */
+    size_t taken; /* the buffer's bytes before this were read */
     struct spool *kept;
     bool replaying, ended;
 };
@@ -34,7 +32,21 @@ void lines_free(struct lines *lines);
 /* Returns false at the end, and on a failure, which fills err and sets `failed`. */
 bool lines_next(struct lines *lines, struct line *line);
 
-/* The same, but keeps the line: after lines_rewind, which serves once, it is read again. */
+/* For a caller that finds the end of a line by itself: the unread bytes that are at hand, as they
+ * are stored. LANES_BLOCK zeros follow them. */
+static inline const char *lines_ahead(const struct lines *lines)
+{
+    return lines->buffer.ptr + lines->taken;
+}
+
+/* Passes over a line of lines_ahead, given its length with its ending. */
+static inline void lines_pass(struct lines *lines, size_t len)
+{
+    lines->taken += len;
+    lines->number++;
+}
+
+/* As lines_next, but keeps the line: after lines_rewind, which serves once, it is read again. */
 bool lines_next_kept(struct lines *lines, struct line *line);
 void lines_rewind(struct lines *lines);
 

@@ -85,17 +85,6 @@ void numerals_observe(struct numerals *numerals, struct str cell)
     numerals->comma_votes += possible_decimal(&shape) == ',';
 }
 
-/* A few votes against many are text that looks like a number: a version, a list of devices. */
-static bool counts(size_t votes, size_t against)
-{
-    return votes * 8 > against;
-}
-
-bool numerals_have_commas(const struct numerals *numerals)
-{
-    return counts(numerals->comma_votes, numerals->point_votes);
-}
-
 bool numerals_normalise(const struct numerals *numerals, struct str cell, bool may_be_grouped,
                         struct strbuf *out)
 {
@@ -108,7 +97,7 @@ bool numerals_normalise(const struct numerals *numerals, struct str cell, bool m
     char decimal = possible_decimal(&shape);
     if (decimal && can_be_whole(&shape)) {
         bool commas = numerals_have_commas(numerals);
-        bool points = counts(numerals->point_votes, numerals->comma_votes);
+        bool points = numerals_votes_count(numerals->point_votes, numerals->comma_votes);
         if (decimal == ',' ? commas == points : commas && (points || !may_be_grouped)) {
             strbuf_add(out, cell);
             return false;

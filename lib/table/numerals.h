@@ -14,8 +14,17 @@ struct numerals { /* cells that can only be read with a decimal point, or comma 
 /* Counts the cell's vote, if it has one. */
 void numerals_observe(struct numerals *numerals, struct str cell);
 
+/* A few votes against many are text that looks like a number: a version, a list of devices. */
+static inline bool numerals_votes_count(size_t votes, size_t against)
+{
+    return votes * 8 > against;
+}
+
 /* Whether some of the file has decimal commas; if not, a point is always a decimal point. */
-bool numerals_have_commas(const struct numerals *numerals);
+static inline bool numerals_have_commas(const struct numerals *numerals)
+{
+    return numerals_votes_count(numerals->comma_votes, numerals->point_votes);
+}
 
 /* Sets out to the cell with a decimal point and no grouping, or as it is if it is no such number.
  * Returns false if it can be read in two ways. `may_be_grouped` allows 1.234 to be a thousand

@@ -135,11 +135,25 @@ static bool join_quoted_lines(struct table *table, struct line *line)
         strbuf_add_char(record, '\n');
         strbuf_add(record, more);
     }
-    *line = (struct line){record->ptr, record->len, false, !inside && line->is_closed};
+    *line = (struct line){record->ptr, record->len, !inside && line->is_closed};
     table->row_ends_in_quotes = inside;
     if (inside && (!table->is_foreign || record->len >= MAX_RECORD_BYTES))
         return table_fail(table, "a quote is never closed; close it, or make the file again");
     return table_ok(table);
+}
+
+/* Nearly every row is read this way. */
+static bool read_verbatim(struct table *table)
+{
+    if (table->dialect.separator != '\t' || table->lines.ending != '\n')
+        return false;
+    size_t len = cells_split_verbatim(&table->row, lines_ahead(&table->lines));
+    if (len == 0)
+        return false;
+    lines_pass(&table->lines, len);
+    table->row_line = table->lines.number;
+    table->row_is_cut = false;
+    return true;
 }
 
 static bool read_record(struct table *table)
@@ -148,7 +162,7 @@ static bool read_record(struct table *table)
     if (!lines_next(&table->lines, &line))
         return false;
     table->row_line = table->lines.number;
-    if (!line.is_plain && table->dialect.has_quoting &&
+    if (table->dialect.has_quoting &&
         cells_end_in_quotes((struct str){line.ptr, line.len}, table->dialect.separator, false) &&
         !join_quoted_lines(table, &line))
         return false;
@@ -184,7 +198,7 @@ static bool check_row(struct table *table)
 
 bool table_next(struct table *table)
 {
-    while (table_ok(table) && !table->ended && read_record(table)) {
+    while (table_ok(table) && !table->ended && (read_verbatim(table) || read_record(table))) {
         if (cells_used(&table->row) == 0 || header_is_repeated(table))
             continue;
         table->row_count++;
@@ -193,6 +207,7 @@ bool table_next(struct table *table)
     if (table_ok(table) && !table->is_foreign)
         check_source(table);
     table->ended = true;
+    table->row.count = 0; /* a failed try has spoilt the cells */
     return false;
 }
 

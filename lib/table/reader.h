@@ -17,6 +17,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "base/strbuf.h"
 #include "io/source.h"
 #include "table/kind.h"
 
@@ -71,6 +72,22 @@ bool table_row_ends_in_quotes(const struct table *table);
 
 /* A cell that is absent reads "NA". */
 struct str table_text(const struct table *table, int column);
+
+/* The cells from column `first` up to `end`, with their tabs, if the row holds them just as our
+ * writer would. Else, and for no columns, the text is empty. */
+struct str table_verbatim(const struct table *table, int first, int end);
+
+/* Some columns that seldom change from row to row, so that one comparison can spare reading them.
+ * Those that are absent are ignored. The caller frees `last`. */
+struct table_watch {
+    int first, end;
+    struct strbuf last;
+};
+
+struct table_watch table_watch(const int *columns, size_t count);
+
+/* False only if the cells are those that the call before this one saw. */
+bool table_may_have_changed(const struct table *table, struct table_watch *watch);
 
 /* NA, an empty cell, or a spreadsheet's or a script's word for them (#N/A, NaN, None, ...). */
 bool table_is_na(const struct table *table, int column);

@@ -1,4 +1,5 @@
 /* The cells of the row in hand, as text and as numbers. */
+#include <limits.h>
 #include <math.h>
 
 #include "table/internal.h"
@@ -6,6 +7,36 @@
 struct str table_text(const struct table *table, int column)
 {
     return column >= 0 && (size_t)column < table->row.count ? table->row.items[column] : STR("NA");
+}
+
+struct str table_verbatim(const struct table *table, int first, int end)
+{
+    if (!table->row.are_verbatim || first >= end || (size_t)end > table->row.count)
+        return (struct str){0};
+    const struct str *from = &table->row.items[first], *to = &table->row.items[end - 1];
+    return (struct str){from->ptr, (size_t)(to->ptr - from->ptr) + to->len};
+}
+
+struct table_watch table_watch(const int *columns, size_t count)
+{
+    struct table_watch watch = {.first = INT_MAX};
+    for (size_t i = 0; i < count; i++) {
+        if (columns[i] >= 0) {
+            watch.first = MIN(watch.first, columns[i]);
+            watch.end = MAX(watch.end, columns[i] + 1);
+        }
+    }
+    return watch;
+}
+
+bool table_may_have_changed(const struct table *table, struct table_watch *watch)
+{
+    struct str cells = table_verbatim(table, watch->first, watch->end);
+    if (cells.len > 0 && str_equal(cells, strbuf_str(&watch->last)))
+        return false;
+    strbuf_set_len(&watch->last, 0);
+    strbuf_add(&watch->last, cells);
+    return true;
 }
 
 bool table_is_na(const struct table *table, int column)
@@ -54,15 +85,11 @@ static bool normalise(struct table *table, int column, bool is_whole, struct str
     return true;
 }
 
-int64_t table_int(struct table *table, int column)
+static __attribute__((noinline)) int64_t unusual_int(struct table *table, int column)
 {
-    struct str text = table_text(table, column);
+    struct str text;
     int64_t value;
     double real;
-    if (str_is(text, "NA"))
-        return NA;
-    if (number_parse_int(text, &value))
-        return value;
     if (!normalise(table, column, true, &text))
         return NA;
     if (number_parse_fixed(text, 0, &value) && number_parse_double(text, &real) &&
@@ -70,6 +97,15 @@ int64_t table_int(struct table *table, int column)
         return value;
     refuse(table, column, "not a whole number; mend the cell, or write NA");
     return NA;
+}
+
+int64_t table_int(struct table *table, int column)
+{
+    struct str text = table_text(table, column);
+    int64_t value;
+    if (str_is(text, "NA"))
+        return NA;
+    return number_parse_int(text, &value) ? value : unusual_int(table, column);
 }
 
 /* A spreadsheet shows a clock of 16 digits as 1.71235E+15, and saves what it shows. */

@@ -1,8 +1,9 @@
-/* Holds the vector scan, the portable scan and a byte-by-byte one together on random text. It
+/* Holds the vector code, the portable code and byte-by-byte loops together on random text. It
  * needs nothing but the C library, so that it can be built for another processor. */
 #include <stdio.h>
 #include <string.h>
 
+#include "base/lanes.h"
 #include "base/random.h"
 #include "trace/json/scan.h"
 
@@ -65,6 +66,28 @@ static bool same_scan(const struct scan *a, const struct scan *b)
     return a->len == b->len && a->escapes == b->escapes;
 }
 
+static bool is_plain(char c)
+{
+    return (signed char)c >= ' ' && c != '"' && c != '\\';
+}
+
+/* Digits, and one byte of any value. */
+static bool lanes_agree(struct random *random)
+{
+    char text[MAX_LEN + PADDING] = {0}, digits[MAX_LEN];
+    for (size_t i = 0; i < MAX_LEN; i++)
+        text[i] = digits[i] = (char)('0' + random_below(random, 10));
+    size_t at = random_below(random, 1 + random_below(random, MAX_LEN - LANES));
+    size_t len = random_below(random, 2 * LANES + 1);
+    char odd = text[at] = (char)random_below(random, 256);
+    bool differs = at < len && odd != digits[at];
+    uint64_t specials = at < LANES_BLOCK && !is_plain(odd) ? UINT64_C(1) << at : 0;
+    return lanes_skip_plain(text) == text + (is_plain(odd) ? MAX_LEN : at) &&
+           lanes_skip_digits(text) == text + (at < LANES && !char_is_digit(odd) ? at : LANES) &&
+           lanes_skip_same(text, (struct str){digits, len}) == (differs ? NULL : text + len) &&
+           lanes_specials_in_block(text) == specials;
+}
+
 int main(void)
 {
     static struct scan wanted, portable, vector;
@@ -78,6 +101,10 @@ int main(void)
         if (!same || (result == SCAN_FOUND &&
                       (!same_scan(&wanted, &portable) || !same_scan(&wanted, &vector)))) {
             printf("the scans differ with seed %u: %s\n", seed, text);
+            return 1;
+        }
+        if (!lanes_agree(&(struct random){seed})) {
+            printf("the lanes are wrong with seed %u\n", seed);
             return 1;
         }
         found += result == SCAN_FOUND;

@@ -151,6 +151,42 @@ TEST(any_name_survives_writing_and_reading)
     check_property(reads_what_was_written, 8, 1800);
 }
 
+/* Rows as our writer makes them take a shorter way, and those that end in CRLF never do. */
+static bool reads_as_with_crlf(struct random *random, uint32_t size)
+{
+    static const char *const oddities[] = {" ", "  ", "\"", "\\t", "\x01", "\u00a0", "é", "\t"};
+    struct strbuf texts[2] = {{0}};
+    struct reading readings[2];
+    for (int crlf = 0; crlf < 2; crlf++) {
+        struct random same = *random;
+        strbuf_printf(&texts[crlf], "mine\tduration_us\tkernel_name%s", crlf ? "\r\n" : "\n");
+        for (int cell = 0; cell < 3 * 8; cell++) {
+            const char *before = oddities[random_below(&same, COUNT_OF(oddities) - 1)];
+            const char *after = oddities[random_below(&same, COUNT_OF(oddities))];
+            bool is_name = cell % 3 == 2;
+            int width = cell % 3 == 1 ? 1 : (int)random_below(&same, size);
+            uint32_t odd = cell % 3 == 1 ? 2 : random_below(&same, 8);
+            strbuf_printf(&texts[crlf], "%s%.*d%s%s", odd == 0 ? before : "", width, cell % 3 == 1,
+                          odd == 1 && is_name ? after : "",
+                          !is_name ? "\t" : (crlf ? "\r\n" : "\n"));
+        }
+        read_table(&readings[crlf], strbuf_str(&texts[crlf]));
+    }
+    bool same = readings[0].rows.len > 0 &&
+                str_equal(strbuf_str(&readings[0].rows), strbuf_str(&readings[1].rows)) &&
+                strcmp(readings[0].err.text, readings[1].err.text) == 0;
+    for (int crlf = 0; crlf < 2; crlf++) {
+        strbuf_free(&texts[crlf]);
+        strbuf_free(&readings[crlf].rows);
+    }
+    return same;
+}
+
+TEST(the_short_way_through_a_row_gives_the_same_cells)
+{
+    check_property(reads_as_with_crlf, 3000, 300);
+}
+
 TEST(the_writer_gives_no_nan_and_no_negative_zero)
 {
     char *text = NULL;
@@ -180,6 +216,7 @@ int main(void)
         cmocka_unit_test(a_number_with_two_readings_is_refused),
         cmocka_unit_test(damage_is_refused_with_its_line),
         cmocka_unit_test(any_name_survives_writing_and_reading),
+        cmocka_unit_test(the_short_way_through_a_row_gives_the_same_cells),
         cmocka_unit_test(the_writer_gives_no_nan_and_no_negative_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -43,28 +43,36 @@ static inline uint32_t read_text(struct summary *summary, struct text_column *co
     return column->last;
 }
 
-/* A cycle's number, an index or a repetition. */
-static int64_t read_label(struct summary *summary, int column, bool is_required)
+static int64_t refuse_label(struct summary *summary, int column)
 {
-    int64_t value = column < 0 ? NA : table_int(summary->table, column);
-    if (value == NA ? !is_required : value >= 0 && value < INT32_MAX)
-        return value;
     table_fail(summary->table, "%s is \"%.*s\"; label the launches again with seqcycles",
                table_column_name(summary->table, column).ptr,
                STR_BRIEF(table_text(summary->table, column)));
     return 0;
 }
 
-static struct repetition read_repetition(struct summary *summary, uint32_t device)
+/* A cycle's number, an index or a repetition. */
+static inline int64_t read_label(struct summary *summary, int column, bool is_required)
 {
-    int64_t cycle = summary->cycle < 0 ? 0 : read_label(summary, summary->cycle, true);
-    if (cycle == 0)
-        return (struct repetition){device, 0, NA, NA, NA};
-    struct repetition repetition = {.device = device, .cycle = cycle};
-    repetition.rep = read_label(summary, summary->rep, false);
-    repetition.parent = read_label(summary, summary->parent, false);
-    repetition.parent_rep = read_label(summary, summary->parent_rep, false);
-    return repetition;
+    int64_t value = table_int(summary->table, column);
+    bool is_sound = value == NA ? !is_required : value >= 0 && value < INT32_MAX;
+    return is_sound ? value : refuse_label(summary, column);
+}
+
+static void read_repetition(struct summary *summary, struct sample *sample)
+{
+    struct repetition in = {summary->last_whereabouts.device, 0, NA, NA, NA};
+    if (summary->cycle >= 0 && (in.cycle = read_label(summary, summary->cycle, true)) != 0) {
+        in.rep = read_label(summary, summary->rep, false);
+        in.parent = read_label(summary, summary->parent, false);
+        in.parent_rep = read_label(summary, summary->parent_rep, false);
+    }
+    struct repetition *last = &summary->last_repetition;
+    if (sample->repetition != NO_ID && in.rep == last->rep && in.cycle == last->cycle &&
+        in.device == last->device && in.parent == last->parent && in.parent_rep == last->parent_rep)
+        return;
+    *last = in;
+    sample->repetition = REMEMBER(&summary->repetitions, NO_ID, *last);
 }
 
 /* The launch last seen at a place, or outside cycles; all NO_ID before the first. */
@@ -80,25 +88,27 @@ static struct like *last_at(struct summary *summary, int64_t cycle, int64_t inde
             ARRAY_PUSH(&summary->places, 0);
         summary->places.items[number]++;
     }
-    ARRAY_PUSH(&summary->last_at, (struct like){NO_ID, NO_ID});
+    ARRAY_PUSH(&summary->last_at, (struct like){.context = NO_ID, .group = NO_ID});
     return &summary->last_at.items[id];
 }
 
-/* A place has one name, and mostly one operator, so those need comparing and no hashing. */
-static struct context read_context(struct summary *summary, struct context context, uint32_t guess)
+/* A place has one name, and mostly one operator, so those need comparing and no hashing. Returns
+ * whether the context differs from the place's last. */
+static bool read_context(struct summary *summary, struct like *last)
 {
-    if (guess != NO_ID) {
-        struct context last;
-        RECALL(&summary->contexts, guess, &last);
-        summary->op.last = last.op;
-        summary->shapes.last = last.shapes;
-        summary->name.last = last.name;
-    }
-    context.gpu = read_text(summary, &summary->gpu);
-    context.op = read_text(summary, &summary->op);
-    context.shapes = read_text(summary, &summary->shapes);
-    context.name = read_text(summary, &summary->name);
-    return context;
+    const struct context *where = &summary->last_whereabouts;
+    struct context *facts = &last->facts;
+    summary->op.last = facts->op;
+    summary->shapes.last = facts->shapes;
+    summary->name.last = facts->name;
+    uint32_t op = read_text(summary, &summary->op), shapes = read_text(summary, &summary->shapes);
+    uint32_t name = read_text(summary, &summary->name);
+    if (last->context != NO_ID && name == facts->name && where->device == facts->device &&
+        where->gpu == facts->gpu && op == facts->op && shapes == facts->shapes)
+        return false;
+    *facts = (struct context){where->device, where->rank, where->gpu, op, shapes, name};
+    last->context = REMEMBER(&summary->contexts, NO_ID, *facts);
+    return true;
 }
 
 static uint32_t read_key(struct summary *summary, struct text_column *key, uint32_t name)
@@ -134,16 +144,18 @@ static uint32_t read_group(struct summary *summary, int64_t cycle, int64_t index
     return id;
 }
 
-/* Sets the sample's step, and returns the context's rank and device. */
-static struct context read_whereabouts(struct summary *summary, struct sample *sample)
+/* Sets the sample's step, and last_whereabouts. */
+static void read_whereabouts(struct summary *summary, struct sample *sample)
 {
+    struct context *last = &summary->last_whereabouts;
     struct step step = {.trace = read_text(summary, &summary->trace)};
     step.rank = read_text(summary, &summary->rank);
     step.number = read_text(summary, &summary->step);
     sample->step = step.number == TEXT_NA ? NO_ID : REMEMBER(&summary->steps, sample->step, step);
     uint32_t device[] = {step.trace, step.rank, read_text(summary, &summary->device)};
-    summary->last_device = REMEMBER(&summary->devices, summary->last_device, device);
-    return (struct context){.device = summary->last_device, .rank = step.rank};
+    last->device = REMEMBER(&summary->devices, last->device, device);
+    last->rank = step.rank;
+    last->gpu = read_text(summary, &summary->gpu);
 }
 
 static void read_times(struct summary *summary, struct sample *sample)
@@ -169,28 +181,39 @@ static void read_times(struct summary *summary, struct sample *sample)
         summary->total_ns += sample->duration_ns;
 }
 
+/* The sample after the last, with the step and the repetition of that one. */
+static struct sample *start_sample(struct summary *summary)
+{
+    size_t count = summary->samples.count;
+    if (count == summary->samples.capacity)
+        ARRAY_RESERVE(&summary->samples, count + 1);
+    struct sample *sample = &summary->samples.items[count];
+    *sample = (struct sample){.step = count ? sample[-1].step : NO_ID,
+                              .repetition = count ? sample[-1].repetition : NO_ID,
+                              .row = count & INT32_MAX};
+    return sample;
+}
+
 void summary_add(struct summary *summary)
 {
     if (summary->samples.count == INT32_MAX) {
         table_fail(summary->table, "more than 2^31 launches; summarise parts, and use cycmerge");
         return;
     }
-    size_t count = summary->samples.count;
-    struct sample sample = count ? summary->samples.items[count - 1] /* for its guesses */
-                                 : (struct sample){.step = NO_ID, .repetition = NO_ID};
-    sample.row = count & INT32_MAX;
-    read_times(summary, &sample);
-    sample.dispatch = table_int(summary->table, summary->dispatch);
-    sample.range = read_text(summary, &summary->range);
-    struct context context = read_whereabouts(summary, &sample);
-    struct repetition in = read_repetition(summary, context.device);
-    sample.repetition = REMEMBER(&summary->repetitions, sample.repetition, in);
+    struct sample *sample = start_sample(summary);
+    read_times(summary, sample);
+    sample->dispatch = table_int(summary->table, summary->dispatch);
+    sample->range = read_text(summary, &summary->range);
+    if (table_may_have_changed(summary->table, &summary->whereabouts))
+        read_whereabouts(summary, sample);
+    read_repetition(summary, sample);
 
-    int64_t index =
-        in.cycle && summary->index >= 0 ? read_label(summary, summary->index, true) : -1;
-    struct like *last = last_at(summary, in.cycle, index);
-    context = read_context(summary, context, last->context);
-    sample.context = last->context = REMEMBER(&summary->contexts, last->context, context);
-    sample.group = last->group = read_group(summary, in.cycle, index, context.name, last->group);
-    ARRAY_PUSH(&summary->samples, sample);
+    int64_t cycle = summary->last_repetition.cycle;
+    int64_t index = cycle && summary->index >= 0 ? read_label(summary, summary->index, true) : -1;
+    struct like *last = last_at(summary, cycle, index);
+    if (read_context(summary, last) || !summary->layout.by_place)
+        last->group = read_group(summary, cycle, index, last->facts.name, last->group);
+    sample->context = last->context;
+    sample->group = last->group;
+    summary->samples.count++;
 }

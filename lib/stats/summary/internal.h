@@ -33,6 +33,7 @@ struct group {                     /* a row to be */
 
 struct like { /* what the next launch at a place will most likely have */
     uint32_t context, group;
+    struct context facts; /* of that context */
 };
 
 struct kernel_facts { /* texts, and NO_ID until asked for */
@@ -66,7 +67,9 @@ struct summary {
     struct intern texts;                                         /* TEXT_NA is the empty one */
     ARRAY(struct kernel_facts) facts;                            /* by the name's text */
     struct intern devices, steps, contexts, repetitions, groups; /* of structs, as bytes */
-    uint32_t last_device;
+    struct table_watch whereabouts;
+    struct context last_whereabouts; /* the device, the rank and the gpu */
+    struct repetition last_repetition;
     struct idmap place_ids;     /* by cycle and index */
     ARRAY(struct like) last_at; /* by place */
     ARRAY(uint32_t) places;     /* how many each cycle has, by its number in `cycles` */

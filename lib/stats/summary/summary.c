@@ -69,6 +69,9 @@ static void find_columns(struct summary *summary, struct table *table)
     summary->range = text_column(table, "range");
     summary->op = text_column(table, "op");
     summary->shapes = text_column(table, "shapes");
+    const int whereabouts[] = {summary->trace.column, summary->rank.column, summary->gpu.column,
+                               summary->device.column, summary->step.column};
+    summary->whereabouts = table_watch(whereabouts, COUNT_OF(whereabouts));
     if (summary->skip_reps && summary->rep < 0)
         table_fail(table, "--skip needs the column rep; pass the table through seqcycles first");
 }
@@ -77,6 +80,7 @@ static void summary_free(struct summary *summary)
 {
     kernel_rules_free(summary->rules);
     intern_free(&summary->texts);
+    strbuf_free(&summary->whereabouts.last);
     intern_free(&summary->devices);
     intern_free(&summary->contexts);
     intern_free(&summary->repetitions);
@@ -96,7 +100,7 @@ struct summary *summary_start(struct table *table, const struct summary_options 
 {
     struct summary *summary = NEW(struct summary, 1);
     *summary = (struct summary){.table = table, .err = err, .skip_reps = options->skip_reps};
-    summary->last_device = NO_ID;
+    summary->last_whereabouts.device = NO_ID;
     intern_add(&summary->texts, STR(""));
     summary->rules = kernel_rules_load(options->rules, err);
     if (summary->rules && find_keys(summary, options->by)) {
