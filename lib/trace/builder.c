@@ -8,6 +8,16 @@ enum { MAX_LAUNCHES = 1 << 29 }; /* a call keeps an id and two flags in 32 bits 
 #define MAX_TIME_NS (INT64_MAX / 2 - MAX_DURATION_NS)
 #define MAX_DURATION_NS (INT64_C(31) * 24 * 3600 * 1000000000)
 
+const struct launch_record launch_record_blank = {
+    .start_ns = NA,
+    .duration_ns = NA,
+    .device = NA,
+    .stream = NA,
+    .correlation = NA,
+    .rank = NA,
+    .step = NA,
+};
+
 struct builder *builder_new(const char *name, const char *format,
                             const struct trace_options *options, struct error *err)
 {

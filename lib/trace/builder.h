@@ -22,7 +22,7 @@ enum grid_unit {
     GRID_BY_CALL, /* work-items if the call was hipExtModuleLaunchKernel or its like */
 };
 
-struct launch_record { /* start from LAUNCH_RECORD */
+struct launch_record { /* start from launch_record_blank */
     enum launch_kind kind;
     struct str name;               /* as recorded: the builder demangles it */
     int64_t start_ns, duration_ns; /* NA or nonsense is skipped and counted as a loss */
@@ -37,14 +37,8 @@ struct launch_record { /* start from LAUNCH_RECORD */
     struct str gpu, range, op, shapes;
 };
 
-#define LAUNCH_RECORD \
-    ((struct launch_record){.start_ns = NA, \
-                            .duration_ns = NA, \
-                            .device = NA, \
-                            .stream = NA, \
-                            .correlation = NA, \
-                            .rank = NA, \
-                            .step = NA})
+/* An object, as copying one is several times faster than the code for a compound literal. */
+extern const struct launch_record launch_record_blank;
 
 struct host_span {
     uint64_t scope, thread;

@@ -31,7 +31,7 @@ static void make_plan(struct random *random, uint32_t count, struct plan *plan)
         plan->calls[i] = random_span(random);
         plan->ranges[i] = random_span(random);
         struct launch_record *launch = &plan->launches[i];
-        *launch = LAUNCH_RECORD;
+        *launch = launch_record_blank;
         launch->name = str_of(plan->names[i]);
         launch->start_ns = random_below(random, count);
         launch->duration_ns = 1;

@@ -82,7 +82,7 @@ static void read_own_arg(struct launch_record *record, const struct json_value *
 
 static void add_launch(struct chrome *chrome, const struct event *event, enum launch_kind kind)
 {
-    struct launch_record record = LAUNCH_RECORD;
+    struct launch_record record = launch_record_blank;
     record.kind = kind;
     record.name = event->name;
     record.start_ns = event->start_ns;

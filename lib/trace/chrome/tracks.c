@@ -52,7 +52,7 @@ static int64_t flow_link(const struct event *event)
 
 static struct launch_record launch_of(const struct chrome *chrome, const struct event *event)
 {
-    struct launch_record record = LAUNCH_RECORD;
+    struct launch_record record = launch_record_blank;
     record.name = event->name;
     record.start_ns = event->start_ns;
     record.duration_ns = event->duration_ns;

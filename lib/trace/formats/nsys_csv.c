@@ -61,7 +61,7 @@ static void read_rows(struct trace_csv *csv)
     trace_csv_expect_queue(csv, device, stream);
     csv->ends_report = is_progress;
     while (trace_csv_next(csv)) {
-        struct launch_record record = LAUNCH_RECORD;
+        struct launch_record record = launch_record_blank;
         record.name = trace_csv_text(csv, name);
         record.start_ns = trace_csv_ns(csv, start.column, start.decimals);
         record.duration_ns = trace_csv_ns(csv, duration.column, duration.decimals);

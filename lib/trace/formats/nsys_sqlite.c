@@ -35,7 +35,7 @@ static uint64_t scope_of(int64_t global_id)
 
 static struct launch_record start_launch(const struct reader *reader, const struct row *row)
 {
-    struct launch_record record = LAUNCH_RECORD;
+    struct launch_record record = launch_record_blank;
     record_set_times(&record, row_int(row, START), row_int(row, END));
     record.device = row_int(row, DEVICE);
     record.stream = row_int(row, STREAM);

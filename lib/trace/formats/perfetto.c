@@ -203,7 +203,7 @@ static void add_launch(const struct reader *reader, const struct track *track,
                        const struct slice *slice, const struct host_span *span)
 {
     const int64_t *facts = slice->facts;
-    struct launch_record record = LAUNCH_RECORD;
+    struct launch_record record = launch_record_blank;
     record.name = strbuf_str(&slice->name);
     record.device = either(facts[AGENT], track->device);
     if (slice->role == ROLE_COPY) {

@@ -30,7 +30,7 @@ static uint64_t scope_of(const struct reader *reader, const struct row *row)
 
 static struct launch_record start_launch(const struct reader *reader, const struct row *row)
 {
-    struct launch_record record = LAUNCH_RECORD;
+    struct launch_record record = launch_record_blank;
     record_set_times(&record, row_int(row, START), row_int(row, END));
     record.scope = scope_of(reader, row);
     record.correlation = row_int(row, CORRELATION);

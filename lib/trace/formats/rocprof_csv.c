@@ -32,7 +32,7 @@ static void read_rows(struct trace_csv *csv)
     struct processes processes = {0};
     trace_csv_expect_queue(csv, device, queue);
     while (trace_csv_next(csv)) {
-        struct launch_record record = LAUNCH_RECORD;
+        struct launch_record record = launch_record_blank;
         record.name = trace_csv_text(csv, name);
         if (operation >= 0 && !record.name.len) {
             record.name = trace_csv_text(csv, operation);

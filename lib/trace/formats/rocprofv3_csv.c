@@ -34,7 +34,7 @@ static void read_kernels(struct reader *reader, struct trace_csv *csv)
                           trace_csv_find(csv, "Workgroup_Size_Z")};
     trace_csv_expect_queue(csv, agent, stream);
     while (trace_csv_next(csv)) {
-        struct launch_record record = LAUNCH_RECORD;
+        struct launch_record record = launch_record_blank;
         int64_t start_ns = trace_csv_ns(csv, start, 0);
         record_set_times(&record, start_ns, trace_csv_ns(csv, end, 0));
         record.name = trace_csv_text(csv, name);
@@ -59,7 +59,7 @@ static void read_copies(struct reader *reader, struct trace_csv *csv)
         to = trace_csv_find(csv, "Destination_Agent_Id");
     int correlation = trace_csv_find(csv, "Correlation_Id"), guid = trace_csv_find(csv, "Guid");
     while (trace_csv_next(csv)) {
-        struct launch_record record = LAUNCH_RECORD;
+        struct launch_record record = launch_record_blank;
         int64_t start_ns = trace_csv_ns(csv, start, 0);
         record_set_times(&record, start_ns, trace_csv_ns(csv, end, 0));
         record.kind = LAUNCH_COPY;

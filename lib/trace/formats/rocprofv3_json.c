@@ -170,7 +170,7 @@ static int64_t device_of(const struct process *process, int64_t handle)
 static void add_launch(const struct process *process, const struct record *record,
                        struct processes *processes)
 {
-    struct launch_record launch = LAUNCH_RECORD;
+    struct launch_record launch = launch_record_blank;
     record_set_times(&launch, record->start_ns, record->end_ns);
     launch.scope = process->scope;
     launch.device = device_of(process, record->agent);

@@ -24,7 +24,7 @@ static void take_op(void *context, const struct row *row)
     struct reader *reader = context;
     reader->last_id = row_int(row, ID);
 
-    struct launch_record record = LAUNCH_RECORD;
+    struct launch_record record = launch_record_blank;
     struct str type = row_text(row, TYPE);
     record.name = row_text(row, NAME);
     bool is_nvidia = str_is(type, "Kernel") || str_is(type, "ConcurrentKernel");

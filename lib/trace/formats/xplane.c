@@ -178,7 +178,7 @@ static void read_event(struct plane *plane, const struct line *line, struct str 
     read_stats(plane, metadata, METADATA_STAT, stats);
     read_stats(plane, message, EVENT_STAT, stats);
 
-    struct launch_record record = LAUNCH_RECORD;
+    struct launch_record record = launch_record_blank;
     record.name = proto_find(metadata, METADATA_NAME).bytes;
     record.stream = line->stream;
     record.duration_ns = nearest_ns(numbers[EVENT_DURATION_PS]);

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "base/str.h"
+#include "base/lanes.h"
 
 enum { OPENINGS_MAX = 8, OPENING_MAX_BYTES = 96 };
 
@@ -44,10 +44,7 @@ static inline bool openings_match(const struct openings *openings, const char *t
         const struct opening *opening = &openings->list[i];
         if (openings_word(text + opening->tail_at) != opening->tail)
             continue;
-        uint64_t difference = 0;
-        for (size_t at = 0; at < opening->tail_at; at += sizeof(uint64_t))
-            difference |= openings_word(text + at) ^ openings_word(opening->bytes + at);
-        if (difference == 0)
+        if (lanes_skip_same(text, (struct str){opening->bytes, opening->tail_at}))
             return true;
     }
     return false;

@@ -13,6 +13,7 @@
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
+#define UNLIKELY(condition) __builtin_expect((condition) != 0, 0)
 
 struct masks {
     uint64_t quote, backslash, open, close;
@@ -50,29 +51,33 @@ INLINE enum scan_result scan_blocks(const char *text, size_t len, struct scan *s
 {
     size_t limit = len < SCAN_MAX_BYTES ? len : SCAN_MAX_BYTES;
     uint64_t escape_carry = 0, string_carry = 0, closed_carry = 0;
-    bool escapes = false;
+    size_t first_backslash = SIZE_MAX;
     int depth = 0;
     for (size_t at = 0; at < limit; at += 64) {
         struct masks masks = classify(text + at);
-        if (__builtin_expect((masks.backslash | escape_carry) != 0, 0))
+        if (UNLIKELY(masks.backslash | escape_carry)) {
+            if (first_backslash == SIZE_MAX)
+                first_backslash = at + (size_t)__builtin_ctzll(masks.backslash);
             masks.quote &= ~escaped_bytes(masks.backslash, &escape_carry);
+        }
         scan->quotes[at / 64] = masks.quote;
 
         uint64_t inside = running_xor(masks.quote) ^ string_carry;
         uint64_t closed = masks.quote & ~inside;
         uint64_t misfits = (closed << 1 | closed_carry) & ~masks.separator;
         uint64_t opens = masks.open & ~inside, closes = masks.close & ~inside;
-        uint64_t last = last_brace(opens, closes, depth);
+        int closings = __builtin_popcountll(closes);
+        uint64_t last = closings >= depth ? last_brace(opens, closes, depth) : 0;
         if (last) {
             scan->len = at + (size_t)__builtin_ctzll(last) + 1;
-            scan->escapes = escapes || (masks.backslash & (last - 1));
+            scan->escapes = first_backslash < scan->len;
             return misfits & (last - 1) ? SCAN_UNSURE : SCAN_FOUND;
         }
-        bool hole = masks.separator == UINT64_MAX && at + 64 <= len; /* of zeros, perhaps */
-        if (misfits || hole || depth > SCAN_MAX_DEPTH)
+        if (UNLIKELY(misfits) || UNLIKELY(depth > SCAN_MAX_DEPTH))
             return SCAN_UNSURE;
-        escapes |= masks.backslash != 0;
-        depth += __builtin_popcountll(opens) - __builtin_popcountll(closes);
+        if (UNLIKELY(masks.separator == UINT64_MAX) && at + 64 <= len)
+            return SCAN_UNSURE; /* a hole of zeros, perhaps */
+        depth += __builtin_popcountll(opens) - closings;
         string_carry = -(inside >> 63);
         closed_carry = closed >> 63;
     }
@@ -144,12 +149,14 @@ AVX2 INLINE __m256i equal_avx2(__m256i bytes, char byte)
     return _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(byte));
 }
 
+/* Controls become spaces and ] becomes }. The four that are left differ in their low nibble. */
 AVX2 INLINE __m256i separators_avx2(__m256i bytes)
 {
-    __m256i blank = equal_avx2(_mm256_max_epu8(bytes, _mm256_set1_epi8(' ')), ' ');
-    __m256i closer = equal_avx2(_mm256_or_si256(bytes, _mm256_set1_epi8(0x20)), '}');
-    return _mm256_or_si256(_mm256_or_si256(blank, closer),
-                           _mm256_or_si256(equal_avx2(bytes, ','), equal_avx2(bytes, ':')));
+    __m256i space = _mm256_set1_epi8(' ');
+    __m256i folded = _mm256_or_si256(_mm256_max_epu8(bytes, space), space);
+    __m256i by_nibble = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(' ', 0, 0, 0, 0, 0, 0, 0, 0, 0, ':', 0, ',', '}', 0, 0));
+    return _mm256_cmpeq_epi8(_mm256_shuffle_epi8(by_nibble, folded), folded);
 }
 
 AVX2 INLINE uint64_t mask_avx2(__m256i low, __m256i high)

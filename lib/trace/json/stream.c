@@ -1,13 +1,14 @@
 /* A record takes the cheapest way that works. The vector scan finds its end, which is all that a
- * skipped record needs. A wanted one goes to the quick parser; if it has escapes, to yajl; and if
- * it is damaged or very long, through the mender to yajl. The outer levels are few, and are walked
- * a byte at a time. */
+ * skipped record needs. A wanted one that is like an earlier one is parsed by a stencil, with no
+ * scan. Else it goes to the quick parser; if it has escapes, to yajl; and if it is damaged or very
+ * long, through the mender to yajl. The outer levels are few, and are walked a byte at a time. */
 #include "trace/json/stream.h"
 
 #include <inttypes.h>
 
 #include "trace/json/mend.h"
 #include "trace/json/openings.h"
+#include "trace/json/stencil.h"
 #include "trace/json/tree.h"
 #include "trace/json/window.h"
 
@@ -29,10 +30,12 @@ struct json {
     bool pending_item; /* and json_next_item found it, so it may yet be sought as a record */
     enum { NOT_SCANNED, SCANNED_SOUND, SCANNED_UNSURE } scanned;
     size_t sound_len; /* of a sound one, with the comma and the space that follow it */
-    bool after_loss;  /* so that one stretch of damage is counted once */
+    const struct json_value *stencilled; /* the pending value, if a stencil has parsed it */
+    bool after_loss;                     /* so that one stretch of damage is counted once */
 
     struct strbuf key, record_key, mended;
     struct openings unwanted;
+    struct stencils stencils;
     struct json_tree tree;
     struct scan scan;
 };
@@ -84,6 +87,7 @@ static void consume(struct json *json, size_t len)
     json->window.at += len;
     json->pending = json->pending_item = false;
     json->scanned = NOT_SCANNED;
+    json->stencilled = NULL;
 }
 
 static void consume_sound(struct json *json)
@@ -122,6 +126,30 @@ static inline bool scan_pending(struct json *json)
                 result == SCAN_FOUND && ends_record(json) ? SCANNED_SOUND : SCANNED_UNSURE;
     }
     return json->scanned == SCANNED_SOUND;
+}
+
+/* The tree points into the window, so a record is left to the scan if more must be read. */
+static void try_stencils(struct json *json)
+{
+    struct str text = window_text(&json->window);
+    const struct json_value *tree = stencils_parse(&json->stencils, text.ptr, &json->scan.len);
+    if (tree && json->scan.len + LOOKAHEAD_BYTES <= MIN(text.len, SCAN_MAX_BYTES) &&
+        ends_record(json)) {
+        json->stencilled = tree;
+        json->scanned = SCANNED_SOUND;
+    }
+}
+
+static const struct json_value *parse_sound(struct json *json)
+{
+    if (json->stencilled)
+        return json->stencilled;
+    struct str text = {json->window.at, json->scan.len};
+    const struct json_value *tree = tree_parse_quickly(&json->tree, text.ptr, &json->scan);
+    if (!tree)
+        return tree_parse(&json->tree, text);
+    stencils_learn(&json->stencils, text, tree);
+    return tree;
 }
 
 /* Mends the next value, reading on as far as that needs, but not past `limit` bytes. */
@@ -167,13 +195,8 @@ const struct json_value *json_take(struct json *json)
     const struct json_value *value = NULL;
     if (!json->pending)
         return &json_absent;
-    if (scan_pending(json)) {
-        value = tree_parse_quickly(&json->tree, json->window.at, &json->scan);
-        if (!value)
-            value = tree_parse(&json->tree, (struct str){json->window.at, json->scan.len});
-        if (value)
-            consume_sound(json);
-    }
+    if (scan_pending(json) && (value = parse_sound(json)))
+        consume_sound(json);
     if (!value && mend_and_consume(json)) {
         value = tree_parse(&json->tree, strbuf_str(&json->mended));
         if (json->tree.values.count == JSON_MAX_RECORD_VALUES)
@@ -370,7 +393,11 @@ bool json_seek_record(struct json *json)
     skip_pending(json);
     while (find_record(json)) {
         json->pending = true;
-        if (!openings_match(&json->unwanted, json->window.at) || !scan_pending(json))
+        if (!openings_match(&json->unwanted, json->window.at)) {
+            try_stencils(json);
+            return true;
+        }
+        if (!scan_pending(json))
             return true;
         consume_sound(json);
     }
@@ -396,11 +423,17 @@ size_t json_glance(struct json *json, struct json_value *members, size_t wanted)
 {
     if (!json->pending || !scan_pending(json))
         return 0;
+    if (json->stencilled)
+        return stencils_glance(&json->stencils, json->window.at, members, wanted);
     return tree_glance(json->window.at, &json->scan, members, wanted);
 }
 
 struct str json_ahead(struct json *json, size_t wanted)
 {
+    if (json->stencilled && window_text(&json->window).len < wanted) { /* its bytes will move */
+        json->stencilled = NULL;
+        json->scanned = NOT_SCANNED;
+    }
     window_fill(&json->window, wanted);
     return window_text(&json->window);
 }
@@ -435,6 +468,7 @@ struct json_damage json_close(struct json *json)
     strbuf_free(&json->key);
     strbuf_free(&json->record_key);
     strbuf_free(&json->mended);
+    stencils_free(&json->stencils);
     tree_free(&json->tree);
     free(json);
     return damage;

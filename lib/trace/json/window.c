@@ -12,6 +12,10 @@
  * get ahead while it can. */
 enum { RING_CHUNKS = 16, TAIL_ROOM = 64 * 1024 };
 
+/* Waking a thread costs the waker some microseconds, so a sleeping parser is left alone
+ * until this many chunks are filled, counting the one that it holds. */
+enum { WAKING_CHUNKS = 4 };
+
 struct chunk {
     char *memory; /* TAIL_ROOM, then the bytes, then WINDOW_PADDING */
     size_t len;   /* 0 ends the input */
@@ -47,11 +51,12 @@ static void fill_chunk(struct window_supply *supply, struct chunk *chunk)
 }
 
 /* Hands over the chunks filled so far, and waits for a free one. Returns false on closing. */
-static bool publish(struct window_supply *supply, size_t filled)
+static bool publish(struct window_supply *supply, size_t filled, bool is_last)
 {
     pthread_mutex_lock(&supply->lock);
     supply->filled = filled;
-    pthread_cond_signal(&supply->changed);
+    if (is_last || filled - supply->released >= WAKING_CHUNKS)
+        pthread_cond_signal(&supply->changed);
     while (filled - supply->released == RING_CHUNKS && !supply->closing)
         pthread_cond_wait(&supply->changed, &supply->lock);
     bool closing = supply->closing;
@@ -66,7 +71,7 @@ static void *read_ahead_thread(void *argument)
         struct chunk *chunk = &supply->ring[filled++ % RING_CHUNKS];
         fill_chunk(supply, chunk);
         bool last = chunk->len == 0;
-        if (!publish(supply, filled) || last)
+        if (!publish(supply, filled, last) || last)
             return NULL;
     }
 }
