@@ -70,6 +70,15 @@ EOF
     trace2seq 40_kernel_trace.csv | pick range | same 'ProfilerStep#5 > aten::mm' NA
 }
 
+@test "rocprofv3 JSON: the texts of very many ranges wait on disk, or its want is an error" {
+    awk '{ print } /"marker_api": \[/ && !done++ {
+        for (key = 100; key < 50000; key++) printf "{\"key\": %d, \"value\": \"request %d\"},\n", key, key
+    }' "$TRACES/rocprofv3.json" >run.json
+    trace2seq --strict --ops --copies run.json | is_the_rocm_run
+    TMPDIR=/no/such/folder run -2 --separate-stderr trace2seq run.json
+    said '/no/such/folder: cannot create a temporary file'
+}
+
 @test "rocprofv3 CSV: a damaged side file is a warning that names it" {
     cp "$TRACES"/rocprofv3/* .
     truncate -s -12 40_marker_api_trace.csv

@@ -22,7 +22,7 @@ static const char *temporary_folder(void)
     return folder && *folder ? folder : "/tmp";
 }
 
-static bool fail(struct error *err, const char *action)
+bool spool_fail(struct error *err, const char *action)
 {
     return error_set(err, "%s: cannot %s a temporary file: %s; set TMPDIR to a folder with room",
                      temporary_folder(), action, strerror(errno));
@@ -34,7 +34,7 @@ int spool_open_file(struct error *err)
     strbuf_printf(&path, "%s/uplifter-XXXXXX", temporary_folder());
     int fd = mkostemp(path.ptr, O_CLOEXEC);
     if (fd < 0)
-        fail(err, "create");
+        spool_fail(err, "create");
     else
         unlink(path.ptr);
     strbuf_free(&path);
@@ -46,7 +46,7 @@ bool spool_write_file(int fd, struct str bytes, struct error *err)
     while (bytes.len) {
         ssize_t count = write(fd, bytes.ptr, bytes.len);
         if (count < 0 && errno != EINTR)
-            return fail(err, "write");
+            return spool_fail(err, "write");
         bytes = str_slice(bytes, (size_t)MAX(count, 0), bytes.len);
     }
     return true;
@@ -82,7 +82,7 @@ size_t spool_read(struct spool *spool, char *buffer, size_t capacity, struct err
         if (count < 0 && errno == EINTR)
             continue;
         if (count <= 0) {
-            fail(err, "read");
+            spool_fail(err, "read");
             return 0;
         }
         filled += (size_t)count;

@@ -27,4 +27,7 @@ int spool_open_file(struct error *err);
 /* Writes all the bytes to such a file. On failure, fills err and returns false. */
 bool spool_write_file(int fd, struct str bytes, struct error *err);
 
+/* Fills err with "cannot ACTION a temporary file" and errno, and returns false. */
+bool spool_fail(struct error *err, const char *action);
+
 #endif

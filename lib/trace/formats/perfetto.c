@@ -327,6 +327,7 @@ static void close_track(const struct reader *reader, struct track *track)
 static bool read_perfetto(struct source *source, struct builder *builder, struct error *err)
 {
     struct reader reader = {.builder = builder, .err = err, .name = source_name(source)};
+    reader.sequences.err = err;
     builder_if_empty(builder, "no slice has the category kernel_dispatch; record with "
                               "rocprofv3 --kernel-trace --output-format pftrace");
     perfetto_each_packet(source, builder, read_packet, &reader, err);

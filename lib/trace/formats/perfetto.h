@@ -43,7 +43,8 @@ struct sequence {
     uint64_t default_clock, default_track;
 };
 
-struct sequences { /* all zero is empty */
+struct sequences { /* all zero but err is empty */
+    struct error *err;
     struct idmap ids;
     ARRAY(struct sequence) all;
     struct clocks clocks; /* those that all share */

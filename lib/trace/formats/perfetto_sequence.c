@@ -100,6 +100,7 @@ static void read_interned(struct sequences *sequences, struct sequence *sequence
                 continue;
             strbuf_set_len(&sequences->text, 0);
             marker_add_without_serials(&sequences->text, proto_find(field.bytes, ENTRY_TEXT).bytes);
+            sequence->interned[table].err = sequences->err;
             dictionary_put(&sequence->interned[table], proto_find(field.bytes, ENTRY_ID).value,
                            strbuf_str(&sequences->text));
         }

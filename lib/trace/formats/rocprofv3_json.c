@@ -240,6 +240,7 @@ static void read_processes(struct json *json, struct builder *builder, struct pr
         if (!json_enter(json, JSON_OBJECT))
             continue;
         struct process process = {json, builder, err, (*count)++, .records = spool_new()};
+        process.markers.err = err;
         read_process(&process, processes);
         free_process(&process);
     }
