@@ -1,6 +1,5 @@
 #include "compose/side.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -8,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/cores.h"
+#include "io/listing.h"
 #include "io/spool.h"
 #include "table/reader.h"
 #include "trace/folder.h"
@@ -102,23 +102,18 @@ static bool add_pipe(struct side *side, const char *path, struct error *err)
 
 static void add_tables(struct side *side, const char *folder, struct error *err)
 {
-    struct dirent **entries = NULL;
-    struct strbuf path = {0};
-    struct stat status;
-    for (int i = 0, count = scandir(folder, &entries, NULL, versionsort); i < count; i++) {
-        strbuf_set_len(&path, 0);
-        strbuf_printf(&path, "%s/%s", folder, entries[i]->d_name);
-        if (entries[i]->d_name[0] != '.' && stat(path.ptr, &status) == 0 &&
-            S_ISREG(status.st_mode)) {
-            if (kind_of(path.ptr) == TABLE_STATS)
-                add_input(side, path.ptr, STATS);
-            else if (str_has(str_of(entries[i]->d_name), ".tsv"))
-                error_note(err, "%s: warning: left out, as it is no stats table", path.ptr);
-        }
-        free(entries[i]);
+    struct listing paths = listing_read(folder, err);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i];
+        struct stat status;
+        if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        if (kind_of(path) == TABLE_STATS)
+            add_input(side, path, STATS);
+        else if (strstr(strrchr(path, '/'), ".tsv"))
+            error_note(err, "%s: warning: left out, as it is no stats table", path);
     }
-    free(entries);
-    strbuf_free(&path);
+    listing_free(&paths);
 }
 
 /* A folder means its traces or, if it has none, its stats tables. */

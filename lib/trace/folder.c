@@ -2,11 +2,10 @@
  * several formats. Content tells what is a trace, and names tell which traces repeat another. */
 #include "trace/folder.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <sys/stat.h>
 
 #include "base/strbuf.h"
+#include "io/listing.h"
 #include "trace/foreign.h"
 #include "trace/format.h"
 
@@ -39,44 +38,17 @@ static const struct ending {
 };
 
 struct entry {
-    char *path;
+    const char *path;
     enum { ENTRY_OTHER, ENTRY_FOLDER, ENTRY_TRACE, ENTRY_UNREADABLE } type;
     char *refusal; /* why it is unreadable */
     const struct ending *ending;
     uint32_t run;
 };
 
-struct listing {
+struct entries {
     struct entry *items;
-    size_t count, capacity;
+    size_t count;
 };
-
-static int compare_entries(const void *left, const void *right)
-{
-    const char *a = ((const struct entry *)left)->path, *b = ((const struct entry *)right)->path;
-    int order = str_compare_natural(str_of(a), str_of(b));
-    return order ? order : strcmp(a, b);
-}
-
-static bool list(const char *folder, struct listing *listing, struct error *err)
-{
-    DIR *stream = opendir(folder);
-    if (!stream)
-        return error_set(err, "%s: cannot list the folder: %s; check the permissions", folder,
-                         strerror(errno));
-    for (const struct dirent *found; (found = readdir(stream));) {
-        if (found->d_name[0] == '.')
-            continue;
-        struct strbuf path = {0};
-        strbuf_printf(&path, "%s%s%s", folder, str_ends(str_of(folder), "/") ? "" : "/",
-                      found->d_name);
-        ARRAY_PUSH(listing, (struct entry){.path = path.ptr});
-    }
-    closedir(stream);
-    if (listing->count)
-        qsort(listing->items, listing->count, sizeof *listing->items, compare_entries);
-    return true;
-}
 
 static void find_run(struct entry *entry, struct intern *runs)
 {
@@ -137,11 +109,11 @@ static void examine(struct entry *entry, struct intern *runs)
 }
 
 /* For each run, the trace to read, or NULL. The caller frees the result. */
-static const struct entry **choose_traces(const struct listing *listing)
+static const struct entry **choose_traces(const struct entries *entries)
 {
-    const struct entry **chosen = NEW(const struct entry *, listing->count);
-    for (size_t i = 0; i < listing->count; i++) {
-        const struct entry *entry = &listing->items[i], **best = &chosen[entry->run];
+    const struct entry **chosen = NEW(const struct entry *, entries->count);
+    for (size_t i = 0; i < entries->count; i++) {
+        const struct entry *entry = &entries->items[i], **best = &chosen[entry->run];
         if (entry->type == ENTRY_TRACE && (!*best || entry->ending < (*best)->ending))
             *best = entry;
     }
@@ -162,12 +134,12 @@ static void refuse(const struct trace_files *files, const struct entry *entry, s
         error_note(err, "warning: left out %s", entry->refusal);
 }
 
-static void add_traces(struct trace_files *files, const struct listing *listing, struct error *err)
+static void add_traces(struct trace_files *files, const struct entries *entries, struct error *err)
 {
-    const struct entry **chosen = choose_traces(listing), *repeat = NULL;
+    const struct entry **chosen = choose_traces(entries), *repeat = NULL;
     size_t repeats = 0;
-    for (size_t i = 0; i < listing->count; i++) {
-        const struct entry *entry = &listing->items[i];
+    for (size_t i = 0; i < entries->count; i++) {
+        const struct entry *entry = &entries->items[i];
         if (entry == chosen[entry->run])
             add_path(files, entry->path, true);
         else if (entry->type == ENTRY_UNREADABLE && !chosen[entry->run])
@@ -192,23 +164,25 @@ static bool is_link(const char *path)
 
 static void search(struct trace_files *files, const char *folder, int depth, struct error *err)
 {
-    struct listing listing = {0};
+    struct listing paths = listing_read(folder, err);
+    struct entries entries = {NEW(struct entry, paths.count), paths.count};
     struct intern runs = {0};
     size_t count_before = files->paths.count;
-    list(folder, &listing, err);
-    for (size_t i = 0; i < listing.count; i++)
-        examine(&listing.items[i], &runs);
-    add_traces(files, &listing, err);
+    for (size_t i = 0; i < entries.count; i++) {
+        entries.items[i].path = paths.items[i];
+        examine(&entries.items[i], &runs);
+    }
+    add_traces(files, &entries, err);
     bool goes_down = files->paths.count == count_before && depth < MAX_DEPTH;
-    for (size_t i = 0; i < listing.count; i++) {
-        struct entry *entry = &listing.items[i];
+    for (size_t i = 0; i < entries.count; i++) {
+        struct entry *entry = &entries.items[i];
         /* A link such as "latest" would bring a folder in twice. */
         if (goes_down && entry->type == ENTRY_FOLDER && !is_link(entry->path))
             search(files, entry->path, depth + 1, err);
-        free(entry->path);
         free(entry->refusal);
     }
-    free(listing.items);
+    free(entries.items);
+    listing_free(&paths);
     intern_free(&runs);
 }
 
