@@ -46,6 +46,8 @@ warned_once() {
 @test "a kernel whose category is garbled is not dropped silently" {
     run -0 --separate-stderr trace2seq <(between "$(event $'k\xff\x01nel' k 0 7 5 1 '"stream": 7')")
     warned_once 'skipped 1 event on a stream with no legible category'
+    run -0 --separate-stderr trace2seq <(between "$(event kerxel k 0 7 5 1 '"stream": 7')")
+    warned_once 'skipped 1 event on a stream with no legible category'
 }
 
 @test "a cut file yields the kernels before the cut, and a cut duration is no time" {

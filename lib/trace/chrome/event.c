@@ -54,6 +54,12 @@ void event_read_times(struct event *event)
     event->duration_ns = json_fixed(event->dur, 3);
 }
 
+/* So that a kernel with one byte of its category changed is not taken for some other event. */
+static bool is_nearly_kernel(struct str category)
+{
+    return category.len == strlen("kernel") && str_distance(category, STR("kernel")) <= 1;
+}
+
 enum role event_role(struct str category)
 {
     if (IS(category, "python_function"))
@@ -79,6 +85,8 @@ enum role event_role(struct str category)
     for (size_t i = 0; i < category.len; i++)
         if ((signed char)category.ptr[i] < ' ' || strchr("\"\\{}[]", category.ptr[i]))
             return ROLE_GARBLED;
+    if (is_nearly_kernel(category))
+        return ROLE_GARBLED;
     return category.len == 0 ? ROLE_BY_TRACK : ROLE_NONE;
 }
 
