@@ -70,6 +70,10 @@ int table_row_width(const struct table *table);
 bool table_row_is_cut(const struct table *table);
 bool table_row_ends_in_quotes(const struct table *table);
 
+/* Whether it has text past the header's last column: a comma went unquoted, and all after it has
+ * shifted. */
+bool table_row_is_too_wide(const struct table *table);
+
 /* A cell that is absent reads "NA". */
 struct str table_text(const struct table *table, int column);
 
@@ -101,6 +105,9 @@ double table_double(struct table *table, int column);
 /* The cell as number_parse_* take it, for a caller that would rather skip a bad one: with a
  * decimal point, and no grouping or space. Valid until the next call for a number. */
 struct str table_number_text(struct table *table, int column);
+
+/* The nearest whole number, or NA for a cell that is none. */
+int64_t table_int_or_na(struct table *table, int column);
 
 /* Fails the table with "file:line: " and the text, and returns false. */
 bool table_fail(struct table *table, const char *format, ...) __attribute__((format(printf, 2, 3)));

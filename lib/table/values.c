@@ -53,6 +53,20 @@ bool table_is_na(const struct table *table, int column)
     return false;
 }
 
+bool table_row_is_too_wide(const struct table *table)
+{
+    for (int column = table_width(table); column < table_row_width(table); column++)
+        if (!table_is_na(table, column))
+            return true;
+    return false;
+}
+
+int64_t table_int_or_na(struct table *table, int column)
+{
+    int64_t value;
+    return number_parse_fixed(table_number_text(table, column), 0, &value) ? value : NA;
+}
+
 struct str table_number_text(struct table *table, int column)
 {
     numerals_normalise(&table->numerals, table_text(table, column), true, &table->number);

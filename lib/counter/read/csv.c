@@ -15,14 +15,6 @@ int csv_find_any(const struct table *table, const char *const *names)
     return column;
 }
 
-static bool has_text_past_header(const struct table *table)
-{
-    for (int column = table_width(table); column < table_row_width(table); column++)
-        if (!table_is_na(table, column))
-            return true;
-    return false;
-}
-
 /* A last line may lack its end and be whole, but not in a cut stream or inside quotes. */
 static bool is_cut(const struct csv *csv)
 {
@@ -41,7 +33,7 @@ bool csv_skip_row(struct csv *csv)
 bool csv_row_is_whole(struct csv *csv, int min_width)
 {
     const struct table *table = csv->table;
-    if (table_row_width(table) >= min_width && !has_text_past_header(table) && !is_cut(csv)) {
+    if (table_row_width(table) >= min_width && !table_row_is_too_wide(table) && !is_cut(csv)) {
         if (table_row_is_cut(table))
             table_warn(csv->table,
                        "the last row has no line end, so its last cell may be cut short");
@@ -79,12 +71,6 @@ double csv_number_or_missing(struct table *table, int column)
 {
     double value;
     return number_parse_double(table_number_text(table, column), &value) ? value : NAN;
-}
-
-int64_t csv_int_or_missing(struct table *table, int column)
-{
-    int64_t value;
-    return number_parse_fixed(table_number_text(table, column), 0, &value) ? value : NA;
 }
 
 bool csv_report_damage(const struct csv *csv, struct error *err)

@@ -31,9 +31,6 @@ bool csv_next_whole(struct csv *csv, int name_column);
 /* The cell's number, or NAN for anything else. */
 double csv_number_or_missing(struct table *table, int column);
 
-/* The same for a whole number, with NA. */
-int64_t csv_int_or_missing(struct table *table, int column);
-
 /* After the last row: warns of what was skipped. Fills err and returns false if that was all, if
  * damage is an error, or if the table has failed. */
 bool csv_report_damage(const struct csv *csv, struct error *err);

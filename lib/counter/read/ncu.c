@@ -113,7 +113,7 @@ static uint32_t add_launch(struct ncu *ncu, const struct launch_columns *columns
 {
     struct table *table = ncu->table;
     uint32_t dispatch = recording_add_dispatch(ncu->recording, table_text(table, columns->name),
-                                               csv_int_or_missing(table, columns->device));
+                                               table_int_or_na(table, columns->device));
     set_fact(ncu, dispatch, "grid_blocks", ncu_volume(table_text(table, columns->grid)));
     set_fact(ncu, dispatch, "block_size", ncu_volume(table_text(table, columns->block)));
     int64_t tenths;
@@ -126,7 +126,7 @@ static uint32_t add_launch(struct ncu *ncu, const struct launch_columns *columns
  * still has its opening quote was cut. */
 static bool is_launch_row(struct ncu *ncu, const struct launch_columns *columns, int min_width)
 {
-    if (csv_int_or_missing(ncu->table, columns->id) == NA)
+    if (table_int_or_na(ncu->table, columns->id) == NA)
         return str_starts(table_text(ncu->table, 0), "\"") && csv_skip_row(ncu->csv);
     if (table_row_width(ncu->table) <= columns->name && !table_row_is_cut(ncu->table))
         return false;
@@ -194,9 +194,9 @@ static void read_details_page(struct ncu *ncu)
     while (csv_next(ncu->csv)) {
         if (!is_launch_row(ncu, &columns, value + 1))
             continue;
-        uint32_t dispatch = idmap_number(
-            &dispatches, idmap_pair((uint32_t)csv_int_or_missing(table, columns.process),
-                                    (uint32_t)csv_int_or_missing(table, columns.id)));
+        uint32_t dispatch =
+            idmap_number(&dispatches, idmap_pair((uint32_t)table_int_or_na(table, columns.process),
+                                                 (uint32_t)table_int_or_na(table, columns.id)));
         if (dispatch == ncu->recording->dispatches.count)
             add_launch(ncu, &columns);
         if (table_is_na(table, name))

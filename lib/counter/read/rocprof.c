@@ -106,7 +106,7 @@ static int64_t read_device(struct table *table, int column)
     int64_t device;
     if (str_is_nocase(str_slice(text, 0, 6), "Agent "))
         return number_parse_int(str_slice(text, 6, text.len), &device) ? device : NA;
-    return csv_int_or_missing(table, column);
+    return table_int_or_na(table, column);
 }
 
 /* Whether a spreadsheet has cut the number to a few digits, as 8.1097E+14. */
@@ -143,7 +143,7 @@ static void add_timing(struct rocprof *rocprof, struct table *table, const struc
     int64_t end_ns = read_timestamp(rocprof, table, columns->end);
     int64_t duration_ns = start_ns != NA && end_ns != NA
                               ? end_ns - start_ns
-                              : csv_int_or_missing(table, columns->duration);
+                              : table_int_or_na(table, columns->duration);
     if (duration_ns <= 0 || (start_ns == 0 && end_ns > SHORTEST_UPTIME_NS))
         return;
     struct timing *timings = rocprof->timings.items;
@@ -162,7 +162,7 @@ static uint32_t take_dispatch(struct rocprof *rocprof, struct table *table,
     struct recording *recording = rocprof->recording;
     struct str name = table_text(table, columns->name);
     struct key key = {
-        .process = process != NA ? process : csv_int_or_missing(table, columns->process),
+        .process = process != NA ? process : table_int_or_na(table, columns->process),
         .device = read_device(table, columns->device),
         .id = id,
         .name = intern_add(&rocprof->names, name),
@@ -215,7 +215,7 @@ static void read_long(struct rocprof *rocprof, struct csv *csv, const struct col
         if (!recording_wants(recording, row.counter))
             continue;
         row.value = table_double(table, columns->counter_value);
-        int64_t start = csv_int_or_missing(table, columns->start);
+        int64_t start = table_int_or_na(table, columns->start);
         if (row.dispatch == sum.dispatch && row.counter == sum.counter && start == pass_start) {
             sum.value += row.value;
             continue;

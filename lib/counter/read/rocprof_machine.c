@@ -118,7 +118,7 @@ void rocprof_add_agents(struct recording *recording, const char *counter_path,
     static const char *const node_columns[] = {"Logical_Node_Id", "Node_Id", NULL};
     struct side_file *file = open_in(prefix, "agent_info.csv", node_columns, err);
     while (file && table_next(file->table)) {
-        int64_t node = csv_int_or_missing(file->table, csv_find_any(file->table, node_columns));
+        int64_t node = table_int_or_na(file->table, csv_find_any(file->table, node_columns));
         int name = table_find(file->table, "Name");
         if (node != NA && str_starts(table_text(file->table, name), "gfx"))
             describe(recording, file->table, "agent", name, first_dispatch, node);

@@ -110,15 +110,6 @@ static bool lacks_queue(const struct trace_csv *csv)
            table_is_na(csv->table, csv->stream);
 }
 
-/* Cells past the header's mean that a comma went unquoted, and all after it has shifted. */
-static bool has_extra_cells(const struct table *table)
-{
-    for (int column = table_width(table); column < table_row_width(table); column++)
-        if (!table_is_na(table, column))
-            return true;
-    return false;
-}
-
 /* A last row without its line feed may be whole, as editors leave it. */
 static bool row_is_whole(const struct trace_csv *csv)
 {
@@ -131,7 +122,7 @@ static bool row_is_whole(const struct trace_csv *csv)
         return false;
     if (row_width < width)
         return row_width > csv->last_needed + 1;
-    return !has_extra_cells(table);
+    return !table_row_is_too_wide(table);
 }
 
 /* A quote that is left open takes in the lines that follow. */
@@ -192,12 +183,6 @@ struct str trace_csv_text(const struct trace_csv *csv, int column)
     return table_is_na(csv->table, column) ? STR("") : table_text(csv->table, column);
 }
 
-int64_t trace_csv_int(struct trace_csv *csv, int column)
-{
-    int64_t value;
-    return number_parse_fixed(table_number_text(csv->table, column), 0, &value) ? value : NA;
-}
-
 static void watch_rounding(struct trace_csv *csv, struct str text, int64_t ns)
 {
     bool has_exponent = memchr(text.ptr, 'E', text.len) || memchr(text.ptr, 'e', text.len);
@@ -231,7 +216,7 @@ int64_t trace_csv_ns(struct trace_csv *csv, int column, int decimals)
 void trace_csv_sizes(struct trace_csv *csv, const int columns[3], int64_t sizes[3])
 {
     for (int axis = 0; axis < 3; axis++) {
-        int64_t size = trace_csv_int(csv, columns[axis]);
+        int64_t size = table_int_or_na(csv->table, columns[axis]);
         sizes[axis] = MAX(size, 0);
     }
 }

@@ -32,8 +32,8 @@ struct trace_csv {
 };
 
 /* Finds the header, which has the column `mark`. The source stays the caller's, and
- * both must outlive the result. On failure, fills
- * err and returns false; else end with trace_csv_close. */
+ * both must outlive the result. On failure, fills err and returns false; else end with
+ * trace_csv_close. */
 bool trace_csv_open(struct trace_csv *csv, struct source *source, const char *mark,
                     struct builder *builder, struct error *err);
 
@@ -53,9 +53,8 @@ bool trace_csv_next(struct trace_csv *csv);
 /* Empty where the cell is missing. */
 struct str trace_csv_text(const struct trace_csv *csv, int column);
 
-/* Each returns NA for a cell that is missing or no number. `decimals` is 0 for a column in
- * nanoseconds, 3 for one in microseconds, and so on. */
-int64_t trace_csv_int(struct trace_csv *csv, int column);
+/* Returns NA for a cell that is missing or no number. `decimals` is 0 for a column in nanoseconds,
+ * 3 for one in microseconds, and so on. */
 int64_t trace_csv_ns(struct trace_csv *csv, int column, int decimals);
 
 /* Reads three columns, any of which may be -1, into a grid or a block. */

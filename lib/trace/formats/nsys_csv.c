@@ -65,7 +65,7 @@ static void read_rows(struct trace_csv *csv)
         record.name = trace_csv_text(csv, name);
         record.start_ns = trace_csv_ns(csv, start.column, start.decimals);
         record.duration_ns = trace_csv_ns(csv, duration.column, duration.decimals);
-        record.stream = trace_csv_int(csv, stream);
+        record.stream = table_int_or_na(csv->table, stream);
         read_device(trace_csv_text(csv, device), &record);
         trace_csv_sizes(csv, grid, record.grid);
         trace_csv_sizes(csv, block, record.block);

@@ -41,9 +41,9 @@ static void read_rows(struct trace_csv *csv)
         }
         int64_t start_ns = trace_csv_ns(csv, start, 0);
         record_set_times(&record, start_ns, trace_csv_ns(csv, end, 0));
-        record.scope = (uint64_t)trace_csv_int(csv, process);
+        record.scope = (uint64_t)table_int_or_na(csv->table, process);
         record.device = number_in(trace_csv_text(csv, device));
-        record.stream = trace_csv_int(csv, queue);
+        record.stream = table_int_or_na(csv->table, queue);
         trace_csv_sizes(csv, grid, record.grid);
         trace_csv_sizes(csv, block, record.block);
         record.grid_unit = GRID_ITEMS;

@@ -40,8 +40,8 @@ static void read_kernels(struct reader *reader, struct trace_csv *csv)
         record.name = trace_csv_text(csv, name);
         record.scope = row_scope(reader, csv, guid);
         record.device = number_in(trace_csv_text(csv, agent));
-        record.stream = trace_csv_int(csv, stream);
-        record.correlation = trace_csv_int(csv, correlation);
+        record.stream = table_int_or_na(csv->table, stream);
+        record.correlation = table_int_or_na(csv->table, correlation);
         trace_csv_sizes(csv, grid, record.grid);
         trace_csv_sizes(csv, block, record.block);
         record.grid_unit = GRID_ITEMS;
@@ -67,8 +67,8 @@ static void read_copies(struct reader *reader, struct trace_csv *csv)
         record.scope = row_scope(reader, csv, guid);
         record.device = rocm_copy_device(record.name, number_in(trace_csv_text(csv, from)),
                                          number_in(trace_csv_text(csv, to)));
-        record.stream = trace_csv_int(csv, stream);
-        record.correlation = trace_csv_int(csv, correlation);
+        record.stream = table_int_or_na(csv->table, stream);
+        record.correlation = table_int_or_na(csv->table, correlation);
         builder_launch(reader->builder, &record);
     }
 }
@@ -83,12 +83,12 @@ static void read_regions(struct reader *reader, struct trace_csv *csv)
     int guid = trace_csv_find(csv, "Guid");
     while (trace_csv_next(csv)) {
         struct host_span span = {.scope = row_scope(reader, csv, guid)};
-        span.thread = (uint64_t)trace_csv_int(csv, thread);
+        span.thread = (uint64_t)table_int_or_na(csv->table, thread);
         span.start_ns = trace_csv_ns(csv, start, 0);
         span.end_ns = trace_csv_ns(csv, end, 0);
         bool is_range = str_starts(trace_csv_text(csv, domain), "MARKER_CORE");
         reader->has_ranges |= is_range;
-        rocm_region_add(reader->builder, &span, trace_csv_int(csv, correlation),
+        rocm_region_add(reader->builder, &span, table_int_or_na(csv->table, correlation),
                         trace_csv_text(csv, text), is_range);
     }
 }
@@ -107,7 +107,8 @@ static void read_agents(struct reader *reader, struct trace_csv *csv)
         scope = row_scope(reader, csv, guid);
         gpus = scope == earlier ? gpus + 1 : 1;
         builder_gpu(
-            reader->builder, scope, reader->counts_gpus_only ? gpus - 1 : trace_csv_int(csv, node),
+            reader->builder, scope,
+            reader->counts_gpus_only ? gpus - 1 : table_int_or_na(csv->table, node),
             rocm_gpu_model(trace_csv_text(csv, product), trace_csv_text(csv, architecture)));
     }
 }
