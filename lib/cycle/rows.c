@@ -24,8 +24,7 @@ struct rows {
     bool has_our_times; /* the row being added */
     struct strbuf header;
     struct spool *spool;
-    struct strbuf batch; /* on its way to the spool, or from it */
-    size_t taken;        /* of the batch, while writing */
+    struct strbuf batch; /* on its way to the spool */
 };
 
 static bool is_label(struct str column)
@@ -158,25 +157,14 @@ void rows_write_header(const struct rows *rows, struct tsv *tsv)
     tsv_escaped(tsv, strbuf_str(&rows->header));
 }
 
-/* The next bytes of the spool, valid until the next call. On failure, fills err and returns NULL.
- */
+/* On failure, fills err and returns NULL. */
 static const char *take(struct rows *rows, size_t count, struct error *err)
 {
-    struct strbuf *batch = &rows->batch;
-    size_t left = batch->len - rows->taken;
-    if (left < count) {
-        size_t wanted = count + BATCH_BYTES;
-        strbuf_reserve(batch, wanted);
-        memmove(batch->ptr, batch->ptr + rows->taken, left);
-        batch->len = left + spool_read(rows->spool, batch->ptr + left, wanted, err);
-        rows->taken = 0;
-        if (batch->len < count) {
-            error_set(err, "the temporary file was cut short; check the disk under $TMPDIR");
-            return NULL;
-        }
-    }
-    rows->taken += count;
-    return batch->ptr + rows->taken - count;
+    struct str bytes = spool_take(rows->spool, count, err);
+    if (bytes.len == count)
+        return bytes.ptr;
+    error_set(err, "the temporary file was cut short; check the disk under $TMPDIR");
+    return NULL;
 }
 
 static bool write_piece(struct rows *rows, struct piece *piece, struct tsv *tsv, struct error *err)

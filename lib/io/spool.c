@@ -7,13 +7,15 @@
 #include "base/mem.h"
 #include "base/strbuf.h"
 
-enum { MEMORY_BYTES = 1 << 20 };
+enum { MEMORY_BYTES = 1 << 20, AHEAD_BYTES = 1 << 16 };
 
 struct spool {
     int fd;             /* holds the older bytes; -1 while there are none */
     struct strbuf tail; /* the newer bytes */
     off_t file_size, file_read;
     size_t tail_read;
+    struct strbuf ahead; /* bytes that were read back, of which the first `taken` were given */
+    size_t taken;
 };
 
 static const char *temporary_folder(void)
@@ -73,7 +75,7 @@ bool spool_write(struct spool *spool, struct str bytes, struct error *err)
     return true;
 }
 
-size_t spool_read(struct spool *spool, char *buffer, size_t capacity, struct error *err)
+static size_t read_back(struct spool *spool, char *buffer, size_t capacity, struct error *err)
 {
     size_t filled = 0;
     while (filled < capacity && spool->file_read < spool->file_size) {
@@ -95,6 +97,30 @@ size_t spool_read(struct spool *spool, char *buffer, size_t capacity, struct err
     return filled + piece.len;
 }
 
+struct str spool_take(struct spool *spool, size_t len, struct error *err)
+{
+    struct strbuf *ahead = &spool->ahead;
+    size_t left = ahead->len - spool->taken;
+    if (left < len || !ahead->ptr) {
+        size_t more = MAX(len - left, AHEAD_BYTES);
+        strbuf_reserve(ahead, more);
+        memmove(ahead->ptr, ahead->ptr + spool->taken, left);
+        left += read_back(spool, ahead->ptr + left, more, err);
+        strbuf_set_len(ahead, left);
+        spool->taken = 0;
+    }
+    struct str bytes = {ahead->ptr + spool->taken, MIN(len, left)};
+    spool->taken += bytes.len;
+    return bytes;
+}
+
+size_t spool_read(struct spool *spool, char *buffer, size_t capacity, struct error *err)
+{
+    struct str bytes = spool_take(spool, capacity, err);
+    memcpy(buffer, bytes.ptr, bytes.len);
+    return bytes.len;
+}
+
 void spool_free(struct spool *spool)
 {
     if (!spool)
@@ -102,5 +128,6 @@ void spool_free(struct spool *spool)
     if (spool->fd >= 0)
         close(spool->fd);
     strbuf_free(&spool->tail);
+    strbuf_free(&spool->ahead);
     free(spool);
 }

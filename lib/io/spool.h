@@ -10,11 +10,14 @@ struct spool;
 /* The caller owns the result. */
 struct spool *spool_new(void);
 
-/* All writes come before the first read. On failure, fills err and returns false. */
+/* All writes come before the first take or read. On failure, fills err and returns false. */
 bool spool_write(struct spool *spool, struct str bytes, struct error *err);
 
-/* Reads on from the first byte, and fills the buffer unless the end comes first. On failure,
- * fills err and returns 0. */
+/* The next `len` bytes, fewer only at the end and on a failure, which fills err. They are valid
+ * until the next call, and have no alignment. */
+struct str spool_take(struct spool *spool, size_t len, struct error *err);
+
+/* The same into a buffer; returns the length. */
 size_t spool_read(struct spool *spool, char *buffer, size_t capacity, struct error *err);
 
 /* Accepts NULL. */

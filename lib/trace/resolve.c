@@ -125,51 +125,23 @@ static uint32_t position_of(const struct host *host, uint32_t thread, int64_t ti
     return (uint32_t)search_near(guess, host->issues.count, time_reached, &target);
 }
 
-/* Reading a spool in small pieces would cost a system call for each. */
-struct span_reader {
-    struct spool *spool;
-    struct strbuf bytes;
-    size_t taken;
-};
-
-static const char *take_bytes(struct span_reader *reader, size_t len, struct error *err)
-{
-    struct strbuf *bytes = &reader->bytes;
-    if (!bytes->ptr || bytes->len - reader->taken < len) {
-        size_t left = bytes->len - reader->taken, more = MAX(len, 1 << 16);
-        strbuf_reserve(bytes, more);
-        memmove(bytes->ptr, bytes->ptr + reader->taken, left);
-        strbuf_set_len(bytes, left + spool_read(reader->spool, bytes->ptr + left, more, err));
-        reader->taken = 0;
-        if (bytes->len < len)
-            return NULL;
-    }
-    reader->taken += len;
-    return bytes->ptr + reader->taken - len;
-}
-
 /* The spans that cover an issue, which the caller frees. */
 static struct span *read_spans(struct host *host, struct spool *spool, size_t *count)
 {
     ARRAY(struct span) spans = {0};
-    struct span_reader reader = {.spool = spool};
     struct spooled_span header;
     uint32_t first = 0;
-    for (const char *bytes; (bytes = take_bytes(&reader, sizeof header, host->err));) {
-        memcpy(&header, bytes, sizeof header);
-        if (!(bytes = take_bytes(&reader, header.text_len + header.shapes_len, host->err)))
-            break;
+    while (spool_read(spool, (char *)&header, sizeof header, host->err) == sizeof header) {
+        struct str texts = spool_take(spool, header.text_len + header.shapes_len, host->err);
         first = position_of(host, header.thread, header.start_ns, first);
         uint32_t end = position_of(host, header.thread, header.end_ns, first);
         if (end <= first)
             continue;
         struct span span = {header.start_ns, header.end_ns, first, end, 0, 0};
-        span.text = intern_add(host->texts, (struct str){bytes, header.text_len});
-        span.shapes =
-            intern_add(host->texts, (struct str){bytes + header.text_len, header.shapes_len});
+        span.text = intern_add(host->texts, str_slice(texts, 0, header.text_len));
+        span.shapes = intern_add(host->texts, str_slice(texts, header.text_len, texts.len));
         ARRAY_PUSH(&spans, span);
     }
-    strbuf_free(&reader.bytes);
     *count = spans.count;
     return spans.items;
 }

@@ -23,10 +23,8 @@ bool shelf_take(struct chrome *chrome, struct shelf *shelf, struct event *event)
     if (!shelf->spool || builder_failed(chrome->builder) ||
         spool_read(shelf->spool, (char *)&header, sizeof header, chrome->err) < sizeof header)
         return false;
-    strbuf_set_len(&shelf->json, 0);
-    char *text = strbuf_reserve(&shelf->json, header.json_len);
-    size_t len = spool_read(shelf->spool, text, header.json_len, chrome->err);
-    const struct json_value *whole = tree_parse(&shelf->tree, (struct str){text, len});
+    const struct json_value *whole =
+        tree_parse(&shelf->tree, spool_take(shelf->spool, header.json_len, chrome->err));
     event_read(event, whole ? whole : &json_absent);
     event->start_ns = header.start_ns;
     event->duration_ns = header.duration_ns;
