@@ -28,9 +28,11 @@ bool str_has(struct str s, const char *needle)
 
 size_t str_find(struct str s, const char *needle)
 {
-    if (s.len == 0)
+    if (s.len == 0 || !*needle)
         return *needle ? STR_NOT_FOUND : 0;
-    const char *found = memmem(s.ptr, s.len, needle, strlen(needle));
+    const char *found = memchr(s.ptr, *needle, s.len); /* often spares memmem its preparations */
+    if (found)
+        found = memmem(found, s.len - (size_t)(found - s.ptr), needle, strlen(needle));
     return found ? (size_t)(found - s.ptr) : STR_NOT_FOUND;
 }
 

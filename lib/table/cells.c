@@ -45,12 +45,14 @@ static bool is_wrapped(struct str cell)
     return cell.len >= 2 && *cell.ptr == '"' && closing_quote(cell.ptr + 1, end) == end - 1;
 }
 
-static size_t unquote(char *cell, size_t len)
+static struct str unquote(char *cell, size_t len)
 {
-    size_t kept = 0;
-    for (size_t i = 1; i + 1 < len; i += cell[i] == '"' ? 2 : 1)
-        cell[kept++] = cell[i];
-    return kept;
+    char *text = cell + 1;
+    const char *end = cell + len - 1;
+    size_t kept = (size_t)(find_or_end(text, end, '"') - text);
+    for (const char *at = text + kept; at < end; at += *at == '"' ? 2 : 1)
+        text[kept++] = *at;
+    return (struct str){text, kept};
 }
 
 /* A backslash before any other character stands for itself. */
@@ -115,8 +117,10 @@ void cells_split(struct cells *cells, struct line line, struct dialect dialect)
         at = find_or_end(at, end, dialect.separator);
         struct str cell = without_spaces(start, at);
         char *text = line.ptr + (cell.ptr - line.ptr);
-        if (is_wrapped(cell))
-            cell = without_spaces(text, text + unquote(text, cell.len));
+        if (is_wrapped(cell)) {
+            cell = unquote(text, cell.len);
+            cell = without_spaces(cell.ptr, cell.ptr + cell.len);
+        }
         if (dialect.has_escapes)
             cell.len = unescape(line.ptr + (cell.ptr - line.ptr), cell.len);
         ARRAY_PUSH(cells, cell);

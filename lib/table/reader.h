@@ -103,7 +103,7 @@ int64_t table_ns(struct table *table, int column);
 double table_double(struct table *table, int column);
 
 /* The cell as number_parse_* take it, for a caller that would rather skip a bad one: with a
- * decimal point, and no grouping or space. Valid until the next call for a number. */
+ * decimal point, and no grouping or space. Valid until the next row or call for a number. */
 struct str table_number_text(struct table *table, int column);
 
 /* The nearest whole number, or NA for a cell that is none. */

@@ -69,7 +69,11 @@ int64_t table_int_or_na(struct table *table, int column)
 
 struct str table_number_text(struct table *table, int column)
 {
-    numerals_normalise(&table->numerals, table_text(table, column), true, &table->number);
+    struct str cell = table_text(table, column);
+    int64_t plain;
+    if (number_parse_int(cell, &plain) && *cell.ptr != '+')
+        return cell;
+    numerals_normalise(&table->numerals, cell, true, &table->number);
     return strbuf_str(&table->number);
 }
 
