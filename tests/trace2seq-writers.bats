@@ -61,6 +61,14 @@ half() {
         same 'outer|7.000' 'inner|2.000' 'first|4.000' 'second|8.000'
 }
 
+@test "each of very many B and E pairs keeps its own end" {
+    awk 'BEGIN { for (i = 1; i <= 50000; i++) {
+        half = "{\"ph\": \"%s\", \"cat\": \"kernel\", \"name\": \"k\", \"pid\": 0, \"tid\": 7, \"ts\": %d}\n"
+        printf half half, "B", 100 * i, "E", 100 * i + i % 97
+    } }' | trace2seq --strict | pick duration_us |
+        awk '$1 != NR % 97 { wrong++ } END { print NR, wrong + 0 }' | same '50000 0'
+}
+
 @test "B and E pairs may come in any order" {
     trace "$(half E 29 k)" "$(half B 10 k)" "$(half B 20 k)" "$(half E 13 k)" |
         trace2seq --strict | pick start_us duration_us | same '0.000|3.000' '10.000|9.000'

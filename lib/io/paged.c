@@ -16,7 +16,8 @@ struct slot {
 };
 
 struct paged {
-    int fd; /* -1 after a failure */
+    int fd; /* -1 until a page must leave the cache */
+    bool has_failed;
     struct error *err;
     struct slot slots[SLOTS];
 };
@@ -24,7 +25,7 @@ struct paged {
 struct paged *paged_new(struct error *err)
 {
     struct paged *paged = NEW(struct paged, 1);
-    paged->fd = spool_open_file(err);
+    paged->fd = -1;
     paged->err = err;
     return paged;
 }
@@ -35,9 +36,11 @@ static bool seek(const struct paged *paged, const struct slot *slot)
            spool_fail(paged->err, "seek in");
 }
 
-static bool store(const struct paged *paged, const struct slot *slot)
+static bool store(struct paged *paged, const struct slot *slot)
 {
-    return seek(paged, slot) &&
+    if (paged->fd < 0)
+        paged->fd = spool_open_file(paged->err);
+    return paged->fd >= 0 && seek(paged, slot) &&
            spool_write_file(paged->fd, (struct str){slot->bytes, PAGE_BYTES}, paged->err);
 }
 
@@ -57,13 +60,10 @@ static struct slot *slot_at(struct paged *paged, uint64_t offset)
     struct slot *slot = &paged->slots[page % SLOTS];
     if (slot->page_plus_one == page + 1)
         return slot;
-    bool ok = paged->fd >= 0 && (!slot->is_changed || store(paged, slot));
+    paged->has_failed = paged->has_failed || (slot->is_changed && !store(paged, slot));
     memset(slot, 0, sizeof *slot);
     slot->page_plus_one = page + 1;
-    if (!(ok && load(paged, slot)) && paged->fd >= 0) {
-        close(paged->fd);
-        paged->fd = -1;
-    }
+    paged->has_failed = paged->has_failed || (paged->fd >= 0 && !load(paged, slot));
     return slot;
 }
 

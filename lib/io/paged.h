@@ -1,4 +1,5 @@
-/* An unlinked file that is read and written anywhere, in small pieces, through a small cache. */
+/* Bytes that are read and written anywhere, in small pieces: in memory while they are few, then in
+ * an unlinked file. */
 #ifndef UPLIFTER_IO_PAGED_H
 #define UPLIFTER_IO_PAGED_H
 

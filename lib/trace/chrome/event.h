@@ -43,8 +43,9 @@ struct shelf { /* events put aside */
 struct pairs { /* B and E events */
     struct spool *halves;
     struct shelf begins; /* those that matter */
-    struct idmap threads;
-    ARRAY(bool) thread_matters;
+    uint64_t shelved;
+    struct idmap thread_ids;
+    ARRAY(struct pairs_thread) threads;
 };
 
 struct tracks { /* what the metadata calls each process and thread */
