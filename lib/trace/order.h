@@ -31,10 +31,15 @@ static inline __attribute__((always_inline)) void
 order_sort(uint32_t *indices, size_t count, order_before *before, const void *things)
 {
     uint32_t *aside = mem_alloc(count / 2, sizeof *aside);
-    for (size_t run = 1; run < count; run *= 2)
-        for (size_t at = 0; at + run < count; at += 2 * run)
-            order_merge(indices + at, indices + at + run, indices + MIN(at + 2 * run, count), aside,
-                        before, things);
+    /* Depth first, so that the things are compared while they are in the cache. */
+    for (size_t end = 2; end <= count; end += 2)
+        for (size_t run = 1; (end & run) == 0; run *= 2)
+            order_merge(indices + end - 2 * run, indices + end - run, indices + end, aside, before,
+                        things);
+    /* That leaves a run for each bit of the count, the longest first. */
+    for (size_t middle = count & (count - 1); middle > 0; middle &= middle - 1)
+        order_merge(indices + (middle & (middle - 1)), indices + middle, indices + count, aside,
+                    before, things);
     free(aside);
 }
 
