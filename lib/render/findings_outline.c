@@ -228,7 +228,7 @@ void findings_outline(struct doc *doc, const struct findings *findings,
 {
     doc_add(doc, BLOCK_HEADLINE, TONE_PLAIN, findings_headline(findings, &doc->texts));
     struct str source = findings->kernels.items[0].source;
-    if (source.len && !findings->several_sources)
+    if (source.len && !str_is(source, "-") && !findings->several_sources)
         doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET,
                 prose_format(&doc->texts, "The counters are those of %s.",
                              prose_name(&doc->texts, source)));
