@@ -101,7 +101,7 @@ struct str spool_take(struct spool *spool, size_t len, struct error *err)
 {
     struct strbuf *ahead = &spool->ahead;
     size_t left = ahead->len - spool->taken;
-    if (left < len || !ahead->ptr) {
+    if (left < len) {
         size_t more = MAX(len - left, AHEAD_BYTES);
         strbuf_reserve(ahead, more);
         memmove(ahead->ptr, ahead->ptr + spool->taken, left);
@@ -109,7 +109,7 @@ struct str spool_take(struct spool *spool, size_t len, struct error *err)
         strbuf_set_len(ahead, left);
         spool->taken = 0;
     }
-    struct str bytes = {ahead->ptr + spool->taken, MIN(len, left)};
+    struct str bytes = {strbuf_str(ahead).ptr + spool->taken, MIN(len, left)};
     spool->taken += bytes.len;
     return bytes;
 }
