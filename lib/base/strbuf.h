@@ -31,6 +31,16 @@ void strbuf_printf(struct strbuf *buf, const char *format, ...)
 void strbuf_vprintf(struct strbuf *buf, const char *format, va_list args)
     __attribute__((format(printf, 2, 0)));
 
+/* Whether text is what buf holds, and is not empty. If not, buf takes it for the next call. */
+static inline bool strbuf_repeats(struct strbuf *buf, struct str text)
+{
+    if (text.len > 0 && str_equal(text, (struct str){buf->ptr, buf->len}))
+        return true;
+    strbuf_set_len(buf, 0);
+    strbuf_add(buf, text);
+    return false;
+}
+
 /* The text, which ends in NUL and is valid until buf changes. */
 static inline struct str strbuf_str(const struct strbuf *buf)
 {

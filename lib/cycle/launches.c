@@ -16,23 +16,12 @@ struct reading {
     int name, start, duration, dispatch, step, range, keys[KEY_COLUMNS];
 
     struct launch last;
-    struct table_watch stream_cells, step_cell;
-    struct strbuf key, last_range, context;
+    struct table_watch stream_cells;
+    struct strbuf key, last_step, last_range, context;
     struct intern stream_keys, device_keys, ranges;
     ARRAY(uint32_t) range_contexts, successors;
     size_t range_bytes;
 };
-
-/* Returns whether the text differs from the last one, and keeps it for the next call. */
-static bool changes(struct strbuf *last, struct str text)
-{
-    if (last->ptr && str_equal(strbuf_str(last), text))
-        return false;
-    strbuf_reserve(last, text.len);
-    strbuf_set_len(last, 0);
-    strbuf_add(last, text);
-    return true;
-}
 
 /* A name mostly follows the same one as last time, and comparing is cheaper than hashing. */
 static uint32_t name_of_row(struct reading *reading)
@@ -91,7 +80,7 @@ static uint32_t context_of_range(struct reading *reading, struct str range)
 static uint32_t context_of_row(struct reading *reading)
 {
     struct str range = table_text(reading->table, reading->range);
-    if (!changes(&reading->last_range, range))
+    if (strbuf_repeats(&reading->last_range, range))
         return reading->last.context;
     if (table_is_na(reading->table, reading->range))
         return NO_ID;
@@ -109,6 +98,8 @@ static uint32_t context_of_row(struct reading *reading)
 
 static uint32_t step_of_row(struct reading *reading)
 {
+    if (strbuf_repeats(&reading->last_step, table_text(reading->table, reading->step)))
+        return reading->last.step;
     int64_t step = table_int(reading->table, reading->step);
     return step == NA ? NO_ID : (uint32_t)step;
 }
@@ -127,7 +118,7 @@ static bool read_row(struct reading *reading, struct error *err)
     launch->name = name_of_row(reading);
     if (table_may_have_changed(table, &reading->stream_cells))
         launch->stream = stream_of_row(reading);
-    if (reading->step >= 0 && table_may_have_changed(table, &reading->step_cell))
+    if (reading->step >= 0)
         launch->step = step_of_row(reading);
     if (reading->range >= 0)
         launch->context = context_of_row(reading);
@@ -143,7 +134,7 @@ static void reading_free(struct reading *reading)
 {
     strbuf_free(&reading->key);
     strbuf_free(&reading->stream_cells.last);
-    strbuf_free(&reading->step_cell.last);
+    strbuf_free(&reading->last_step);
     strbuf_free(&reading->last_range);
     strbuf_free(&reading->context);
     intern_free(&reading->stream_keys);
@@ -174,7 +165,6 @@ bool launches_read(struct launches *launches, const char *path, const struct pat
         .last = {.name = NO_ID, .step = NO_ID, .context = NO_ID},
     };
     reading.stream_cells = table_watch(reading.keys, KEY_COLUMNS);
-    reading.step_cell = table_watch(&reading.step, 1);
     launches->source_name = str_copy(str_of(table_name(table)));
     launches->rows = keeps_rows ? rows_new(table) : NULL;
     bool ok = true;

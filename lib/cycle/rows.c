@@ -106,16 +106,6 @@ static void add_cells(struct rows *rows, const struct piece *piece, struct table
     }
 }
 
-static bool is_unchanged(struct piece *piece, const struct table *table)
-{
-    struct str cell = table_text(table, piece->first);
-    if (cell.len && str_equal(cell, strbuf_str(&piece->last)))
-        return true;
-    strbuf_set_len(&piece->last, 0);
-    strbuf_add(&piece->last, cell);
-    return false;
-}
-
 static void add_piece(struct rows *rows, struct piece *piece, struct table *table)
 {
     struct strbuf *batch = &rows->batch;
@@ -123,7 +113,8 @@ static void add_piece(struct rows *rows, struct piece *piece, struct table *tabl
     size_t length_at = batch->len;
     strbuf_reserve(batch, sizeof length);
     batch->len += sizeof length;
-    if (piece->kind == PIECE_CELLS || !is_unchanged(piece, table)) {
+    if (piece->kind == PIECE_CELLS ||
+        !strbuf_repeats(&piece->last, table_text(table, piece->first))) {
         add_cells(rows, piece, table);
         length = (uint32_t)(batch->len - length_at - sizeof length);
     }

@@ -31,12 +31,7 @@ struct table_watch table_watch(const int *columns, size_t count)
 
 bool table_may_have_changed(const struct table *table, struct table_watch *watch)
 {
-    struct str cells = table_verbatim(table, watch->first, watch->end);
-    if (cells.len > 0 && str_equal(cells, strbuf_str(&watch->last)))
-        return false;
-    strbuf_set_len(&watch->last, 0);
-    strbuf_add(&watch->last, cells);
-    return true;
+    return !strbuf_repeats(&watch->last, table_verbatim(table, watch->first, watch->end));
 }
 
 bool table_is_na(const struct table *table, int column)
