@@ -1,5 +1,6 @@
 #include "base/number.h"
 
+#include <endian.h>
 #include <math.h>
 
 #include "base/mem.h"
@@ -70,21 +71,12 @@ static const uint64_t powers_of_ten[] = {
     1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000,
 };
 
-/* Between the order of bytes in memory and a word that has the first in its low end. */
-static inline uint64_t little_endian(uint64_t word)
-{
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word;
-}
-
 /* Eight digits at once, if they are that: pairs, then fours, then all. */
 static inline bool parse_eight(const char *text, uint64_t *value)
 {
     uint64_t word;
     memcpy(&word, text, sizeof word);
-    word = little_endian(word) ^ EIGHT_ZEROS;
+    word = le64toh(word) ^ EIGHT_ZEROS;
     if (((word + 0x7676767676767676U) | word) & 0x8080808080808080U)
         return false;
     word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
@@ -103,7 +95,6 @@ static inline const char *add_digits(const char *at, const char *end, uint64_t *
 /* Nearly every number is a few digits, with no more decimals than are wanted. */
 static inline bool parse_plain(struct str text, size_t decimals, int64_t *value)
 {
-    enum { SAFE_DIGITS = 18 }; /* these cannot overflow */
     if (text.len == 0 || decimals >= COUNT_OF(powers_of_ten))
         return false;
     const char *at = text.ptr, *end = at + text.len;
@@ -112,7 +103,7 @@ static inline bool parse_plain(struct str text, size_t decimals, int64_t *value)
         at += 8;
     at = add_digits(at, end, &magnitude);
     size_t whole = (size_t)(at - text.ptr), missing = decimals;
-    if (whole == 0 || whole + decimals > SAFE_DIGITS)
+    if (whole == 0 || whole + decimals > NUMBER_SAFE_DIGITS)
         return false;
     if (at < end) {
         size_t written = (size_t)(end - at) - 1;
@@ -199,7 +190,7 @@ static inline uint64_t spread_eight(uint64_t value)
 /* Writes the last `count` of eight digits, and may spoil the bytes up to the eighth. */
 static inline char *put_digits(char *out, uint64_t digits, unsigned count)
 {
-    uint64_t word = little_endian((digits | EIGHT_ZEROS) >> (64 - 8 * count));
+    uint64_t word = htole64((digits | EIGHT_ZEROS) >> (64 - 8 * count));
     memcpy(out, &word, sizeof word);
     return out + count;
 }

@@ -9,7 +9,8 @@
 /* A missing integer or time. A missing double is NAN. */
 #define NA INT64_MIN
 
-enum { NUMBER_MAX_LEN = 32 }; /* the room that number_format needs */
+enum { NUMBER_MAX_LEN = 32 };     /* the room that number_format needs */
+enum { NUMBER_SAFE_DIGITS = 18 }; /* so many cannot overflow */
 
 /* Each parser takes the whole text, with no space around it, and returns false for anything else
  * and for a value out of range. None yields NA, an infinity or NAN. */
@@ -19,8 +20,7 @@ bool number_parse_long_int(struct str text, int64_t *value);
 /* The same. Most integers are a few digits, which cost less than a call. */
 static inline bool number_parse_int(struct str text, int64_t *value)
 {
-    enum { SAFE_DIGITS = 18 }; /* these cannot overflow */
-    if (text.len == 0 || text.len > SAFE_DIGITS)
+    if (text.len == 0 || text.len > NUMBER_SAFE_DIGITS)
         return number_parse_long_int(text, value);
     int64_t sum = 0;
     for (size_t i = 0; i < text.len; i++) {

@@ -22,6 +22,13 @@ static inline void strbuf_set_len(struct strbuf *buf, size_t len)
         buf->ptr[len] = '\0';
 }
 
+/* Puts `count` zeros after the text, for readers that take whole blocks. They last until it
+ * changes. */
+static inline void strbuf_pad(struct strbuf *buf, size_t count)
+{
+    memset(strbuf_reserve(buf, count), 0, count);
+}
+
 /* What is added must not lie inside buf. */
 void strbuf_add(struct strbuf *buf, struct str text);
 void strbuf_add_cstr(struct strbuf *buf, const char *text);

@@ -26,7 +26,7 @@ void lines_start(struct lines *lines, struct source *source, struct error *err)
     struct str head = str_slice(source_peek(source, SAMPLE_BYTES), 0, SAMPLE_BYTES);
     *lines = (struct lines){.source = source, .err = err};
     lines->ending = usual_ending(head);
-    memset(strbuf_reserve(&lines->buffer, LANES_BLOCK), 0, LANES_BLOCK);
+    strbuf_pad(&lines->buffer, LANES_BLOCK);
 }
 
 void lines_free(struct lines *lines)
@@ -66,7 +66,7 @@ static void refill(struct lines *lines)
     }
     size_t count = read_more(lines, strbuf_reserve(buffer, READ_BYTES + LANES_BLOCK));
     strbuf_set_len(buffer, buffer->len + count);
-    memset(buffer->ptr + buffer->len, 0, LANES_BLOCK);
+    strbuf_pad(buffer, LANES_BLOCK);
     lines->ended = count == 0;
 }
 

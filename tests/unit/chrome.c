@@ -7,8 +7,6 @@
 #include "trace/json/window.h"
 #include "unit.h"
 
-#define PICK(random, list) ((list)[random_below(random, COUNT_OF(list))])
-
 struct sample {
     struct strbuf json;
     struct strbuf kernels;     /* a line for each, as describe writes it */

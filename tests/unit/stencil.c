@@ -5,18 +5,11 @@
 
 enum { PADDING = 128 };
 
-#define PICK(random, list) ((list)[random_below(random, COUNT_OF(list))])
-
-static void pad(struct strbuf *text)
-{
-    memset(strbuf_reserve(text, PADDING), 0, PADDING);
-}
-
 static void learn(struct stencils *stencils, struct strbuf *text)
 {
     static struct scan scan;
     struct json_tree tree = {0};
-    pad(text);
+    strbuf_pad(text, PADDING);
     if (scan_portable(text->ptr, text->len, &scan) == SCAN_FOUND) {
         const struct json_value *value = tree_parse_quickly(&tree, text->ptr, &scan);
         if (value)
@@ -31,7 +24,7 @@ static void assert_parses(struct stencils *stencils, const char *record, const c
     struct strbuf text = {0}, got = {0};
     size_t len;
     strbuf_add_cstr(&text, record);
-    pad(&text);
+    strbuf_pad(&text, PADDING);
     const struct json_value *value = stencils_parse(stencils, text.ptr, &len);
     if (value)
         json_write(&got, value);
@@ -88,7 +81,7 @@ static void make_record(struct random *random, struct strbuf *text)
     }
     if (random_below(random, 3) == 0)
         text->ptr[1 + random_below(random, (uint32_t)text->len - 1)] = PICK(random, damage);
-    pad(text);
+    strbuf_pad(text, PADDING);
 }
 
 static bool same_trees(const struct json_value *a, const struct json_value *b)

@@ -10,10 +10,13 @@
 
 #include <cmocka.h>
 
+#include "base/mem.h"
 #include "base/random.h"
 #include "base/str.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
+
+#define PICK(random, list) ((list)[random_below(random, COUNT_OF(list))])
 
 #define assert_str(got, wanted) \
     do { \

@@ -156,7 +156,7 @@ static void copy_record(struct stencil *stencil, struct str record, const struct
 {
     strbuf_set_len(&stencil->record, 0);
     strbuf_add(&stencil->record, record);
-    memset(strbuf_reserve(&stencil->record, LANES), 0, LANES);
+    strbuf_pad(&stencil->record, LANES);
     for (size_t i = 0; i < tree->size; i++) {
         struct json_value *value = &stencil->tree[i];
         *value = tree[i];

@@ -105,7 +105,7 @@ static struct str join_long_tail(struct strbuf *joined, struct str tail, struct 
         strbuf_add(joined, tail);
     }
     strbuf_add(joined, more);
-    memset(strbuf_reserve(joined, WINDOW_PADDING), 0, WINDOW_PADDING);
+    strbuf_pad(joined, WINDOW_PADDING);
     return strbuf_str(joined);
 }
 
