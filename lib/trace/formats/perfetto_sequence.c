@@ -100,7 +100,6 @@ static void read_interned(struct sequences *sequences, struct sequence *sequence
                 continue;
             strbuf_set_len(&sequences->text, 0);
             marker_add_without_serials(&sequences->text, proto_find(field.bytes, ENTRY_TEXT).bytes);
-            sequence->interned[table].err = sequences->err;
             dictionary_put(&sequence->interned[table], proto_find(field.bytes, ENTRY_ID).value,
                            strbuf_str(&sequences->text));
         }
@@ -114,12 +113,20 @@ static void forget(struct sequence *sequence)
     sequence->default_clock = sequence->default_track = 0;
 }
 
+static struct sequence new_sequence(struct error *err)
+{
+    struct sequence sequence = {0};
+    for (size_t table = 0; table < TABLE_COUNT; table++)
+        sequence.interned[table].err = err;
+    return sequence;
+}
+
 const struct sequence *sequences_advance(struct sequences *sequences, const struct packet *packet,
                                          int64_t *time_ns)
 {
     uint32_t at = idmap_number(&sequences->ids, packet->sequence);
     if (at == sequences->all.count)
-        ARRAY_PUSH(&sequences->all, (struct sequence){0});
+        ARRAY_PUSH(&sequences->all, new_sequence(sequences->err));
     struct sequence *sequence = &sequences->all.items[at];
     if (packet->forgets)
         forget(sequence);
