@@ -22,8 +22,7 @@ static inline void strbuf_set_len(struct strbuf *buf, size_t len)
         buf->ptr[len] = '\0';
 }
 
-/* Puts `count` zeros after the text, for readers that take whole blocks. They last until it
- * changes. */
+/* Puts zeros after the text, until it changes, for readers that take whole blocks. */
 static inline void strbuf_pad(struct strbuf *buf, size_t count)
 {
     memset(strbuf_reserve(buf, count), 0, count);

@@ -8,8 +8,7 @@
 static int compare_paths(const void *left, const void *right)
 {
     const char *a = *(char *const *)left, *b = *(char *const *)right;
-    int order = str_compare_natural(str_of(a), str_of(b));
-    return order ? order : strcmp(a, b);
+    return str_compare_natural(str_of(a), str_of(b));
 }
 
 struct listing listing_read(const char *folder, struct error *err)

@@ -14,7 +14,7 @@ $(BUILD)/scan/scan_check: $(SCAN_CHECK_SOURCES:%.c=$(BUILD)/obj/%.o)
 
 $(BUILD)/scan/scan_check-arm64: $(SCAN_CHECK_SOURCES) lib/base/lanes.h lib/trace/json/scan.h
 	@mkdir -p $(@D)
-	$(ARM_CC) -std=c11 -O2 -static -Ilib $(WARNINGS) -Werror -o $@ $(SCAN_CHECK_SOURCES)
+	$(ARM_CC) -std=c11 -O2 -static -Ilib -D_GNU_SOURCE $(WARNINGS) -Werror -o $@ $(SCAN_CHECK_SOURCES)
 
 test-neon: $(BUILD)/scan/scan_check-arm64 ## test the NEON code under qemu-user
 	$(ARM_RUN) $<

@@ -10,6 +10,7 @@
  * into each variant. */
 #include "trace/json/scan.h"
 
+#include <endian.h>
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -109,9 +110,7 @@ INLINE struct masks classify_portable(const char *block)
     for (int at = 0; at < 64; at += 8) {
         uint64_t word;
         memcpy(&word, block + at, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-        word = __builtin_bswap64(word);
-#endif
+        word = le64toh(word);
         uint64_t separator = bytes_below(word, ' ' + 1) | bytes_equal(word, ',') |
                              bytes_equal(word, ':') | bytes_equal(word | EACH_BYTE(0x20), '}');
         masks.quote |= top_bits(bytes_equal(word, '"')) << at;
