@@ -53,7 +53,7 @@ LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -liberty -lm
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 
-LIB_SOURCES := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
+LIB_SOURCES := $(sort $(shell find lib -name '*.c'))
 PROGRAMS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
 EXAMPLE_PROGRAMS := $(patsubst examples/%.c,$(BUILD)/examples/%,$(wildcard examples/*.c))
 ASSETS := $(patsubst lib/%,$(BUILD)/gen/%.inc,$(wildcard lib/*/*.css lib/*/*.js lib/*/*/*.css lib/*/*/*.js))
@@ -73,7 +73,7 @@ $(BUILD)/flags: FORCE
 	test "$$flags" = "$$(cat $@ 2>/dev/null)" || { printf '%s\n' "$$flags" >$@; \
 		for absent in $(filter-out $(PACKAGES),$(OPTIONAL)); do echo "building without $$absent"; done; }
 
-# A style sheet or script as the bytes of an array: #include "render/page.css.inc".
+# A style sheet or script as the bytes of an array: #include "render/html/page.css.inc".
 $(BUILD)/gen/%.inc: lib/%
 	@mkdir -p $(@D)
 	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@

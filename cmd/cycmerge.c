@@ -1,5 +1,5 @@
 #include "base/cli.h"
-#include "stats/merge.h"
+#include "merge/merge.h"
 
 int main(int argc, char **argv)
 {

@@ -1,5 +1,5 @@
 #include "base/cli.h"
-#include "cycle/timeline/timeline.h"
+#include "render/perfetto/timeline.h"
 
 int main(int argc, char **argv)
 {

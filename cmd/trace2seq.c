@@ -1,7 +1,7 @@
 /* trace2seq: the kernel launches of profiler traces, as a table. */
 #include "base/cli.h"
 #include "trace/info.h"
-#include "trace/select.h"
+#include "trace/select/select.h"
 
 struct request {
     struct trace_options reading;

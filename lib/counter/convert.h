@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "trace/filter.h"
+#include "trace/select/filter.h"
 
 struct convert_options { /* all zero is the default */
     bool raw;            /* a row a counter as recorded, in place of the counter table */

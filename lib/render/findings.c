@@ -2,7 +2,7 @@
 
 #include "kernel/demangle.h"
 #include "kernel/kernel.h"
-#include "render/jsonout.h"
+#include "render/json/jsonout.h"
 
 struct reading {
     struct findings *findings;

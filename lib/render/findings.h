@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_RENDER_FINDINGS_H
 #define UPLIFTER_RENDER_FINDINGS_H
 
-#include "render/doc.h"
+#include "render/doc/doc.h"
 #include "table/reader.h"
 
 enum finding_state { FINDING_CLEAR, FINDING_FLAGGED, FINDING_UNKNOWN };

@@ -3,7 +3,7 @@
 #define UPLIFTER_RENDER_FORMS_H
 
 #include "base/strbuf.h"
-#include "render/doc.h"
+#include "render/doc/doc.h"
 
 struct screen {
     size_t columns, lines;

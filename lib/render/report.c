@@ -1,10 +1,10 @@
 #include "render/report.h"
 
 #include "io/outfile.h"
-#include "render/export.h"
+#include "render/doc/outline.h"
 #include "render/findings.h"
 #include "render/forms.h"
-#include "render/outline.h"
+#include "render/json/export.h"
 #include "stats/summary.h"
 
 struct report {

@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_RENDER_REPORT_H
 #define UPLIFTER_RENDER_REPORT_H
 
-#include "render/gate.h"
+#include "analysis/gate.h"
 
 enum report_format { REPORT_TEXT, REPORT_MARKDOWN, REPORT_HTML, REPORT_JSON };
 

@@ -4,7 +4,7 @@
 
 #include "base/idmap.h"
 #include "base/random.h"
-#include "trace/host.h"
+#include "trace/host/host.h"
 #include "trace/losses.h"
 
 /* These are interned as bytes, so they have no padding. A launch_context has none before

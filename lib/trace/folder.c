@@ -6,8 +6,8 @@
 
 #include "base/strbuf.h"
 #include "io/listing.h"
-#include "trace/foreign.h"
 #include "trace/format.h"
+#include "trace/formats/foreign.h"
 
 enum { MAX_DEPTH = 6 };
 

@@ -2,7 +2,7 @@
 
 #include "base/human.h"
 #include "base/utf8.h"
-#include "trace/number_set.h"
+#include "trace/select/number_set.h"
 
 struct tally {
     struct number_set ranks, devices, streams, steps;

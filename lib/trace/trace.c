@@ -1,7 +1,7 @@
 #include "trace/trace.h"
 
-#include "trace/foreign.h"
 #include "trace/format.h"
+#include "trace/formats/foreign.h"
 
 #define FORMAT_ADDRESS(format) &(format),
 

@@ -2,7 +2,7 @@
 
 ARM_CC ?= aarch64-linux-gnu-gcc
 ARM_RUN ?= qemu-aarch64
-SCAN_CHECK_SOURCES := tests/scan/scan_check.c lib/base/lanes.c lib/trace/json/scan.c
+SCAN_CHECK_SOURCES := tests/scan/scan_check.c lib/base/lanes.c lib/json/scan.c
 
 .PHONY: test-neon test-threads
 
@@ -12,7 +12,7 @@ $(BUILD)/scan/scan_check: $(SCAN_CHECK_SOURCES:%.c=$(BUILD)/obj/%.o)
 	@mkdir -p $(@D)
 	$(if $(V),,@echo LD $@;) $(LINK)
 
-$(BUILD)/scan/scan_check-arm64: $(SCAN_CHECK_SOURCES) lib/base/lanes.h lib/trace/json/scan.h
+$(BUILD)/scan/scan_check-arm64: $(SCAN_CHECK_SOURCES) lib/base/lanes.h lib/json/scan.h
 	@mkdir -p $(@D)
 	$(ARM_CC) -std=c11 -O2 -static -Ilib -D_GNU_SOURCE $(WARNINGS) -Werror -o $@ $(SCAN_CHECK_SOURCES)
 

@@ -5,7 +5,7 @@
 
 #include "base/lanes.h"
 #include "base/random.h"
-#include "trace/json/scan.h"
+#include "json/scan.h"
 
 enum { TRIALS = 100000, MAX_LEN = 600, PADDING = 128 };
 

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "trace/chrome/event.h"
-#include "trace/json/window.h"
+#include "trace/formats/chrome/event.h"
 #include "unit.h"
+#include "json/window.h"
 
 struct sample {
     struct strbuf json;

@@ -1,7 +1,7 @@
 /* The JSON stream, apart from any trace: what it mends, what it skips, and its limits. */
 #include "base/mem.h"
-#include "trace/json/stream.h"
 #include "unit.h"
+#include "json/stream.h"
 
 struct records {
     struct strbuf text; /* each written anew, with a space after it */

@@ -2,8 +2,8 @@
 
 #include "unit.h"
 
-#include "stats/merge/rankset.h"
-#include "stats/merge/ring.h"
+#include "merge/rankset.h"
+#include "merge/ring.h"
 
 enum { NAMES = 64, LONGEST = 400 };
 

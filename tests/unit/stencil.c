@@ -1,7 +1,7 @@
 /* Stencils against yajl: whatever a stencil takes, yajl reads to the same tree. */
-#include "trace/json/stencil.h"
-#include "trace/json/tree.h"
+#include "json/stencil.h"
 #include "unit.h"
+#include "json/tree.h"
 
 enum { PADDING = 128 };
 

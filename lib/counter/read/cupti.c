@@ -3,7 +3,7 @@
 
 #include "base/idmap.h"
 #include "counter/read/readers.h"
-#include "trace/chrome/walk.h"
+#include "trace/formats/chrome/walk.h"
 
 #define CATEGORY "cuda_profiler_range"
 

@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_RENDER_WORKBOOK_SHEETS_H
 #define UPLIFTER_RENDER_WORKBOOK_SHEETS_H
 
-#include "render/story.h"
+#include "analysis/story.h"
 #include "render/workbook/book.h"
 
 #if HAVE_XLSXWRITER

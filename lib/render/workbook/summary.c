@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-#include "render/outline.h"
-#include "render/prose.h"
+#include "analysis/prose.h"
+#include "render/doc/outline.h"
 
 enum { ROW_POINTS = 18, ROW_PIXELS = 24, CHART_COLUMN = 5, CHART_PIXELS = 600, MIN_CHART_ROWS = 5 };
 enum { COLOUR_BASE = 0xA6B1BD, COLOUR_NEW = 0x2F6DB5 };

@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_RENDER_WORKBOOK_H
 #define UPLIFTER_RENDER_WORKBOOK_H
 
-#include "render/results.h"
+#include "analysis/results.h"
 
 enum workbook_sheets {
     WORKBOOK_ALL,    /* a summary, a sheet for each pair of cycles, and one for what is outside */

@@ -10,7 +10,7 @@
 #include "trace/format.h"
 #include "trace/formats/dictionary.h"
 #include "trace/formats/habits.h"
-#include "trace/json/stream.h"
+#include "json/stream.h"
 
 #define ROOT_KEY "rocprofiler-sdk-tool"
 

@@ -11,7 +11,7 @@
 #include "trace/formats/dictionary.h"
 #include "trace/formats/habits.h"
 #include "trace/formats/protobuf.h"
-#include "trace/xla.h"
+#include "trace/formats/xla.h"
 
 /* The numbers of the fields, by message. */
 enum { SPACE_PLANE = 1 };

@@ -1,0 +1,109 @@
+/* A comparison table, or one run's stats table, in memory: rows within groups within pairs.
+ *
+ * One run is held as a comparison that has only its base side. Each of its cycles is then a pair,
+ * and each row a group. */
+#ifndef UPLIFTER_ANALYSIS_RESULTS_H
+#define UPLIFTER_ANALYSIS_RESULTS_H
+
+#include "stats/table.h"
+
+enum { SIDE_BASE, SIDE_NEW, SIDES };
+
+enum result_verdict {
+    RESULT_SAME,
+    RESULT_UNSURE,
+    RESULT_FASTER,
+    RESULT_SLOWER,
+    RESULT_NEW,
+    RESULT_REMOVED,
+};
+
+struct result_judgement { /* what cycalign decided of a group; a number may be NAN */
+    enum result_verdict verdict;
+    double change_pct, typical_pct, ci_low_pct, ci_high_pct, p_value;
+};
+
+struct result_row {
+    int64_t pair, group, impact_ns;
+    struct str match_type;
+    struct result_judgement judgement;
+    bool has[SIDES];
+    struct stats_row sides[SIDES];
+    struct str labels[SIDES]; /* the short name, or the keys of a table made with --by */
+    size_t position;          /* in the file */
+};
+
+struct result_sum { /* of one side's rows; the new side's is scaled to the base's amount of work */
+    size_t rows;
+    double launches, total_ns;
+    const struct result_row *heaviest; /* NULL without rows */
+};
+
+struct result_group {
+    const struct result_row *rows;
+    size_t row_count;
+    struct result_judgement judgement;
+    struct result_sum sums[SIDES];
+};
+
+struct result_pair {
+    int64_t number; /* 0 for what is outside cycles, and for a table that is not by place */
+    const struct result_row *rows;
+    const struct result_group *groups;
+    size_t row_count, group_count;
+    struct result_sum sums[SIDES];
+};
+
+struct results {     /* all zero is empty */
+    struct str name; /* the file, for messages */
+    int side_count;
+    struct stats_layout layout;
+    double scales[SIDES]; /* what brings a side to the base's amount of work */
+    struct result_sum sums[SIDES];
+    ARRAY(struct result_row) rows; /* in execution order, with pair 0 last */
+    ARRAY(struct result_group) groups;
+    ARRAY(struct result_pair) pairs;
+    struct intern texts; /* owns every text above */
+};
+
+enum { RESULTS_KINDS = TABLE_COMPARISON | TABLE_STATS | TABLE_GO_CYCLE };
+
+/* Reads a table of one of RESULTS_KINDS, which stays open; a failure is the table's. */
+void results_load(struct results *results, struct table *table);
+
+/* Takes the rows and texts of stats, and leaves it empty. */
+void results_from_stats(struct results *results, struct stats_table *stats);
+
+void results_free(struct results *results);
+
+/* Whether the table was made with --by and this column among its keys. */
+bool results_has_key(const struct results *results, const char *column);
+
+const char *result_side_word(int side);
+const char *result_verdict_word(enum result_verdict verdict);
+
+/* The new side less the base. */
+static inline double result_impact_ns(const struct result_sum sums[SIDES])
+{
+    return sums[SIDE_NEW].total_ns - sums[SIDE_BASE].total_ns;
+}
+
+static inline bool result_is_paired(const struct result_sum sums[SIDES])
+{
+    return sums[SIDE_BASE].rows && sums[SIDE_NEW].rows;
+}
+
+/* Whether the group is past the threshold, with too few launches for any test. */
+bool result_is_untested(const struct result_group *group);
+
+bool result_is_collective(const struct result_group *group);
+
+struct result_subject { /* what to call a group or a pair: its heaviest kernel, the new one first */
+    const struct stats_row *stats;
+    struct str label;
+    struct str op, shapes; /* the other side's where this side has none */
+};
+
+struct result_subject result_subject(const struct result_sum sums[SIDES]);
+
+#endif

@@ -1,0 +1,122 @@
+#include "merge/inputs.h"
+
+struct reading {
+    struct places *places;
+    struct error *err;
+    char *first_name;
+    int64_t sum_ns, sum_of_counts; /* bounds on every sum that a merge makes */
+    struct intern fingerprints;
+    bool has_repeat;
+};
+
+static struct str keys_text(const struct stats_layout *layout, struct strbuf *out)
+{
+    for (size_t i = 0; i < layout->key_count; i++)
+        strbuf_printf(out, "%s%s", i ? "," : "", layout->names[i].ptr);
+    return strbuf_str(out);
+}
+
+static bool check_keys(struct reading *reading, const struct stats_table *table)
+{
+    struct strbuf own = {0}, first = {0};
+    bool ok =
+        str_equal(keys_text(&table->layout, &own), keys_text(&reading->places->layout, &first)) ||
+        error_set(reading->err,
+                  "%s: its rows are by %s, but those of %s by %s; make all the tables with the "
+                  "same cyclestats --by",
+                  table->name.ptr, own.ptr, reading->first_name, first.ptr);
+    strbuf_free(&own);
+    strbuf_free(&first);
+    return ok;
+}
+
+/* No cell is above 2^61, so this cannot overflow on its way to failing. */
+static bool fits(int64_t *sum, int64_t value)
+{
+    *sum += value == NA ? 0 : value;
+    return *sum <= INT64_C(1) << 60;
+}
+
+static bool survey(struct reading *reading, struct merge_input *input)
+{
+    const struct stats_table *table = &input->table;
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const struct stats_row *row = &table->rows.items[i];
+        input->runs = MAX(input->runs, row->runs);
+        input->steps = MAX(input->steps, row->steps);
+        if (!rankset_add_text(&input->ranks, row->rank))
+            return error_set(reading->err,
+                             "%s: rank is \"%.*s\", not a number or a list such as 0-3,8; mend "
+                             "the cell, which a spreadsheet may have taken for a date",
+                             table->name.ptr, STR_BRIEF(row->rank));
+        if (!fits(&reading->sum_ns, MAX(row->total_ns, row->exposed_ns)) ||
+            !fits(&reading->sum_ns, row->idle_ns) ||
+            !fits(&reading->sum_of_counts,
+                  MAX(MAX(row->count, row->reps), MAX(row->steps, row->runs))))
+            return error_set(reading->err,
+                             "%s: with this table the times or counts add up to more than a table "
+                             "can hold; check their unit",
+                             table->name.ptr);
+    }
+    return true;
+}
+
+/* Two copies of a run agree perfectly, and would make any difference from them look certain. */
+static void warn_of_repeat(struct reading *reading, const struct merge_input *input)
+{
+    uint64_t print[3] = {input->ranks.spans.count ? (uint64_t)input->ranks.spans.items->first : 0};
+    for (size_t i = 0; i < input->table.rows.count; i++) {
+        const struct stats_row *row = &input->table.rows.items[i];
+        print[1] += (uint64_t)row->total_ns * (input->place_of[i] + 1);
+        print[2] += (uint64_t)row->stddev_ns + (uint64_t)row->count;
+    }
+    uint32_t known = intern_count(&reading->fingerprints);
+    struct str key = {(const char *)print, sizeof print};
+    if (intern_add(&reading->fingerprints, key) == known || reading->has_repeat)
+        return;
+    reading->has_repeat = true;
+    error_note(reading->err,
+               "%s: warning: an earlier table has the very same times, and both are counted; "
+               "check that no file is named twice",
+               input->table.name.ptr);
+}
+
+static bool read_one(struct reading *reading, struct merge_input *input, const char *path)
+{
+    bool ok = stats_table_read(&input->table, path, reading->err);
+    if (!reading->first_name && reading->err->status != STATUS_ERROR) {
+        reading->first_name = str_copy(input->table.name);
+        places_start(reading->places, &input->table.layout);
+    }
+    if (!ok || !check_keys(reading, &input->table) || !survey(reading, input))
+        return false;
+    input->place_of = places_add(reading->places, &input->table);
+    warn_of_repeat(reading, input);
+    return true;
+}
+
+bool merge_inputs_read(const struct merge_inputs *inputs, struct places *places,
+                       void (*take)(void *context, const struct merge_input *input), void *context,
+                       struct error *err)
+{
+    size_t from_stdin = 0;
+    for (size_t i = 0; i < inputs->count; i++)
+        from_stdin += strcmp(inputs->paths[i], "-") == 0;
+    if (from_stdin > 1)
+        return error_set(err, "only one table can be standard input; name files for the others");
+
+    struct reading reading = {.places = places, .err = err};
+    bool ok = true;
+    for (size_t i = 0; ok && i < inputs->count; i++) {
+        struct merge_input input = {.runs = 1, .steps = NA};
+        ok = read_one(&reading, &input, inputs->paths[i]);
+        if (ok)
+            take(context, &input);
+        stats_table_free(&input.table);
+        rankset_free(&input.ranks);
+        free(input.place_of);
+    }
+    free(reading.first_name);
+    intern_free(&reading.fingerprints);
+    return ok;
+}

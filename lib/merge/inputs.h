@@ -1,0 +1,24 @@
+/* Reading the tables of a merge, with only one in memory at a time. */
+#ifndef UPLIFTER_MERGE_INPUTS_H
+#define UPLIFTER_MERGE_INPUTS_H
+
+#include "merge/merge.h"
+#include "merge/places.h"
+#include "merge/rankset.h"
+
+struct merge_input {
+    struct stats_table table;
+    uint32_t *place_of;   /* by row */
+    struct rankset ranks; /* of all rows */
+    int64_t runs;         /* 1 unless the table was merged before */
+    int64_t steps;        /* or NA */
+};
+
+/* Adds each table to `places`, which must be empty, then hands it to `take`, which keeps none of
+ * it. A sum over the tables of any one column fits its type. On failure, fills err and returns
+ * false; after a table with no rows, the places have their layout. */
+bool merge_inputs_read(const struct merge_inputs *inputs, struct places *places,
+                       void (*take)(void *context, const struct merge_input *input), void *context,
+                       struct error *err);
+
+#endif

@@ -1,0 +1,200 @@
+/* One stats table from several.
+ *
+ * Each table is read, matched to the places so far (places.c), added to them and dropped. All that
+ * a place keeps can be had back from its row in the result, which is why merged tables merge to
+ * the same. The trimmed mean and its error are runs.c's. */
+#include "merge/moments.h"
+#include "merge/runs.h"
+
+enum { GPU, RANGE, OP, SHAPES, VOTES };
+
+/* Finds the text that has most of the launches, if one has, in constant room (Boyer and Moore). */
+struct vote {
+    struct strbuf text;
+    int64_t lead;
+};
+
+struct sums { /* of one place, beside those in its row */
+    struct moments durations;
+    struct rankset ranks;
+    struct vote votes[VOTES];
+    double cycle_ns; /* with --by: the time of the cycles that the rows were shares of */
+};
+
+struct merging {
+    struct places places;
+    struct runs *runs;
+    ARRAY(struct sums) sums; /* by place */
+    int64_t steps;
+    double traces_ns; /* all kernel time, also of rows that were dropped from a table */
+    char *gpu;        /* of the first table that names one */
+    bool has_other_gpu;
+    struct error *err;
+};
+
+static int64_t plus(int64_t sum, int64_t value)
+{
+    return sum == NA || value == NA ? NA : sum + value;
+}
+
+static void cast_vote(struct vote *vote, struct str text, int64_t launches)
+{
+    if (text.len == 0)
+        return;
+    vote->lead += str_equal(strbuf_str(&vote->text), text) ? launches : -launches;
+    if (vote->lead < 0) {
+        vote->lead = -vote->lead;
+        strbuf_set_len(&vote->text, 0);
+        strbuf_add(&vote->text, text);
+    }
+}
+
+static void start_row(struct stats_row *sum, const struct stats_row *first)
+{
+    sum->min_ns = first->min_ns;
+    sum->max_ns = first->max_ns;
+    sum->max_dispatch = first->max_dispatch;
+    sum->parent = first->parent;
+    sum->exposed_ns = sum->idle_ns = sum->reps = 0;
+}
+
+/* NA is below every number. A tie goes to the lower dispatch, whichever table came first. */
+static void add_extremes(struct stats_row *sum, const struct stats_row *row)
+{
+    sum->min_ns = MIN(sum->min_ns, row->min_ns);
+    if (sum->max_ns == NA || row->max_ns == NA) {
+        sum->max_ns = sum->max_dispatch = NA;
+    } else if (row->max_ns > sum->max_ns) {
+        sum->max_ns = row->max_ns;
+        sum->max_dispatch = row->max_dispatch;
+    } else if (row->max_ns == sum->max_ns) {
+        sum->max_dispatch = MIN(sum->max_dispatch, row->max_dispatch);
+    }
+}
+
+/* Its count and total are in the sum already. */
+static void add_row(struct stats_row *sum, struct sums *sums, const struct stats_row *row)
+{
+    if (sums->durations.count == 0)
+        start_row(sum, row);
+    double count = (double)row->count, total_ns = (double)row->total_ns;
+    double squares = row->count > 1 ? pow(known_or_nan(row->stddev_ns), 2) * (count - 1) : 0;
+    moments_add(&sums->durations, (struct moments){count, total_ns / count, squares});
+
+    add_extremes(sum, row);
+    sum->exposed_ns = plus(sum->exposed_ns, row->exposed_ns);
+    sum->idle_ns = plus(sum->idle_ns, row->idle_ns);
+    sum->reps = plus(sum->reps, row->reps);
+    sums->cycle_ns += 100 * total_ns / (row->pct_of_cycle == 0 ? 0.0025 : row->pct_of_cycle);
+
+    rankset_add_text(&sums->ranks, row->rank);
+    cast_vote(&sums->votes[GPU], row->gpu, row->count);
+    cast_vote(&sums->votes[RANGE], row->range, row->count);
+    cast_vote(&sums->votes[OP], row->op, row->count);
+    cast_vote(&sums->votes[SHAPES], row->shapes, row->count);
+}
+
+/* Shares that fall short of 100 by more than their rounding show that rows were dropped. The gate
+ * looks for that, so the merged shares must fall short too. */
+static double trace_ns_of(const struct stats_table *table)
+{
+    double total_ns = 0, pct = 0;
+    for (size_t i = 0; i < table->rows.count; i++) {
+        total_ns += (double)table->rows.items[i].total_ns;
+        pct += table->rows.items[i].pct_of_trace;
+    }
+    bool is_whole = pct + 0.005 * (double)table->rows.count >= 100;
+    return is_whole || total_ns == 0 ? total_ns : 100 * total_ns / pct;
+}
+
+static void warn_of_other_gpu(struct merging *work, const struct stats_table *table)
+{
+    struct str gpu = table->rows.items[0].gpu;
+    if (gpu.len == 0 || work->has_other_gpu)
+        return;
+    work->gpu = work->gpu ? work->gpu : str_copy(gpu);
+    work->has_other_gpu = !str_is(gpu, work->gpu);
+    if (work->has_other_gpu)
+        error_note(work->err,
+                   "%s: warning: it ran on %.*s, but earlier tables on %.80s, and their times are "
+                   "mixed; to compare two tables, use cycalign",
+                   table->name.ptr, STR_BRIEF(gpu), work->gpu);
+}
+
+static void add_table(void *context, const struct merge_input *input)
+{
+    struct merging *work = context;
+    while (work->sums.count < work->places.all.count)
+        ARRAY_PUSH(&work->sums, (struct sums){0});
+    for (size_t i = 0; i < input->table.rows.count; i++)
+        add_row(&work->places.all.items[input->place_of[i]].row,
+                &work->sums.items[input->place_of[i]], &input->table.rows.items[i]);
+    work->steps = plus(work->steps, input->steps);
+    work->traces_ns += trace_ns_of(&input->table);
+    runs_add(work->runs, input);
+    warn_of_other_gpu(work, &input->table);
+}
+
+static void set_shares(struct merging *work)
+{
+    const struct places *places = &work->places;
+    size_t outside = places->cycles.count;
+    double *cycles_ns = NEW(double, outside + 1);
+    for (size_t i = 0; i < places->all.count; i++)
+        cycles_ns[MIN(places->all.items[i].cycle, outside)] +=
+            (double)places->all.items[i].row.total_ns;
+    for (size_t i = 0; i < places->all.count; i++) {
+        struct place *place = &places->all.items[i];
+        double cycle_ns = places->layout.by_place ? cycles_ns[MIN(place->cycle, outside)]
+                                                  : work->sums.items[i].cycle_ns;
+        place->row.pct_of_cycle = 100 * (double)place->row.total_ns / cycle_ns;
+        place->row.pct_of_trace = 100 * (double)place->row.total_ns / work->traces_ns;
+    }
+    free(cycles_ns);
+}
+
+static void make_rows(struct merging *work, struct stats_table *merged)
+{
+    struct intern *texts = &work->places.texts;
+    struct strbuf ranks = {0};
+    runs_finish(work->runs, &work->places, work->err);
+    places_number(&work->places);
+    set_shares(work);
+    for (size_t i = 0; i < work->sums.count; i++) {
+        const struct sums *sums = &work->sums.items[i];
+        struct stats_row row = work->places.all.items[i].row;
+        row.avg_ns = (row.total_ns + row.count / 2) / row.count;
+        row.stddev_ns = rounded_or_na(moments_deviation(sums->durations));
+        row.steps = work->steps;
+        row.rank = intern_keep(texts, rankset_format(&sums->ranks, &ranks));
+        row.gpu = intern_keep(texts, strbuf_str(&sums->votes[GPU].text));
+        row.range = intern_keep(texts, strbuf_str(&sums->votes[RANGE].text));
+        row.op = intern_keep(texts, strbuf_str(&sums->votes[OP].text));
+        row.shapes = intern_keep(texts, strbuf_str(&sums->votes[SHAPES].text));
+        ARRAY_PUSH(&merged->rows, row);
+    }
+    strbuf_free(&ranks);
+}
+
+bool merge_read(struct stats_table *merged, const struct merge_inputs *inputs, struct error *err)
+{
+    struct merging work = {.runs = runs_new(inputs->mode), .err = err};
+    bool ok = merge_inputs_read(inputs, &work.places, add_table, &work, err);
+    if (ok)
+        make_rows(&work, merged);
+    merged->layout = work.places.layout;
+    merged->texts = work.places.texts;
+    work.places.texts = (struct intern){0};
+    stats_table_sort(merged);
+
+    for (size_t i = 0; i < work.sums.count; i++) {
+        rankset_free(&work.sums.items[i].ranks);
+        for (int vote = 0; vote < VOTES; vote++)
+            strbuf_free(&work.sums.items[i].votes[vote].text);
+    }
+    free(work.sums.items);
+    free(work.gpu);
+    runs_free(work.runs);
+    places_free(&work.places);
+    return ok;
+}

@@ -1,0 +1,59 @@
+/* The places of several stats tables, numbered so that one job has one number in all of them. */
+#ifndef UPLIFTER_MERGE_PLACES_H
+#define UPLIFTER_MERGE_PLACES_H
+
+#include "base/idmap.h"
+#include "stats/table.h"
+
+struct place {
+    /* The keys, range and names of the first row that came, but no name that rows differ in; and
+     * the sums of count and total_ns. */
+    struct stats_row row;
+    uint32_t name;  /* in places.names */
+    uint32_t cycle; /* in places.cycles, or NO_ID outside cycles and in a table made with --by */
+};
+
+struct merged_cycle {
+    int64_t number, parent, reps, launches; /* parent and reps may be NA */
+    const char *phase;                      /* or NULL */
+    bool has_twin;                          /* another had the same kernels in the same phase */
+    ARRAY(uint32_t) members;                /* in order; none for a step that is all layers */
+};
+
+struct places { /* all zero is empty */
+    struct stats_layout layout;
+    ARRAY(struct place) all;
+    ARRAY(struct merged_cycle) cycles;
+    struct intern texts; /* owns the texts of the layout and the rows */
+
+    struct intern recorded, names; /* kernels' names as the tables have them, and demangled */
+    ARRAY(uint32_t) name_of_recorded;
+    struct idmap loose; /* a name's place in cycle 0, or that of an id in `keys` */
+    struct intern keys;
+};
+
+/* Takes the columns of the first table. */
+void places_start(struct places *places, const struct stats_layout *layout);
+
+/* Finds or makes the place of each row, and adds the row's count and total to it; the caller sees
+ * to it that they fit. Returns the places by row, which the caller frees. */
+uint32_t *places_add(struct places *places, const struct stats_table *table);
+
+/* The place in cycle 0 of the kernel at `place`. A new one starts with no launches. */
+uint32_t places_outside(struct places *places, uint32_t place);
+
+/* Sets cycle, index, parent and reps in the rows of cycles. */
+void places_number(struct places *places);
+
+void places_free(struct places *places);
+
+/* What places.c and cycles.c share. */
+
+uint32_t places_name(struct places *places, struct str recorded);
+uint32_t places_make(struct places *places, const struct stats_row *row, uint32_t cycle);
+
+/* Sets place_of for the first `count` rows, which are those in cycles. */
+void places_add_cycles(struct places *places, const struct stats_row *rows, size_t count,
+                       uint32_t *place_of);
+
+#endif

@@ -1,0 +1,71 @@
+/* The table of a report that lists the cycles. */
+#include "analysis/prose.h"
+#include "base/sort.h"
+#include "render/doc/outline.h"
+
+/* "12 kernels × 24", and the side's own number for the cycle if that is not the pair's. */
+static const char *extent_of_side(struct doc *doc, const struct result_pair *pair, int side)
+{
+    const struct result_sum *sum = &pair->sums[side];
+    if (sum->rows == 0)
+        return "none";
+    const struct stats_row *stats = &sum->heaviest->sides[side];
+    const char *text =
+        prose_format(&doc->texts, "%s", human_count((double)sum->rows, "kernel", "kernels").text);
+    if (stats->cycle <= 0 || stats->reps == NA)
+        return text;
+    text = prose_format(&doc->texts, "%s × %s", text,
+                        human_number((double)stats->reps, 0, false).text);
+    if (stats->cycle == pair->number)
+        return text;
+    return prose_format(&doc->texts, "%s (its cycle %lld)", text, (long long)stats->cycle);
+}
+
+static void add_cycle_row(const struct outline *outline, struct doc_block *table,
+                          const struct result_pair *pair)
+{
+    const struct story *story = outline->story;
+    struct doc *doc = outline->doc;
+    struct doc_row *row = doc_add_row(table);
+    row->source = pair->rows;
+    row->cells[0].text = pair->number == 0
+                             ? "Outside cycles"
+                             : prose_format(&doc->texts, "Cycle %lld", (long long)pair->number);
+    double ns[SIDES] = {pair->sums[SIDE_BASE].total_ns / story->steps,
+                        pair->sums[SIDE_NEW].total_ns / story->steps};
+    outline_times(outline, row->cells + 1, ns, story->sides[SIDE_BASE].kernel_ns);
+    const char *holds = extent_of_side(doc, pair, SIDE_BASE);
+    const char *new_holds = story->compared ? extent_of_side(doc, pair, SIDE_NEW) : holds;
+    if (strcmp(holds, new_holds) != 0)
+        holds = prose_format(&doc->texts, "%s → %s", holds, new_holds);
+    row->cells[table->column_count - 1] = doc_text(holds, TONE_QUIET);
+}
+
+static int compare_by_time(const void *left, const void *right)
+{
+    const struct result_pair *a = *(const struct result_pair *const *)left;
+    const struct result_pair *b = *(const struct result_pair *const *)right;
+    double a_ns = a->sums[SIDE_BASE].total_ns + a->sums[SIDE_NEW].total_ns;
+    double b_ns = b->sums[SIDE_BASE].total_ns + b->sums[SIDE_NEW].total_ns;
+    return a_ns != b_ns ? ORDER(b_ns, a_ns) : ORDER(a, b);
+}
+
+void outline_cycles(const struct outline *outline)
+{
+    const struct results *results = outline->story->results;
+    struct doc_block *table = outline_add_totals_table(outline, "Cycles", "cycle");
+    table->columns[table->column_count - 1] =
+        (struct doc_column){"holds", COLUMN_WORDS, 1}; /* for the bar */
+    const struct result_pair **pairs = NEW(const struct result_pair *, results->pairs.count);
+    for (size_t i = 0; i < results->pairs.count; i++)
+        pairs[i] = &results->pairs.items[i];
+    qsort(pairs, results->pairs.count, sizeof *pairs, compare_by_time);
+    size_t shown = MIN(results->pairs.count, outline->limits.cycles);
+    for (size_t i = 0; i < shown; i++)
+        add_cycle_row(outline, table, pairs[i]);
+    free(pairs);
+    if (shown < results->pairs.count)
+        doc_add_row(table)->cells[0] = doc_text(
+            prose_format(&outline->doc->texts, "%zu lighter", results->pairs.count - shown),
+            TONE_QUIET);
+}

@@ -1,0 +1,116 @@
+#include "render/doc/doc.h"
+
+#include <math.h>
+
+#include "analysis/prose.h"
+
+void doc_choose_unit(struct doc *doc, double largest_ns)
+{
+    doc->unit = human_time_unit(fmax(largest_ns, 1e3));
+    double size = largest_ns / doc->unit.ns;
+    doc->decimals = size < 10 ? 3 : 2;
+}
+
+struct doc_block *doc_add(struct doc *doc, enum block_kind kind, enum tone tone, const char *text)
+{
+    ARRAY_PUSH(&doc->blocks, (struct doc_block){.kind = kind, .tone = tone, .text = text});
+    return &doc->blocks.items[doc->blocks.count - 1];
+}
+
+struct doc_block *doc_add_table(struct doc *doc, const char *heading,
+                                const struct doc_column *columns, size_t column_count)
+{
+    struct doc_block *table = doc_add(doc, BLOCK_TABLE, TONE_PLAIN, heading);
+    table->column_count = column_count;
+    memcpy(table->columns, columns, column_count * sizeof *columns);
+    return table;
+}
+
+struct doc_row *doc_add_row(struct doc_block *table)
+{
+    struct doc_row row = {0};
+    for (size_t i = 0; i < DOC_MAX_COLUMNS; i++)
+        row.cells[i] = doc_text("", TONE_PLAIN);
+    ARRAY_PUSH(&table->rows, row);
+    return &table->rows.items[table->rows.count - 1];
+}
+
+void doc_drop_empty_columns(struct doc_block *table)
+{
+    size_t kept = 1;
+    for (size_t column = 1; column < table->column_count; column++) {
+        bool used = false;
+        for (size_t i = 0; i < table->rows.count; i++) {
+            struct doc_cell *cells = table->rows.items[i].cells;
+            cells[kept] = cells[column];
+            used |= *cells[kept].text != '\0';
+        }
+        table->columns[kept] = table->columns[column];
+        kept += used;
+    }
+    table->column_count = kept;
+}
+
+struct doc_cell doc_text(const char *text, enum tone tone)
+{
+    return (struct doc_cell){.text = text, .tone = tone};
+}
+
+struct doc_cell doc_number(struct doc *doc, enum cell_format format, double value, enum tone tone)
+{
+    if (!isfinite(value))
+        return doc_text("", tone);
+    struct human text;
+    if (format == CELL_TIME || format == CELL_TIME_CHANGE) {
+        value /= doc->unit.ns;
+        text = human_number(value, doc->decimals, format == CELL_TIME_CHANGE);
+    } else if (format == CELL_COUNT) {
+        text = human_number(value, 0, false);
+    } else {
+        text = human_percent(value, format == CELL_PERCENT_CHANGE);
+    }
+    return (struct doc_cell){prose_format(&doc->texts, "%s", text.text), tone, format, value, {0}};
+}
+
+struct doc_range doc_bar_range(const struct doc_block *table, size_t column)
+{
+    double low = 0, high = 0;
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const struct doc_row *row = &table->rows.items[i];
+        low = fmin(low, row->is_total ? 0 : row->cells[column].value);
+        high = fmax(high, row->is_total ? 0 : row->cells[column].value);
+    }
+    if (high == low)
+        return (struct doc_range){0, 1};
+    double widen = fmax(1, table->least_bar_span / (high - low));
+    return (struct doc_range){widen * low, widen * high};
+}
+
+struct doc_bar doc_bar(const struct doc_block *table, size_t row, size_t column)
+{
+    struct doc_range range = doc_bar_range(table, column);
+    double span = range.high - range.low;
+    return (struct doc_bar){fabs(range.low) / span,
+                            table->rows.items[row].cells[column].value / span};
+}
+
+size_t doc_part_shade(const struct doc_block *table, size_t row)
+{
+    return row == 0 ? 0 : row + 2 == table->rows.count ? 2 : 1;
+}
+
+double doc_part_length(const struct doc_block *table, size_t row, size_t column)
+{
+    const struct doc_cell *wholes = table->rows.items[table->rows.count - 1].cells;
+    double longest = fmax(wholes[1].value, wholes[2].value);
+    return longest > 0 ? table->rows.items[row].cells[column].value / longest : 0;
+}
+
+void doc_free(struct doc *doc)
+{
+    for (size_t i = 0; i < doc->blocks.count; i++)
+        free(doc->blocks.items[i].rows.items);
+    free(doc->blocks.items);
+    intern_free(&doc->texts);
+    *doc = (struct doc){0};
+}

@@ -1,0 +1,123 @@
+/* The data that page.js explores. Unlike the JSON report, its shape is private to the page. */
+#include <math.h>
+
+#include "base/sort.h"
+#include "render/json/export.h"
+#include "stats/heatgrid.h"
+
+/* These keep a page of any run to a few megabytes beyond its rows. */
+enum { MAX_GRIDS = 6, MAX_GRID_CELLS = 40000, MIN_GRID_COLUMNS = 8, MAX_GRID_COLUMNS = 320 };
+
+static void add_pairs(struct jsonout *json, const struct story *story, struct intern *names)
+{
+    jsonout_open(json, "pairs", '[');
+    for (size_t i = 0; i < story->results->pairs.count; i++) {
+        const struct result_pair *pair = &story->results->pairs.items[i];
+        jsonout_open(json, NULL, '{');
+        jsonout_int(json, "number", pair->number);
+        jsonout_open(json, "groups", '[');
+        for (size_t g = 0; g < pair->group_count; g++) {
+            jsonout_open(json, NULL, '{');
+            export_group(json, story, &pair->groups[g], names);
+            jsonout_close(json, '}');
+        }
+        jsonout_close(json, ']');
+        jsonout_close(json, '}');
+    }
+    jsonout_close(json, ']');
+}
+
+/* A cell is its percentage over the place's median. */
+static void add_grid(struct jsonout *json, const char *key, const struct history *history,
+                     uint32_t cycle, enum heatgrid_axis axis)
+{
+    const struct history_cycle *own = &history->cycles.items[cycle];
+    size_t fitting = MAX_GRID_CELLS / MAX(own->places.count, 1);
+    size_t columns = MIN(MAX(fitting, MIN_GRID_COLUMNS), MAX_GRID_COLUMNS);
+    struct heatgrid grid = heatgrid_make(history, cycle, axis, columns);
+    jsonout_open(json, key, '{');
+    jsonout_int(json, "span", (int64_t)grid.span);
+    jsonout_int(json, "per_column", (int64_t)grid.per_column);
+    jsonout_open(json, "dispatches", '[');
+    for (size_t i = 0; i < grid.columns; i++)
+        jsonout_int(json, NULL, grid.dispatches[i] == NO_ID ? NA : grid.dispatches[i]);
+    jsonout_close(json, ']');
+    jsonout_open(json, "cells", '[');
+    for (size_t i = 0; i < grid.rows * grid.columns; i++) {
+        double median_ns = history->places.items[own->places.items[i / grid.columns]].median_ns;
+        jsonout_real(json, NULL, round(100 * (grid.mean_ns[i] / median_ns - 1)));
+    }
+    jsonout_close(json, ']');
+    jsonout_close(json, '}');
+    heatgrid_free(&grid);
+}
+
+static void add_cycle(struct jsonout *json, const struct history *history, int side, uint32_t cycle)
+{
+    const struct history_cycle *own = &history->cycles.items[cycle];
+    jsonout_open(json, NULL, '{');
+    jsonout_int(json, "side", side);
+    jsonout_int(json, "cycle", own->number);
+    jsonout_real(json, "share_pct", round(100 * own->total_ns / history->total_ns));
+    jsonout_open(json, "places", '[');
+    for (size_t i = 0; i < own->places.count; i++) {
+        const struct history_place *place = &history->places.items[own->places.items[i]];
+        jsonout_open(json, NULL, '{');
+        jsonout_int(json, "index", place->index);
+        jsonout_text(json, "name", place->short_name);
+        jsonout_us(json, "median_us", place->median_ns);
+        jsonout_close(json, '}');
+    }
+    jsonout_close(json, ']');
+    add_grid(json, "by_time", history, cycle, HEATGRID_BY_TIME);
+    add_grid(json, "by_layer", history, cycle, HEATGRID_BY_LAYER);
+    jsonout_close(json, '}');
+}
+
+static int compare_cycles(const void *left, const void *right)
+{
+    const struct history_cycle *a = *(const struct history_cycle *const *)left;
+    const struct history_cycle *b = *(const struct history_cycle *const *)right;
+    return a->total_ns != b->total_ns ? ORDER(b->total_ns, a->total_ns) : ORDER(a, b);
+}
+
+static void add_heaviest_cycles(struct jsonout *json, const struct history *history, int side)
+{
+    const struct history_cycle **cycles = NEW(const struct history_cycle *, history->cycles.count);
+    for (size_t i = 0; i < history->cycles.count; i++)
+        cycles[i] = &history->cycles.items[i];
+    qsort(cycles, history->cycles.count, sizeof *cycles, compare_cycles);
+    for (size_t i = 0; i < MIN(history->cycles.count, MAX_GRIDS); i++)
+        add_cycle(json, history, side, (uint32_t)(cycles[i] - history->cycles.items));
+    free(cycles);
+}
+
+void export_page_data(struct strbuf *out, const struct story *story, const struct doc *doc)
+{
+    struct jsonout json = {.out = out};
+    struct intern names = {0};
+    jsonout_open(&json, NULL, '{');
+    jsonout_bool(&json, "compared", story->compared);
+    jsonout_bool(&json, "per_step", story->per_step);
+    jsonout_text(&json, "unit", str_of(doc->unit.name));
+    jsonout_us(&json, "unit_us", doc->unit.ns);
+    jsonout_int(&json, "decimals", doc->decimals);
+    jsonout_open(&json, "sides", '[');
+    for (int side = 0; side < story->results->side_count; side++)
+        jsonout_text(&json, NULL, story->sides[side].name);
+    jsonout_close(&json, ']');
+    add_pairs(&json, story, &names);
+
+    jsonout_open(&json, "names", '[');
+    for (uint32_t id = 0; id < intern_count(&names); id++)
+        jsonout_text(&json, NULL, intern_text(&names, id));
+    jsonout_close(&json, ']');
+    intern_free(&names);
+
+    jsonout_open(&json, "heatmaps", '[');
+    for (int side = 0; side < SIDES; side++)
+        if (story->sides[side].history)
+            add_heaviest_cycles(&json, story->sides[side].history, side);
+    jsonout_close(&json, ']');
+    jsonout_close(&json, '}');
+}

@@ -1,0 +1,187 @@
+#include "render/text/line.h"
+
+#include <math.h>
+#include <sys/ioctl.h>
+
+#include "analysis/prose.h"
+#include "base/cli.h"
+#include "base/number.h"
+#include "base/utf8.h"
+
+static size_t size_from(const char *variable, size_t measured, size_t otherwise)
+{
+    const char *text = getenv(variable);
+    int64_t given;
+    if (text && number_parse_int(str_of(text), &given) && given > 0)
+        return (size_t)given;
+    return measured ? measured : otherwise;
+}
+
+struct screen screen_of(int fd)
+{
+    enum { USUAL_COLUMNS = 100, USUAL_LINES = 50, MIN_COLUMNS = 20, MAX_COLUMNS = 140 };
+    struct winsize size = {0};
+    if (ioctl(fd, TIOCGWINSZ, &size) != 0)
+        size = (struct winsize){0};
+    size_t columns = size_from("COLUMNS", size.ws_col, USUAL_COLUMNS);
+    return (struct screen){
+        .columns = MIN(MAX(columns, MIN_COLUMNS), MAX_COLUMNS),
+        .lines = size_from("LINES", size.ws_row, USUAL_LINES),
+        .colour = cli_colour_allowed(fd),
+    };
+}
+
+/* wcwidth depends on the locale, and the output must not. These are the large blocks. */
+static size_t code_width(uint32_t code)
+{
+    static const struct {
+        uint32_t first, last, width;
+    } blocks[] = {
+        {0x0000, 0x001F, 0}, /* the marks of prose */
+        {0x0300, 0x036F, 0}, {0x1100, 0x115F, 2}, {0x200B, 0x200F, 0},   {0x2600, 0x27BF, 2},
+        {0x2E80, 0xA4CF, 2}, {0xAC00, 0xD7A3, 2}, {0xF900, 0xFAFF, 2},   {0xFE00, 0xFE0F, 0},
+        {0xFE30, 0xFE6F, 2}, {0xFF00, 0xFF60, 2}, {0x1F300, 0x1FAFF, 2}, {0x20000, 0x3FFFD, 2},
+    };
+    for (size_t i = 0; i < COUNT_OF(blocks) && code >= blocks[i].first; i++)
+        if (code <= blocks[i].last)
+            return blocks[i].width;
+    return 1;
+}
+
+/* The longest start of text that fits the room. */
+static struct str fitting(struct str text, size_t room, size_t *width)
+{
+    size_t len = 0;
+    for (*width = 0; len < text.len;) {
+        uint32_t code = 0;
+        size_t more = utf8_decode(str_slice(text, len, text.len), &code);
+        if (more == 0 || *width + code_width(code) > room)
+            break;
+        *width += code_width(code);
+        len += more;
+    }
+    return str_slice(text, 0, len);
+}
+
+size_t line_width_of(const char *prose)
+{
+    size_t width;
+    fitting(str_of(prose), SIZE_MAX, &width);
+    return width;
+}
+
+static size_t room_left(const struct line *line)
+{
+    return line->screen->columns - MIN(line->column, line->screen->columns);
+}
+
+static void put(struct line *line, struct str text, size_t width, const char *end, enum tone tone)
+{
+    static const char *const colours[] = {
+        [TONE_QUIET] = "2",   [TONE_STRONG] = "1",   [TONE_WORSE] = "31",
+        [TONE_BETTER] = "32", [TONE_WARNING] = "33", [TONE_ACCENT] = "34",
+    };
+    if (width == 0)
+        return;
+    bool coloured = line->screen->colour && colours[tone];
+    strbuf_printf(line->out, "%*s", (int)line->owed, "");
+    if (coloured)
+        strbuf_printf(line->out, "\033[%sm", colours[tone]);
+    strbuf_printf(line->out, "%.*s%s%s", STR_ARG(text), end, coloured ? "\033[0m" : "");
+    line->owed = 0;
+    line->column += width;
+}
+
+void line_add(struct line *line, const char *prose, enum tone tone, size_t room)
+{
+    struct strbuf plain = {0};
+    prose_add_plain(&plain, prose);
+    room = MIN(room, room_left(line));
+    bool cut = room > 0 && line_width_of(prose) > room;
+    size_t width;
+    struct str shown = fitting(strbuf_str(&plain), room - cut, &width);
+    put(line, shown, width + cut, cut ? "…" : "", tone);
+    strbuf_free(&plain);
+}
+
+void line_repeat(struct line *line, const char *glyph, size_t count, enum tone tone)
+{
+    struct strbuf run = {0};
+    count = MIN(count, room_left(line));
+    for (size_t i = 0; i < count; i++)
+        strbuf_add_cstr(&run, glyph);
+    put(line, strbuf_str(&run), count, "", tone);
+    strbuf_free(&run);
+}
+
+void line_move_to(struct line *line, size_t column)
+{
+    if (column > line->column) {
+        line->owed += column - line->column;
+        line->column = column;
+    }
+}
+
+static bool opens_with_unit(struct str text)
+{
+    static const char *const units[] = {"ns", "µs", "ms", "s"};
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        size_t len = strlen(units[i]);
+        if (str_starts(text, units[i]) && (text.len == len || strchr(" .,:", text.ptr[len])))
+            return true;
+    }
+    return false;
+}
+
+/* The last space up to `most` that does not part a time from its unit, or else `most`. */
+static size_t break_before(struct str text, size_t most)
+{
+    for (size_t at = most; at > 0 && most < text.len; at--)
+        if (text.ptr[at] == ' ' && !opens_with_unit(str_slice(text, at + 1, text.len)))
+            return at;
+    return most;
+}
+
+void line_wrap(struct line *line, const char *prose, enum tone tone, const char *goes_on)
+{
+    struct strbuf plain = {0};
+    prose_add_plain(&plain, prose);
+    size_t indent = line->column,
+           room = MAX(room_left(line), 2 + strlen(goes_on)) - strlen(goes_on), width;
+    for (struct str rest = strbuf_str(&plain); rest.len;) {
+        struct str shown = fitting(rest, room, &width);
+        shown = fitting(str_slice(rest, 0, break_before(rest, shown.len)), room, &width);
+        line_move_to(line, indent);
+        put(line, shown, width, shown.len < rest.len ? goes_on : "", tone);
+        line_end(line);
+        rest = str_trim(str_slice(rest, shown.len, rest.len));
+    }
+    strbuf_free(&plain);
+}
+
+void line_end(struct line *line)
+{
+    strbuf_add_char(line->out, '\n');
+    line->column = line->owed = 0;
+}
+
+void line_bar(struct line *line, struct doc_bar bar, size_t room, enum tone tone)
+{
+    bool has_axis = bar.axis > 0;
+    double cells = (double)(room - has_axis);
+    size_t left = (size_t)lround(bar.axis * cells);
+    size_t side_room = bar.length < 0 ? left : room - has_axis - left;
+    size_t halves = MIN((size_t)lround(2 * fabs(bar.length) * cells), 2 * side_room);
+    size_t axis_column = line->column + left;
+    if (bar.length < 0) {
+        line_move_to(line, axis_column - (halves + 1) / 2);
+        line_repeat(line, "▐", halves % 2, tone);
+        line_repeat(line, "█", halves / 2, tone);
+    }
+    line_move_to(line, axis_column);
+    line_repeat(line, "│", has_axis, TONE_QUIET);
+    if (bar.length > 0) {
+        line_repeat(line, "█", halves / 2, tone);
+        line_repeat(line, "▌", halves % 2, tone);
+    }
+}

@@ -1,0 +1,176 @@
+/* Chrome's trace event format, which many profilers write, each in a dialect of its own. This file
+ * decides which events matter and passes each to its dialect: kineto.c where a category says what
+ * it is, and tracks.c where only its track does. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "trace/format.h"
+#include "trace/formats/chrome/event.h"
+#include "trace/formats/chrome/walk.h"
+
+enum { NAMING_BYTES = 4096 };
+
+bool chrome_needs(struct chrome *chrome, enum role role, struct str name)
+{
+    chrome->saw_host_op |= role == ROLE_OP;
+    chrome->saw_counters |= role == ROLE_COUNTERS;
+    chrome->saw_call |= role == ROLE_CALL;
+    if (role == ROLE_OP && !chrome->ops)
+        return !name.ptr || (name.len > 0 && *name.ptr == 'P'); /* ProfilerStep#1 */
+    return role != ROLE_NONE && role != ROLE_COUNTERS;
+}
+
+static bool is_flow_to_kernel(struct str category)
+{
+    return str_is(category, "DataFlow") || str_is(category, "api_op");
+}
+
+static bool wants(void *context, struct str phase, struct str category, struct str initial)
+{
+    struct chrome *chrome = context;
+    switch (event_phase(phase)) {
+    case 0:
+    case 'X':
+        return !category.ptr || chrome_needs(chrome, event_role(category), initial);
+    case 'B':
+    case 'E':
+    case 'M':
+        return true;
+    case 's':
+    case 't':
+    case 'f':
+        /* Kineto's many flows are of no use, and only they have their category late. */
+        return category.ptr && is_flow_to_kernel(category);
+    default:
+        return false;
+    }
+}
+
+void chrome_span(struct chrome *chrome, const struct event *event)
+{
+    enum role role = event_role(event->category);
+    bool illegible = role == ROLE_GARBLED || role == ROLE_BY_TRACK;
+    if (illegible && json_get(event->args, "stream")->type == JSON_NUMBER)
+        builder_skipped(chrome->builder, NULL, "event on a stream with no legible category", 1);
+    else if (role == ROLE_BY_TRACK)
+        tracks_event(chrome, event);
+    else
+        kineto_event(chrome, event, role);
+}
+
+static void on_event(void *context, const struct json_value *whole)
+{
+    struct chrome *chrome = context;
+    struct event event;
+    event_read(&event, whole);
+    if (event.phase == 'X' && !chrome_needs(chrome, event_role(event.category), event.name))
+        return;
+    event_read_times(&event);
+    if (event.phase == 'X')
+        chrome_span(chrome, &event);
+    else if (event.phase == 'B' || event.phase == 'E')
+        pairs_add(chrome, &event);
+    else if (event.phase == 'M')
+        tracks_name(chrome, &event);
+    else if (is_flow_to_kernel(event.category))
+        tracks_flow(chrome, &event);
+    else if (event.phase == 0 && event_role(event.category) == ROLE_KERNEL)
+        builder_skipped(chrome->builder, NULL, "kernel without a time", 1);
+}
+
+static void on_property(void *context, struct str key, const struct json_value *value)
+{
+    kineto_property(context, key, value);
+}
+
+static void on_end_document(void *context)
+{
+    struct chrome *chrome = context;
+    pairs_end_document(chrome);
+    tracks_end_document(chrome);
+    kineto_end_document(chrome);
+    chrome->scope++;
+}
+
+static void report_damage(struct builder *builder, const struct json_damage *damage)
+{
+    char place[32];
+    snprintf(place, sizeof place, "byte %" PRIu64, damage->lost_byte);
+    builder_skipped(builder, place, "event that could not be read", damage->lost_count);
+    snprintf(place, sizeof place, "byte %" PRIu64, damage->total_bytes);
+    if (damage->cut)
+        builder_cut(builder, place,
+                    damage->cut_in_record ? "the file ends inside an event"
+                                          : "the file ends before the trace does");
+}
+
+static void advise_if_empty(const struct chrome *chrome, struct str head)
+{
+    if (chrome->saw_counters)
+        builder_if_empty(chrome->builder,
+                         "it holds hardware counters in their place; pmc2tsv reads those, or "
+                         "record without profiler_metrics for the times");
+    else if (chrome->saw_call)
+        return;
+    else if (chrome->saw_host_op || str_has(head, "\"schemaVersion\""))
+        builder_if_empty(chrome->builder,
+                         "it holds no GPU activity; add ProfilerActivity.CUDA (on ROCm too) to the "
+                         "activities of torch.profiler.profile, or, from a server such as vLLM, "
+                         "take a worker's trace rather than the front end's");
+}
+
+static bool fail_other_json(const char *name, struct str head, bool cut, struct error *err)
+{
+    const char *what = "this is JSON, but not a trace: it has no traceEvents and no list of events",
+               *way_out = "give the file that the profiler wrote, such as *.pt.trace.json";
+    if (str_has(head, "\"nodes\"") && str_has(head, "\"schema\"")) {
+        what = "this is a PyTorch execution trace, a graph of operators without times";
+        way_out = "give the file from torch.profiler's export_chrome_trace";
+    } else if (str_has(head, "\"frame\"") && str_has(head, "\"metrics\"")) {
+        what = "this is a Proton .hatchet file, which holds sums and no launches";
+        way_out = "record with proton.start(data=\"trace\"), and give the .chrome_trace file";
+    } else if (cut) {
+        what = "this JSON is cut short before any event";
+        way_out = "if it is a trace, copy or record it again";
+    }
+    return error_set(err, "%s: %s; %s", name, what, way_out);
+}
+
+bool chrome_read_json(struct json *json, const char *name, struct builder *builder,
+                      struct error *err)
+{
+    char opening[NAMING_BYTES];
+    struct str head = str_slice(json_ahead(json, sizeof opening), 0, sizeof opening);
+    head.ptr = memcpy(opening, head.ptr, head.len);
+
+    struct chrome chrome = {.builder = builder, .err = err, .ops = builder_options(builder)->ops};
+    const struct chrome_visitor visitor = {&chrome, wants, on_event, on_property, on_end_document};
+    bool is_trace = chrome_walk(json, &visitor);
+    struct json_damage damage = json_close(json);
+    free(chrome.merged.items);
+    strbuf_free(&chrome.scratch);
+
+    if (!is_trace)
+        return fail_other_json(name, head, damage.cut, err);
+    report_damage(builder, &damage);
+    advise_if_empty(&chrome, head);
+    return !builder_failed(builder);
+}
+
+static bool read_chrome(struct source *source, struct builder *builder, struct error *err)
+{
+    struct json *json = json_open(source, builder_options(builder)->threads, err);
+    return chrome_read_json(json, source_name(source), builder, err);
+}
+
+/* A log may open with a bracket too: "[rank0]: ...", "[2025-01-01 ...". */
+static bool detect_chrome(struct str head)
+{
+    head = str_trim(head);
+    struct str rest = str_trim(str_slice(head, 1, head.len));
+    if (head.len == 0 || (*head.ptr != '{' && *head.ptr != '['))
+        return false;
+    return rest.len == 0 || (*rest.ptr && strchr(*head.ptr == '{' ? "\"}" : "{[]\",", *rest.ptr));
+}
+
+const struct trace_format chrome_format = {"Chrome trace JSON", detect_chrome, read_chrome};

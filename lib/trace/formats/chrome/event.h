@@ -1,0 +1,120 @@
+/* The inside of the Chrome trace reader: one event's fields, and the state that the files of its
+ * dialects share. */
+#ifndef UPLIFTER_TRACE_FORMATS_CHROME_EVENT_H
+#define UPLIFTER_TRACE_FORMATS_CHROME_EVENT_H
+
+#include "base/idmap.h"
+#include "io/spool.h"
+#include "trace/builder.h"
+#include "json/stream.h"
+#include "json/tree.h"
+
+struct event { /* points into a tree; a value that is absent is json_absent */
+    const struct json_value *whole, *pid, *tid, *args;
+    char phase;
+    struct str category, name;
+    const struct json_value *ts, *dur;
+    int64_t start_ns, duration_ns; /* after event_read_times */
+};
+
+/* What an event is, by its category. */
+enum role {
+    ROLE_NONE,
+    ROLE_KERNEL,
+    ROLE_COPY,
+    ROLE_MEMSET,
+    ROLE_MTIA, /* any of the three, or nothing, by its name */
+    ROLE_CALL,
+    ROLE_RANGE,
+    ROLE_OP,
+    ROLE_COUNTERS,
+    ROLE_GARBLED,  /* its category is no word */
+    ROLE_BY_TRACK, /* it has no category */
+};
+
+/* All zero is empty, in the three below. */
+
+struct shelf { /* events put aside */
+    struct spool *spool;
+    struct strbuf json;
+    struct json_tree tree;
+};
+
+struct pairs { /* B and E events */
+    struct spool *halves;
+    struct shelf begins; /* those that matter */
+    uint64_t shelved;
+    struct idmap thread_ids;
+    ARRAY(struct pairs_thread) threads;
+};
+
+struct tracks { /* what the metadata calls each process and thread */
+    struct intern names;
+    struct idmap processes, threads;
+    struct shelf waiting; /* events that came before their process's name */
+    struct host_span flow_start;
+    int64_t flow_id;
+};
+
+struct chrome {
+    struct builder *builder;
+    struct error *err;
+    bool ops;
+    uint64_t scope; /* the document's */
+    struct idmap merged_scopes;
+    ARRAY(uint64_t) merged; /* the scopes of the ranks that were merged into this document */
+    struct strbuf devices;  /* deviceProperties, as JSON */
+    struct pairs pairs;
+    struct tracks tracks;
+    struct strbuf scratch;
+    bool saw_host_op, saw_counters, saw_call;
+};
+
+/* event.c */
+
+void event_read(struct event *event, const struct json_value *whole);
+void event_read_times(struct event *event);
+char event_phase(struct str text); /* 0 unless it is one letter */
+enum role event_role(struct str category);
+
+/* A hash. That of a pid or a tid is the same whether it is written as a number or as a string. */
+uint64_t event_text_key(struct str text);
+uint64_t event_thread_key(const struct event *event);
+
+/* The number in an id such as 7, "7" or "stream 7", or NA. */
+int64_t event_id_number(struct str id);
+
+/* NA for the end if there is no duration. */
+struct host_span event_span(const struct event *event, uint64_t scope, uint64_t thread);
+
+/* kineto.c: events with a category. The event's times have been read. */
+void kineto_event(struct chrome *chrome, const struct event *event, enum role role);
+void kineto_property(struct chrome *chrome, struct str key, const struct json_value *value);
+void kineto_end_document(struct chrome *chrome);
+
+/* tracks.c: events without one. */
+void tracks_name(struct chrome *chrome, const struct event *metadata);
+void tracks_event(struct chrome *chrome, const struct event *event);
+void tracks_flow(struct chrome *chrome, const struct event *flow);
+void tracks_end_document(struct chrome *chrome);
+
+/* pairs.c: B and E events, which become whole ones for chrome_span. */
+void pairs_add(struct chrome *chrome, const struct event *event);
+void pairs_end_document(struct chrome *chrome);
+
+/* shelf.c: all puts come before the first take, whose event is valid until the next. */
+void shelf_put(struct chrome *chrome, struct shelf *shelf, const struct event *event);
+bool shelf_take(struct chrome *chrome, struct shelf *shelf, struct event *event);
+void shelf_free(struct shelf *shelf);
+
+/* chrome.c: passes an event with its times to its dialect. */
+void chrome_span(struct chrome *chrome, const struct event *event);
+
+/* Whether an event of this role and name can matter. A name with a NULL ptr is not known. */
+bool chrome_needs(struct chrome *chrome, enum role role, struct str name);
+
+/* All of the Chrome reader but the opening of the stream, which it closes. */
+bool chrome_read_json(struct json *json, const char *name, struct builder *builder,
+                      struct error *err);
+
+#endif

@@ -1,0 +1,159 @@
+/* What to say when a filter keeps nothing: the option at fault, and what it could have matched. */
+#include "base/utf8.h"
+#include "trace/select/sieve.h"
+
+enum {
+    MAX_TEXTS_SHOWN = 3,
+    SHOWN_BYTES = 100,
+    MAX_WORD_BYTES = 64,      /* of an expression, when looking for the nearest text */
+    MAX_SEARCHED_BYTES = 1024 /* of each text */
+};
+
+static void add_numbers(struct strbuf *out, const struct sieve *sieve, const char *one,
+                        const char *several)
+{
+    size_t count = sieve->refused.values.count;
+    if (count == 0)
+        strbuf_printf(out, "no %s is recorded", one);
+    else if (count == 1)
+        strbuf_printf(out, "the only %s is ", one);
+    else
+        strbuf_printf(out, "the %s are ", several);
+    number_set_describe(out, &sieve->refused);
+}
+
+static void add_starts(struct strbuf *out, const struct sieve *sieve)
+{
+    char first[NUMBER_MAX_LEN], last[NUMBER_MAX_LEN];
+    int first_len = (int)number_format(first, sieve->refused.least, 3);
+    int last_len = (int)number_format(last, sieve->refused.greatest, 3);
+    strbuf_printf(out, "start_us runs from %.*s to %.*s", first_len, first, last_len, last);
+}
+
+/* The fewest edits that make `word` a part of `text`, ignoring case (Sellers's algorithm). */
+static size_t distance_within(struct str word, struct str text)
+{
+    size_t edits[MAX_WORD_BYTES + 1]; /* for each start of the word, ending at this byte of text */
+    word = str_slice(word, 0, MAX_WORD_BYTES);
+    text = str_slice(text, 0, MAX_SEARCHED_BYTES);
+    for (size_t i = 0; i <= word.len; i++)
+        edits[i] = i;
+    size_t least = word.len;
+    for (size_t at = 0; at < text.len; at++) {
+        size_t diagonal = 0;
+        for (size_t i = 1; i <= word.len; i++) {
+            size_t replaced = diagonal + (char_lower(word.ptr[i - 1]) != char_lower(text.ptr[at]));
+            diagonal = edits[i];
+            edits[i] = MIN(replaced, MIN(edits[i - 1], edits[i]) + 1);
+        }
+        least = MIN(least, edits[word.len]);
+    }
+    return least;
+}
+
+struct near_text {
+    size_t distance;
+    struct str text;
+};
+
+static int compare_nearness(const void *left, const void *right)
+{
+    const struct near_text *a = left, *b = right;
+    if (a->distance != b->distance)
+        return a->distance < b->distance ? -1 : 1;
+    if (a->text.len != b->text.len)
+        return a->text.len < b->text.len ? -1 : 1;
+    return str_compare(a->text, b->text);
+}
+
+static void add_quoted(struct strbuf *out, struct str text)
+{
+    struct str shown = utf8_clip(text, SHOWN_BYTES);
+    strbuf_printf(out, "\"%.*s%s\"", STR_ARG(shown), shown.len < text.len ? "..." : "");
+}
+
+static void add_nearest(struct strbuf *out, const struct sieve *sieve, const char *noun)
+{
+    struct str word = str_of(sieve->expressions.items[0].text);
+    struct near_text *texts = NEW(struct near_text, intern_count(&sieve->texts));
+    size_t count = 0;
+    for (uint32_t id = 0; id < intern_count(&sieve->texts); id++) {
+        struct str text = intern_text(&sieve->texts, id);
+        if (text.len)
+            texts[count++] = (struct near_text){distance_within(word, text), text};
+    }
+    qsort(texts, count, sizeof *texts, compare_nearness);
+    if (count > MAX_TEXTS_SHOWN)
+        strbuf_printf(out, "the nearest of %zu %ss are ", count, noun);
+    else if (count)
+        strbuf_printf(out, count == 1 ? "the only %s is " : "the %ss are ", noun);
+    else
+        strbuf_printf(out, "no %s is recorded", noun);
+    for (size_t i = 0; i < count && i < MAX_TEXTS_SHOWN; i++) {
+        strbuf_add_cstr(out, i ? ", " : "");
+        add_quoted(out, texts[i].text);
+    }
+    if (count && !texts[0].distance && word.len <= MAX_WORD_BYTES)
+        strbuf_add_cstr(out, "; case matters");
+    free(texts);
+}
+
+static void add_kernel_hint(struct strbuf *out, struct str word)
+{
+    int64_t number;
+    if (number_parse_int(word, &number))
+        strbuf_add_cstr(out, "; --dispatch chooses by number");
+    else if (str_has(word, "*") && !str_has(word, ".*"))
+        strbuf_add_cstr(out, "; in a regular expression, .* stands for any text");
+}
+
+static void add_what_there_is(struct strbuf *out, const struct sieve *sieve)
+{
+    switch (sieve->key) {
+    case SIEVE_DEVICE:
+        add_numbers(out, sieve, "device", "devices");
+        break;
+    case SIEVE_STREAM:
+        add_numbers(out, sieve, "stream", "streams");
+        break;
+    case SIEVE_WHOLE_STEPS:
+    case SIEVE_STEP:
+        add_numbers(out, sieve, "step", "steps");
+        break;
+    case SIEVE_DISPATCH:
+        add_numbers(out, sieve, "dispatch", "dispatches");
+        break;
+    case SIEVE_FROM:
+    case SIEVE_TO:
+        add_starts(out, sieve);
+        break;
+    case SIEVE_RANGE:
+        add_nearest(out, sieve, "range");
+        break;
+    case SIEVE_KERNEL:
+        add_nearest(out, sieve, "name");
+        add_kernel_hint(out, str_of(sieve->expressions.items[0].text));
+        break;
+    default:
+        strbuf_add_cstr(out, "it matches every name; narrow it with ^ and $");
+    }
+}
+
+bool filter_fail_empty(const struct filter *filter, const char *input, struct error *err)
+{
+    const struct sieve *sieve = filter->sieves;
+    struct strbuf earlier = {0}, holds = {0};
+    for (; sieve->passed && sieve + 1 < filter->sieves + filter->count; sieve++)
+        if (sieve->passed < sieve->reached)
+            strbuf_printf(&earlier, "%s %s", earlier.len ? "" : " left by", sieve->typed.ptr);
+    add_what_there_is(&holds, sieve);
+    if (sieve->reached == 1)
+        error_negative(err, "%s: %s drops the one launch%s; %s", input, sieve->typed.ptr,
+                       strbuf_str(&earlier).ptr, holds.ptr);
+    else
+        error_negative(err, "%s: %s keeps none of the %zu launches%s; %s", input, sieve->typed.ptr,
+                       sieve->reached, strbuf_str(&earlier).ptr, holds.ptr);
+    strbuf_free(&earlier);
+    strbuf_free(&holds);
+    return false;
+}
