@@ -66,13 +66,16 @@ noreturn void cli_usage_error(const char *format, ...)
 
 int cli_finish(struct error *err)
 {
-    bool failed_before = ferror(stdout);
-    if (fclose(stdout) != 0 || failed_before)
+    if (fflush(stdout) != 0 || ferror(stdout))
         error_write_failed(err, "stdout", errno);
+
+    /* The notes come before the end of the output, when a later filter may read them. */
     struct str rest = str_of(err->notes), note;
     while (str_split(&rest, '\n', &note))
         if (note.len)
             cli_message("%.*s", STR_ARG(note));
+    if (fclose(stdout) != 0)
+        error_write_failed(err, "stdout", errno);
     if (err->status != STATUS_OK && *err->text)
         cli_message("%s", err->text);
     return (int)err->status;

@@ -68,6 +68,35 @@ void error_note(struct error *err, const char *format, ...)
     add_note(err, str_of(line));
 }
 
+const char *caveat_word(enum caveat kind)
+{
+    static const char *const words[CAVEATS] = {
+        [CAVEAT_CUT] = "cut",
+        [CAVEAT_DAMAGED] = "damaged",
+        [CAVEAT_LEFT_OUT] = "left_out",
+        [CAVEAT_FILE_LOST] = "file_lost",
+        [CAVEAT_RANKS_DIFFER] = "ranks_differ",
+        [CAVEAT_MIXED] = "mixed",
+        [CAVEAT_WHOLE_GRAPHS] = "whole_graphs",
+        [CAVEAT_PAIRING] = "pairing",
+        [CAVEAT_SCALE] = "scale",
+        [CAVEAT_ONE_RUN] = "one_run",
+        [CAVEAT_OTHER] = "caveat",
+    };
+    return words[kind];
+}
+
+void error_caveat(struct error *err, enum caveat kind, const char *format, ...)
+{
+    enum { ROOM_FOR_KIND = 32 };
+    char line[sizeof err->text - ROOM_FOR_KIND];
+    va_list args;
+    va_start(args, format);
+    format_line(line, sizeof line, format, args);
+    va_end(args);
+    error_note(err, "%s [%s]", line, caveat_word(kind));
+}
+
 void error_merge(struct error *err, const struct error *from)
 {
     struct str rest = str_of(from->notes), note;

@@ -27,6 +27,28 @@ bool error_negative(struct error *err, const char *format, ...)
 /* Adds a note or a warning. Those that no longer fit are replaced by one line that says so. */
 void error_note(struct error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* A caveat is a note that limits the result. It ends in its kind, as in "... [cut]", by which
+ * reports and the gate pick it out of a program's saved messages. */
+enum caveat {
+    CAVEAT_CUT,          /* a trace ends before the recording did */
+    CAVEAT_DAMAGED,      /* events or rows were skipped */
+    CAVEAT_LEFT_OUT,     /* sound launches were left out */
+    CAVEAT_FILE_LOST,    /* a file that should hold a rank or a run gave nothing */
+    CAVEAT_RANKS_DIFFER, /* runs that were merged hold different ranks */
+    CAVEAT_MIXED,        /* what was merged is unlike, or the same twice */
+    CAVEAT_WHOLE_GRAPHS, /* graphs were recorded without their kernels */
+    CAVEAT_PAIRING,      /* rows may pair unlike work */
+    CAVEAT_SCALE,        /* the sides may hold different amounts of work */
+    CAVEAT_ONE_RUN,      /* one run stands against several */
+    CAVEAT_OTHER,
+    CAVEATS,
+};
+
+const char *caveat_word(enum caveat kind);
+
+void error_caveat(struct error *err, enum caveat kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 /* Adds the notes and the failure of `from`, which a thread or a trial filled, to err. */
 void error_merge(struct error *err, const struct error *from);
 

@@ -1,63 +1,6 @@
 #include "stats/table.h"
 
-#include <math.h>
-
-enum field_type { INTEGER, TIME, PERCENT, TEXT };
-
-/* clang-format off */
-#define FIELD(column, member, type) {column, offsetof(struct stats_row, member), type}
-/* clang-format on */
-
-static const struct field {
-    const char *name;
-    size_t offset;
-    enum field_type type;
-} fields[STATS_FIELDS] = {
-    FIELD("cycle", cycle, INTEGER),
-    FIELD("index", index, INTEGER),
-    FIELD("count", count, INTEGER),
-    FIELD("avg_duration_us", avg_ns, TIME),
-    FIELD("min_duration_us", min_ns, TIME),
-    FIELD("max_duration_us", max_ns, TIME),
-    FIELD("stddev_us", stddev_ns, TIME),
-    FIELD("median_us", median_ns, TIME),
-    FIELD("p95_us", p95_ns, TIME),
-    FIELD("trimmed_us", trimmed_ns, TIME),
-    FIELD("trimmed_se_us", trimmed_se_ns, TIME),
-    FIELD("total_us", total_ns, TIME),
-    FIELD("exposed_us", exposed_ns, TIME),
-    FIELD("idle_us", idle_ns, TIME),
-    FIELD("pct_of_cycle", pct_of_cycle, PERCENT),
-    FIELD("pct_of_trace", pct_of_trace, PERCENT),
-    FIELD("max_dispatch", max_dispatch, INTEGER),
-    FIELD("parent", parent, INTEGER),
-    FIELD("reps", reps, INTEGER),
-    FIELD("steps", steps, INTEGER),
-    FIELD("runs", runs, INTEGER),
-    FIELD("rank", rank, TEXT),
-    FIELD("gpu", gpu, TEXT),
-    FIELD("range", range, TEXT),
-    FIELD("op", op, TEXT),
-    FIELD("shapes", shapes, TEXT),
-    FIELD("family", family, TEXT),
-    FIELD("short_name", short_name, TEXT),
-    FIELD("kernel_name", kernel_name, TEXT),
-};
-
 enum { CYCLE_FIELD, INDEX_FIELD, COUNT_FIELD };
-
-static void *member(struct stats_row *row, int field)
-{
-    return (char *)row + fields[field].offset;
-}
-
-static int field_named(struct str name)
-{
-    for (int i = 0; i < STATS_FIELDS; i++)
-        if (str_is(name, fields[i].name))
-            return i;
-    return -1;
-}
 
 static void add_column(struct stats_layout *layout, struct str name)
 {
@@ -65,7 +8,7 @@ static void add_column(struct stats_layout *layout, struct str name)
         if (str_equal(layout->names[i], name))
             return;
     layout->names[layout->width] = name;
-    layout->fields[layout->width++] = field_named(name);
+    layout->fields[layout->width++] = stats_field_named(name);
 }
 
 void stats_layout_init(struct stats_layout *layout, const struct str *keys, size_t key_count)
@@ -77,20 +20,16 @@ void stats_layout_init(struct stats_layout *layout, const struct str *keys, size
     for (size_t i = 0; i < (layout->by_place ? COUNT_OF(place) : key_count); i++)
         add_column(layout, layout->by_place ? place[i] : keys[i]);
     layout->key_count = layout->width;
-    for (int i = COUNT_FIELD; i < STATS_FIELDS; i++)
-        add_column(layout, str_of(fields[i].name));
+    stats_layout_extend(layout, 0);
 }
 
-struct stats_row stats_row_empty(void)
+void stats_layout_extend(struct stats_layout *layout, unsigned extras)
 {
-    struct stats_row row = {0};
-    for (int i = 0; i < STATS_FIELDS; i++) {
-        if (fields[i].type == PERCENT)
-            *(double *)member(&row, i) = NAN;
-        else if (fields[i].type != TEXT)
-            *(int64_t *)member(&row, i) = NA;
-    }
-    return row;
+    layout->extras |= extras;
+    layout->width = layout->key_count;
+    for (int i = COUNT_FIELD; i < stats_field_count; i++)
+        if ((stats_fields[i].extra & ~layout->extras) == 0)
+            add_column(layout, str_of(stats_fields[i].name));
 }
 
 void stats_write_cell(struct tsv *tsv, const struct stats_layout *layout,
@@ -104,14 +43,15 @@ void stats_write_cell(struct tsv *tsv, const struct stats_layout *layout,
         tsv_text(tsv, row->keys[column]);
         return;
     }
-    const struct field *field = &fields[layout->fields[column]];
-    const void *value = (const char *)row + field->offset;
-    if (field->type == INTEGER)
+    static const int decimals[] = {[STATS_PERCENT] = 2, [STATS_RATE] = 3, [STATS_AMOUNT] = 0};
+    enum stats_type type = stats_fields[layout->fields[column]].type;
+    const void *value = stats_value(row, layout->fields[column]);
+    if (type == STATS_INTEGER)
         tsv_int(tsv, *(const int64_t *)value);
-    else if (field->type == TIME)
+    else if (type == STATS_TIME)
         tsv_ns(tsv, *(const int64_t *)value);
-    else if (field->type == PERCENT)
-        tsv_double(tsv, *(const double *)value, 2);
+    else if (stats_is_double(type))
+        tsv_double(tsv, *(const double *)value, decimals[type]);
     else
         tsv_text(tsv, *(const struct str *)value);
 }
@@ -155,9 +95,10 @@ static size_t find_keys(struct stats_columns *columns, struct table *table, cons
         if (!str_starts(name, prefix))
             continue;
         name = str_slice(name, strlen(prefix), name.len);
-        int field = field_named(name);
-        reordered = count == STATS_MAX_KEYS ||
-                    (field >= 0 && (fields[field].type == TIME || fields[field].type == PERCENT));
+        int field = stats_field_named(name);
+        reordered =
+            count == STATS_MAX_KEYS || (field >= 0 && (stats_fields[field].type == STATS_TIME ||
+                                                       stats_is_double(stats_fields[field].type)));
         if (reordered || name.len == 0 || (has_place && field < 0 && !kind_knows_column(name)))
             continue;
         columns->keys[count] = i;
@@ -176,13 +117,17 @@ static size_t find_keys(struct stats_columns *columns, struct table *table, cons
 void stats_columns_find(struct stats_columns *columns, struct table *table, const char *prefix,
                         struct intern *texts)
 {
-    for (int i = 0; i < STATS_FIELDS; i++) {
+    unsigned extras = 0;
+    for (int i = 0; i < stats_field_count; i++) {
         char name[64];
-        snprintf(name, sizeof name, "%s%s", prefix, fields[i].name);
+        snprintf(name, sizeof name, "%s%s", prefix, stats_fields[i].name);
         columns->fields[i] = table_find(table, name);
+        if (columns->fields[i] > columns->fields[COUNT_FIELD])
+            extras |= stats_fields[i].extra;
     }
     struct str keys[STATS_MAX_KEYS];
     stats_layout_init(&columns->layout, keys, find_keys(columns, table, prefix, texts, keys));
+    stats_layout_extend(&columns->layout, extras);
 }
 
 static struct str read_text(struct table *table, int column, struct intern *texts)
@@ -196,14 +141,15 @@ struct stats_row stats_row_read(const struct stats_columns *columns, struct tabl
 {
     const int64_t longest_ns = INT64_C(1) << 60;
     struct stats_row row = {0};
-    for (int i = 0; i < STATS_FIELDS; i++) {
+    for (int i = 0; i < stats_field_count; i++) {
         int column = columns->fields[i];
-        if (fields[i].type == TEXT) {
-            *(struct str *)member(&row, i) = read_text(table, column, texts);
-        } else if (fields[i].type == PERCENT) {
-            *(double *)member(&row, i) = table_double(table, column);
+        if (stats_fields[i].type == STATS_TEXT) {
+            *(struct str *)stats_member(&row, i) = read_text(table, column, texts);
+        } else if (stats_is_double(stats_fields[i].type)) {
+            *(double *)stats_member(&row, i) = table_double(table, column);
         } else {
-            int64_t value = (fields[i].type == TIME ? table_ns : table_int)(table, column);
+            int64_t value =
+                (stats_fields[i].type == STATS_TIME ? table_ns : table_int)(table, column);
             if (value != NA && (value < 0 || value > longest_ns)) {
                 table_fail(table, "%s is %.*s, which is %s; mend the cell, or make the table again",
                            table_column_name(table, column).ptr,
@@ -211,7 +157,7 @@ struct stats_row stats_row_read(const struct stats_columns *columns, struct tabl
                            value < 0 ? "below zero" : "too large");
                 value = NA;
             }
-            *(int64_t *)member(&row, i) = value;
+            *(int64_t *)stats_member(&row, i) = value;
         }
     }
     for (size_t i = 0; !columns->layout.by_place && i < columns->layout.key_count; i++)

@@ -3,30 +3,18 @@
 #define UPLIFTER_STATS_TABLE_H
 
 #include "base/intern.h"
+#include "stats/row.h"
 #include "table/reader.h"
 #include "table/writer.h"
 
-enum { STATS_MAX_KEYS = 8, STATS_FIELDS = 29, STATS_MAX_WIDTH = STATS_MAX_KEYS + STATS_FIELDS };
-
-/* What is missing is NA, NAN or empty text. The texts belong to whoever holds the row. */
-struct stats_row {
-    int64_t cycle, index, count;
-    int64_t avg_ns, min_ns, max_ns, stddev_ns, median_ns, p95_ns;
-    int64_t trimmed_ns, trimmed_se_ns;
-    int64_t total_ns, exposed_ns, idle_ns;
-    double pct_of_cycle, pct_of_trace;
-    int64_t max_dispatch;
-    int64_t parent, reps, steps, runs;
-    struct str rank, gpu, range, op, shapes;
-    struct str family, short_name, kernel_name;
-    struct str keys[STATS_MAX_KEYS]; /* of a table made with --by; see stats_layout */
-};
+enum { STATS_MAX_WIDTH = STATS_MAX_KEYS + STATS_MAX_FIELDS };
 
 /* A table's columns: its keys, then each field after `index` that is no key. The keys of a table
  * by place are cycle and index. In any other, a row holds every key as text in `keys`, and again
  * in the field of that name if there is one. */
 struct stats_layout {
     bool by_place;
+    unsigned extras; /* of enum stats_extra */
     size_t key_count, width;
     struct str names[STATS_MAX_WIDTH]; /* each ends in NUL */
     int fields[STATS_MAX_WIDTH];       /* private */
@@ -35,8 +23,8 @@ struct stats_layout {
 /* Keeps the keys' texts, which must end in NUL. No keys means by place. */
 void stats_layout_init(struct stats_layout *layout, const struct str *keys, size_t key_count);
 
-/* A row in which everything is missing. */
-struct stats_row stats_row_empty(void);
+/* Adds these sets of columns to the layout. */
+void stats_layout_extend(struct stats_layout *layout, unsigned extras);
 
 /* Writes one cell; a NULL row is an absent side, and gives NA. */
 void stats_write_cell(struct tsv *tsv, const struct stats_layout *layout,
@@ -49,7 +37,7 @@ void stats_write_row(struct tsv *tsv, const struct stats_layout *layout,
  * ("base_", "new_"). */
 struct stats_columns {
     struct stats_layout layout;
-    int fields[STATS_FIELDS], keys[STATS_MAX_KEYS]; /* private */
+    int fields[STATS_MAX_FIELDS], keys[STATS_MAX_KEYS]; /* private */
 };
 
 /* Both keep their texts in `texts`, and fail the table on bad input. */
