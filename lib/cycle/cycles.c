@@ -9,7 +9,7 @@
 #include "cycle/cycles.h"
 
 #include "base/sort.h"
-#include "cycle/list.h"
+#include "cycle/label/list.h"
 
 /* The caller frees the result, which is NULL without a pattern. */
 static bool *match_anchors(const struct launches *launches, const struct pattern *anchor,

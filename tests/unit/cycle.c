@@ -1,7 +1,7 @@
 /* Plants cycles in generated sequences, damages them, and requires them back. */
 #include "unit.h"
 
-#include "cycle/labels.h"
+#include "cycle/label/labels.h"
 #include "cycle/phase.h"
 
 enum { SHARED_NAMES = 5, MAX_BLOCK = 48, MAX_NAMES = 400 };

@@ -1,0 +1,197 @@
+#include "cycle/label/launches.h"
+
+#include "base/sort.h"
+#include "cycle/phase.h"
+
+enum {
+    MAX_LAUNCHES = 1000000000, /* so that positions in a pattern fit 32 bits */
+    MAX_RANGE_BYTES = 4 << 20, /* of the ranges whose context is remembered */
+    KEY_COLUMNS = 4,           /* the last is the stream; those before it tell the device */
+};
+
+struct reading {
+    struct launches *launches;
+    struct table *table;
+    const struct pattern *split_by;
+    int name, start, duration, dispatch, step, range, keys[KEY_COLUMNS];
+
+    struct launch last;
+    struct table_watch stream_cells;
+    struct strbuf key, last_step, last_range, context;
+    struct intern stream_keys, device_keys, ranges;
+    ARRAY(uint32_t) range_contexts, successors;
+    size_t range_bytes;
+};
+
+/* A name mostly follows the same one as last time, and comparing is cheaper than hashing. */
+static uint32_t name_of_row(struct reading *reading)
+{
+    struct intern *names = &reading->launches->names;
+    struct str text = table_text(reading->table, reading->name);
+    uint32_t last = reading->last.name;
+    if (last != NO_ID && str_equal(text, intern_text(names, reading->successors.items[last])))
+        return reading->successors.items[last];
+    uint32_t name = intern_add(names, text);
+    ARRAY_RESERVE(&reading->successors, (size_t)name + 1);
+    if (name == reading->successors.count)
+        reading->successors.items[reading->successors.count++] = name;
+    if (last != NO_ID)
+        reading->successors.items[last] = name;
+    return name;
+}
+
+/* The key is the cells, each followed by NUL. */
+static uint32_t stream_of_row(struct reading *reading)
+{
+    struct strbuf *key = &reading->key;
+    struct str label = {0};
+    strbuf_set_len(key, 0);
+    for (int i = 0; i < KEY_COLUMNS; i++) {
+        label = table_text(reading->table, reading->keys[i]);
+        strbuf_add(key, label);
+        strbuf_add_char(key, '\0');
+    }
+    struct launches *launches = reading->launches;
+    uint32_t stream = intern_add(&reading->stream_keys, strbuf_str(key));
+    if (stream == launches->streams.count) {
+        struct str device_key = {key->ptr, key->len - label.len - 1};
+        ARRAY_PUSH(&launches->streams,
+                   (struct stream){table_int(reading->table, reading->keys[0]),
+                                   intern_add(&reading->device_keys, device_key),
+                                   intern_add(&launches->stream_labels, label)});
+    }
+    return stream;
+}
+
+static uint32_t context_of_range(struct reading *reading, struct str range)
+{
+    const char *phase = phase_of_range(range);
+    if (!phase && !reading->split_by)
+        return NO_ID;
+    struct strbuf *context = &reading->context;
+    struct str match;
+    strbuf_set_len(context, 0);
+    strbuf_add_cstr(context, phase ? phase : "");
+    if (reading->split_by && pattern_search(reading->split_by, range, &match) && match.len)
+        strbuf_printf(context, "%s%.*s", phase ? " " : "", STR_ARG(match));
+    return intern_add(&reading->launches->contexts, strbuf_str(context));
+}
+
+static uint32_t context_of_row(struct reading *reading)
+{
+    struct str range = table_text(reading->table, reading->range);
+    if (strbuf_repeats(&reading->last_range, range))
+        return reading->last.context;
+    if (table_is_na(reading->table, reading->range))
+        return NO_ID;
+    uint32_t known = intern_find(&reading->ranges, range);
+    if (known != NO_ID)
+        return reading->range_contexts.items[known];
+    uint32_t context = context_of_range(reading, range);
+    reading->range_bytes += range.len + 64;
+    if (reading->range_bytes <= MAX_RANGE_BYTES) {
+        intern_add(&reading->ranges, range);
+        ARRAY_PUSH(&reading->range_contexts, context);
+    }
+    return context;
+}
+
+static uint32_t step_of_row(struct reading *reading)
+{
+    if (strbuf_repeats(&reading->last_step, table_text(reading->table, reading->step)))
+        return reading->last.step;
+    int64_t step = table_int(reading->table, reading->step);
+    return step == NA ? NO_ID : (uint32_t)step;
+}
+
+static bool read_row(struct reading *reading, struct error *err)
+{
+    struct launches *launches = reading->launches;
+    struct table *table = reading->table;
+    if (launches->all.count == MAX_LAUNCHES)
+        return table_fail(table, "more than %d launches; keep fewer with trace2seq --dispatch",
+                          MAX_LAUNCHES);
+    struct launch *launch = &reading->last;
+    int64_t start_ns = reading->start < 0 ? NA : table_ns(table, reading->start);
+    if (start_ns != NA)
+        launch->start_ns = start_ns;
+    launch->name = name_of_row(reading);
+    if (table_may_have_changed(table, &reading->stream_cells))
+        launch->stream = stream_of_row(reading);
+    if (reading->step >= 0)
+        launch->step = step_of_row(reading);
+    if (reading->range >= 0)
+        launch->context = context_of_row(reading);
+    ARRAY_PUSH(&launches->all, *launch);
+    if (launches->rows)
+        return rows_add(launches->rows, table, err);
+    ARRAY_PUSH(&launches->details, (struct launch_detail){table_int(table, reading->dispatch),
+                                                          table_ns(table, reading->duration)});
+    return true;
+}
+
+static void reading_free(struct reading *reading)
+{
+    strbuf_free(&reading->key);
+    strbuf_free(&reading->stream_cells.last);
+    strbuf_free(&reading->last_step);
+    strbuf_free(&reading->last_range);
+    strbuf_free(&reading->context);
+    intern_free(&reading->stream_keys);
+    intern_free(&reading->device_keys);
+    intern_free(&reading->ranges);
+    free(reading->range_contexts.items);
+    free(reading->successors.items);
+}
+
+bool launches_read(struct launches *launches, const char *path, const struct pattern *split_by,
+                   bool keeps_rows, struct error *err)
+{
+    struct table *table = table_open(path, TABLE_LAUNCHES | TABLE_LABELLED, err);
+    if (!table)
+        return false;
+    struct reading reading = {
+        .launches = launches,
+        .table = table,
+        .split_by = split_by,
+        .name = table_require(table, "kernel_name"),
+        .start = table_find(table, "start_us"),
+        .duration = table_find(table, "duration_us"),
+        .dispatch = table_find(table, "dispatch"),
+        .step = table_find(table, "step"),
+        .range = split_by ? table_require(table, "range") : table_find(table, "range"),
+        .keys = {table_find(table, "trace"), table_find(table, "rank"), table_find(table, "device"),
+                 table_find(table, "stream")},
+        .last = {.name = NO_ID, .step = NO_ID, .context = NO_ID},
+    };
+    reading.stream_cells = table_watch(reading.keys, KEY_COLUMNS);
+    launches->source_name = str_copy(str_of(table_name(table)));
+    launches->rows = keeps_rows ? rows_new(table) : NULL;
+    bool ok = true;
+    while (ok && table_next(table))
+        ok = read_row(&reading, err);
+    launches->device_count = intern_count(&reading.device_keys);
+    reading_free(&reading);
+    return table_close(table) && ok && (!keeps_rows || rows_end(launches->rows, err));
+}
+
+int launches_compare(const struct launches *launches, uint32_t row, uint32_t other)
+{
+    const struct launch *a = &launches->all.items[row], *b = &launches->all.items[other];
+    const struct stream *streams = launches->streams.items;
+    if (streams[a->stream].trace != streams[b->stream].trace)
+        return ORDER(streams[a->stream].trace, streams[b->stream].trace);
+    return a->start_ns != b->start_ns ? ORDER(a->start_ns, b->start_ns) : ORDER(row, other);
+}
+
+void launches_free(struct launches *launches)
+{
+    free(launches->all.items);
+    free(launches->streams.items);
+    intern_free(&launches->names);
+    intern_free(&launches->stream_labels);
+    intern_free(&launches->contexts);
+    free(launches->source_name);
+    rows_free(launches->rows);
+    free(launches->details.items);
+}

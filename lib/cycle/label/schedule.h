@@ -1,0 +1,18 @@
+/* Launches sorted into the sequences in which cycles are looked for. */
+#ifndef UPLIFTER_CYCLE_LABEL_SCHEDULE_H
+#define UPLIFTER_CYCLE_LABEL_SCHEDULE_H
+
+#include "cycle/cycles.h"
+#include "cycle/label/launches.h"
+
+struct schedule {
+    uint32_t *rows;       /* sequence after sequence, each in order of start, then of rows */
+    ARRAY(uint32_t) ends; /* of each sequence, in `rows` */
+};
+
+/* The caller ends the result with schedule_free. */
+struct schedule schedule_launches(const struct launches *launches, enum cycles_by by);
+
+void schedule_free(struct schedule *schedule);
+
+#endif
