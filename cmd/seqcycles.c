@@ -9,6 +9,7 @@ int main(int argc, char **argv)
         CLI_CHOICE("level", "inner|outer", &want.level,
                    "label layers inside steps (inner), or whole steps (outer)"),
         CLI_CHOICE("by", "auto|stream|device", &want.by, "what makes a sequence of launches"),
+        CLI_FLAG("kernels-only", &want.kernels_only, "leave copies and memsets in cycle 0"),
         CLI_TEXT("split-by", "REGEX", &want.split_by,
                  "keep apart repetitions whose range matches differently"),
         CLI_TEXT("anchor", "REGEX", &want.anchor, "start a repetition at each kernel that matches"),

@@ -189,6 +189,14 @@ STEP="HIJK$(again 10 abcdefgh)WXYZ"
     seqcycles in.tsv | pick rank rep | sed -n '32,33p' | same '0|8' '1|1'
 }
 
+@test "--kernels-only labels the kernels as if there were no copies" {
+    { tsv 'kind|kernel_name' && rows kernel "$(again 3 "$STEP")"; } >kernels.tsv
+    awk '{ print } $2 == "c" { print "memcpy\tM" }' kernels.tsv >all.tsv
+    shapes all.tsv | same '1|NA|8|3' '2|1|9|30'
+    seqcycles --kernels-only all.tsv | grep -v memcpy | cmp - <(seqcycles kernels.tsv)
+    seqcycles --kernels-only all.tsv | strays | same "$(again 30 M)"
+}
+
 @test "--level outer labels whole steps" {
     names "$(again 3 "$STEP")" >in.tsv
     shapes --level outer in.tsv | same '1|NA|88|3'

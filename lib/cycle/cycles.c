@@ -175,7 +175,7 @@ bool cycles_label(const char *path, const struct cycles_options *options, FILE *
     struct launches launches = {0};
     bool ok = compile(&anchor, options->anchor, "--anchor", err) &&
               compile(&split_by, options->split_by, "--split-by", err) &&
-              launches_read(&launches, path, split_by, !options->list, err);
+              launches_read(&launches, path, split_by, options, err);
     bool has_header = ok || (err->status == STATUS_NEGATIVE && launches.source_name);
     if (has_header)
         ok = label_launches(&launches, options, anchor, out, err) && ok;

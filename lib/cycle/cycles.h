@@ -14,6 +14,7 @@ struct cycles_options { /* all zero is the default */
     enum cycles_level level;
     size_t min_reps, min_length;
     const char *anchor, *split_by; /* regular expressions */
+    bool kernels_only;             /* rows of another `kind` take no part */
     bool list;                     /* a row for each cycle, in place of the launches */
 };
 

@@ -13,31 +13,39 @@ static const struct phase_word phase_words[] = {
     {"decoding", "decode"}, {"draft", "draft"},    {"verify", "verify"},
 };
 
-/* Servers that batch both phases give a count of requests for each. */
+/* Servers that batch both phases give a count of requests for each, with a word beside it. */
 struct counted_form {
-    const char *before_prefills, *before_decodes;
+    const char *prefills, *decodes;
+    bool count_comes_first;
 };
 
 static const struct counted_form counted_forms[] = {
-    {"_context_", "_generation_"}, /* vLLM: execute_context_0(0)_generation_4(4) */
-    {"execute_new_", "_cached_"},  /* earlier vLLM: execute_new_1_cached_3 */
-    {": ", " ctx reqs, "},         /* TensorRT-LLM: _forward_step 7: 0 ctx reqs, 4 gen reqs */
+    {"_context_", "_generation_", false}, /* vLLM: execute_context_0(0)_generation_4(4) */
+    {"execute_new_", "_cached_", false},  /* earlier vLLM: execute_new_1_cached_3 */
+    {" ctx reqs", " gen reqs", true},     /* TensorRT-LLM: 2 ctx reqs, 512 ctx tokens, 0 gen reqs */
 };
 
-/* The first digit after `mark`, or 0 if there is none. */
-static char digit_after(struct str range, const char *mark)
+/* The first digit of the count beside `word`, or 0 if there is none. */
+static char count_beside(struct str range, const char *word, bool count_comes_first)
 {
-    size_t at = str_find(range, mark);
-    struct str rest =
-        at == STR_NOT_FOUND ? STR("") : str_slice(range, at + strlen(mark), range.len);
-    return (char)(rest.len && char_is_digit(rest.ptr[0]) ? rest.ptr[0] : 0);
+    size_t at = str_find(range, word);
+    if (at == STR_NOT_FOUND)
+        return 0;
+    if (!count_comes_first)
+        at += strlen(word);
+    while (count_comes_first && at > 0 && char_is_digit(range.ptr[at - 1]))
+        at--;
+    return (char)(at < range.len && char_is_digit(range.ptr[at]) ? range.ptr[at] : 0);
 }
 
 static const char *phase_by_counts(struct str range)
 {
     for (size_t i = 0; i < COUNT_OF(counted_forms); i++) {
-        char decodes = digit_after(range, counted_forms[i].before_decodes);
-        char prefills = (char)(decodes ? digit_after(range, counted_forms[i].before_prefills) : 0);
+        struct counted_form form = counted_forms[i];
+        char decodes = count_beside(range, form.decodes, form.count_comes_first);
+        if (!decodes)
+            continue;
+        char prefills = count_beside(range, form.prefills, form.count_comes_first);
         if (prefills)
             return prefills == '0' ? "decode" : decodes == '0' ? "prefill" : "mixed";
     }

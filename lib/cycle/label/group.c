@@ -15,7 +15,7 @@ static void vote_on_contexts(const struct findings *findings, uint32_t *contexts
 {
     const struct forest *forest = findings->forest;
     struct tally *tallies = NEW(struct tally, forest->reps.count);
-    for (size_t i = 0; i < findings->launches->all.count; i++) {
+    for (size_t i = 0; i < findings->schedule->count; i++) {
         uint32_t context = findings->launches->all.items[findings->schedule->rows[i]].context;
         if (context != NO_ID && findings->seats[i].rep != NO_ID)
             tally_add(&tallies[findings->seats[i].rep], context, 1);

@@ -3,8 +3,8 @@
 
 #include "base/random.h"
 #include "base/sort.h"
-#include "cycle/label/places.h"
 #include "cycle/detect/tally.h"
+#include "cycle/label/places.h"
 
 struct counter { /* of the repetitions of one group within a scope */
     uint32_t scope, count;
@@ -241,6 +241,7 @@ struct labels labels_assign(const struct findings *findings, uint32_t min_reps, 
     labeller.tallies = NEW(struct tallies, labeller.grouping.groups.count);
     struct labels *labels = &labeller.labels;
     labels->of_row = mem_alloc(findings->launches->all.count, sizeof *labels->of_row);
+    memset(labels->of_row, 0xFF, findings->launches->all.count * sizeof *labels->of_row);
     labels->reps.count = labels->reps.capacity = findings->forest->reps.count;
     labels->reps.items = NEW(struct repetition, labels->reps.count);
 

@@ -13,7 +13,7 @@ struct reading {
     struct launches *launches;
     struct table *table;
     const struct pattern *split_by;
-    int name, start, duration, dispatch, step, range, keys[KEY_COLUMNS];
+    int name, start, duration, dispatch, step, range, kind, keys[KEY_COLUMNS];
 
     struct launch last;
     struct table_watch stream_cells;
@@ -104,13 +104,9 @@ static uint32_t step_of_row(struct reading *reading)
     return step == NA ? NO_ID : (uint32_t)step;
 }
 
-static bool read_row(struct reading *reading, struct error *err)
+static struct launch launch_of_row(struct reading *reading)
 {
-    struct launches *launches = reading->launches;
     struct table *table = reading->table;
-    if (launches->all.count == MAX_LAUNCHES)
-        return table_fail(table, "more than %d launches; keep fewer with trace2seq --dispatch",
-                          MAX_LAUNCHES);
     struct launch *launch = &reading->last;
     int64_t start_ns = reading->start < 0 ? NA : table_ns(table, reading->start);
     if (start_ns != NA)
@@ -122,7 +118,28 @@ static bool read_row(struct reading *reading, struct error *err)
         launch->step = step_of_row(reading);
     if (reading->range >= 0)
         launch->context = context_of_row(reading);
-    ARRAY_PUSH(&launches->all, *launch);
+    return *launch;
+}
+
+static bool is_left_out(const struct reading *reading)
+{
+    return reading->kind >= 0 && !table_is_na(reading->table, reading->kind) &&
+           !str_equal(table_text(reading->table, reading->kind), STR("kernel"));
+}
+
+static struct launch left_out(struct reading *reading)
+{
+    return (struct launch){0, name_of_row(reading), NO_ID, NO_ID, NO_ID};
+}
+
+static bool read_row(struct reading *reading, struct error *err)
+{
+    struct launches *launches = reading->launches;
+    struct table *table = reading->table;
+    if (launches->all.count == MAX_LAUNCHES)
+        return table_fail(table, "more than %d launches; keep fewer with trace2seq --dispatch",
+                          MAX_LAUNCHES);
+    ARRAY_PUSH(&launches->all, is_left_out(reading) ? left_out(reading) : launch_of_row(reading));
     if (launches->rows)
         return rows_add(launches->rows, table, err);
     ARRAY_PUSH(&launches->details, (struct launch_detail){table_int(table, reading->dispatch),
@@ -145,8 +162,9 @@ static void reading_free(struct reading *reading)
 }
 
 bool launches_read(struct launches *launches, const char *path, const struct pattern *split_by,
-                   bool keeps_rows, struct error *err)
+                   const struct cycles_options *options, struct error *err)
 {
+    bool keeps_rows = !options->list;
     struct table *table = table_open(path, TABLE_LAUNCHES | TABLE_LABELLED, err);
     if (!table)
         return false;
@@ -160,6 +178,7 @@ bool launches_read(struct launches *launches, const char *path, const struct pat
         .dispatch = table_find(table, "dispatch"),
         .step = table_find(table, "step"),
         .range = split_by ? table_require(table, "range") : table_find(table, "range"),
+        .kind = options->kernels_only ? table_find(table, "kind") : -1,
         .keys = {table_find(table, "trace"), table_find(table, "rank"), table_find(table, "device"),
                  table_find(table, "stream")},
         .last = {.name = NO_ID, .step = NO_ID, .context = NO_ID},

@@ -4,12 +4,13 @@
 
 #include "base/intern.h"
 #include "base/pattern.h"
+#include "cycle/cycles.h"
 #include "cycle/label/rows.h"
 
 struct launch {
     int64_t start_ns; /* where it is missing, that of the row before */
     uint32_t name;    /* in `names` */
-    uint32_t stream;  /* in `streams` */
+    uint32_t stream;  /* in `streams`, or NO_ID if the row takes no part in the search */
     uint32_t step;    /* equal for equal steps */
     uint32_t context; /* in `contexts`, or NO_ID if the range does not tell */
 };
@@ -40,7 +41,7 @@ struct launches { /* all zero is empty; it owns all that it holds */
  * `split_by` may be NULL. On failure, fills err and returns false; a table without rows fails as
  * STATUS_NEGATIVE. The caller ends `launches` with launches_free either way. */
 bool launches_read(struct launches *launches, const char *path, const struct pattern *split_by,
-                   bool keeps_rows, struct error *err);
+                   const struct cycles_options *options, struct error *err);
 
 /* Orders two rows by trace, then start, then as they came: -1, 0 or 1. */
 int launches_compare(const struct launches *launches, uint32_t row, uint32_t other);

@@ -105,7 +105,7 @@ struct places *places_new(const struct findings *findings, const struct grouping
         place_count += catalog_symbols(&findings->forest->catalog, pattern).count;
     }
     places->all = NEW(struct place, place_count);
-    for (size_t i = 0; i < findings->launches->all.count; i++) {
+    for (size_t i = 0; i < findings->schedule->count; i++) {
         struct place *place = place_at(places, findings->seats[i]);
         if (place)
             tally_add(&place->filler,

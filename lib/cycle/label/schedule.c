@@ -135,10 +135,13 @@ struct schedule schedule_launches(const struct launches *launches, enum cycles_b
     struct schedule schedule = {.rows = mem_alloc(count, sizeof *schedule.rows)};
     uint32_t *keys = mem_alloc(count, sizeof *keys);
     for (uint32_t row = 0; row < count; row++) {
-        schedule.rows[row] = row;
-        keys[row] = launches->streams.items[launches->all.items[row].stream].device;
+        uint32_t stream = launches->all.items[row].stream;
+        if (stream == NO_ID)
+            continue;
+        keys[schedule.count] = launches->streams.items[stream].device;
+        schedule.rows[schedule.count++] = row;
     }
-    uint32_t *ends = group_rows(schedule.rows, count, keys, launches->device_count);
+    uint32_t *ends = group_rows(schedule.rows, schedule.count, keys, launches->device_count);
     for (uint32_t id = 0, first = 0; id < launches->device_count; first = ends[id++]) {
         struct device device = {launches->all.items, schedule.rows + first, keys + first,
                                 ends[id] - first, stream_counts[id]};

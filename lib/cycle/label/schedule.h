@@ -6,7 +6,8 @@
 #include "cycle/label/launches.h"
 
 struct schedule {
-    uint32_t *rows;       /* sequence after sequence, each in order of start, then of rows */
+    uint32_t *rows; /* sequence after sequence, each in order of start, then of rows */
+    uint32_t count;
     ARRAY(uint32_t) ends; /* of each sequence, in `rows` */
 };
 
