@@ -7,6 +7,12 @@ MORE_KERNELS='WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n W
     INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL
     SELECT i * 10000, i * 10000 + 1000, 0, 7, NULL, 40 << 24, 3, 3, NULL, 1, 1, 1, 1, 1, 1 FROM n;'
 
+# The statements that add one replay of graph 4, of 60 µs, and its call.
+GRAPH='CREATE TABLE CUPTI_ACTIVITY_KIND_GRAPH_TRACE (start, "end", deviceId, streamId, correlationId, globalPid, graphId);
+    INSERT INTO CUPTI_ACTIVITY_KIND_GRAPH_TRACE VALUES (20000, 80000, 0, 7, 20, 40 << 24, 4);
+    INSERT INTO StringIds VALUES (6, '"'cudaGraphLaunch_v10000'"');
+    INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (15000, 16000, (40 << 24) + 41, 20, 6);'
+
 @test "Nsight: kernels, copies and memsets, under the names that other profilers give them" {
     database nsys run.sqlite
     trace2seq --strict --copies run.sqlite | pick stream start_us duration_us grid block kind kernel_name | same \
@@ -38,10 +44,28 @@ MORE_KERNELS='WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n W
     trace2seq --strict run.sqlite | pick gpu range kernel_name | same 'NA|NA|void gemm<(int)4>(float *)' 'NA|NA|relu'
 }
 
-@test "Nsight: graphs that were traced whole are reported, with the option that opens them" {
-    database nsys run.sqlite 'CREATE TABLE CUPTI_ACTIVITY_KIND_GRAPH_TRACE AS SELECT 1 AS start;'
+@test "Nsight: a graph that was recorded whole is one launch, in its call's step and range" {
+    database nsys run.sqlite "$GRAPH"
+    run -0 --separate-stderr trace2seq --strict --ops run.sqlite
+    said '1 launch of a CUDA graph was recorded whole'
+    said '--cuda-graph-trace=node [whole_graphs]'
+    pick dispatch gpu stream step start_us duration_us grid range op kernel_name <<<"$output" | tail -n 1 | same \
+        '2|NVIDIA H100|7|5|17.000|60.000|NA|ProfilerStep#5|NA|CUDA graph 4'
+}
+
+@test "Nsight: a trace of nothing but whole graphs is not empty" {
+    database nsys run.sqlite "$GRAPH DROP TABLE CUPTI_ACTIVITY_KIND_KERNEL;"
+    trace2seq run.sqlite | pick duration_us kernel_name | same '60.000|CUDA graph 4'
+}
+
+@test "Nsight: a graph whose kernels were recorded too is not counted twice" {
+    local node='INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL VALUES (21000, 22000, 0, 7, 20, PID << 24, 3, 3, NULL, 1, 1, 1, 1, 1, 1);'
+    database nsys run.sqlite "$GRAPH ${node/PID/40}"
     run -0 --separate-stderr trace2seq run.sqlite
-    said '--cuda-graph-trace=node'
+    [ "${stderr-}" = "" ]
+    pick duration_us <<<"$output" | same 2.500 0.750 1.000
+    database nsys other-process.sqlite "$GRAPH ${node/PID/50}"
+    trace2seq other-process.sqlite | pick duration_us | same 2.500 0.750 60.000 1.000
 }
 
 @test "Nsight: a profile of the host alone says how to trace CUDA" {

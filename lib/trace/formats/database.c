@@ -196,6 +196,16 @@ static bool read_database(struct source *source, struct builder *builder, struct
     return ok;
 }
 
+const char *database_name(const struct database *database)
+{
+    return database->name;
+}
+
+struct error *database_error(const struct database *database)
+{
+    return database->err;
+}
+
 const struct intern *database_tables(const struct database *database)
 {
     return &database->tables;

@@ -18,6 +18,10 @@ struct schema {
 
 extern const struct schema nsys_schema, rocpd_schema, rpd_schema;
 
+/* The file's name, and where its failure and its caveats go. */
+const char *database_name(const struct database *database);
+struct error *database_error(const struct database *database);
+
 /* The names of the tables, without the views. */
 const struct intern *database_tables(const struct database *database);
 bool database_has_table(const struct database *database, const char *table);

@@ -3,6 +3,9 @@
 #include "trace/formats/database.h"
 
 #if HAVE_SQLITE
+#include <inttypes.h>
+
+#include "base/human.h"
 #include "kernel/demangle.h"
 #include "trace/formats/dictionary.h"
 
@@ -19,18 +22,27 @@ enum { THREAD_BITS = 24, PID_MASK = 0xFFFFFF };
 #define LAUNCH_COLUMNS "k.start, k.\"end\", k.deviceId, k.streamId, k.correlationId, %s"
 enum { START, END, DEVICE, STREAM, CORRELATION, PROCESS, OWN_COLUMNS };
 
+enum { GRAPH_WHOLE, GRAPH_BY_NODES };
+
 struct reader {
     struct database *database;
     struct builder *builder;
     struct processes processes;
     struct dictionary names;           /* by the id of the demangled one */
     struct dictionary gpus, seen_gpus; /* by the machine's number; by process and CUDA's number */
+    struct idmap graphs;               /* by call_key: how a launch of a graph was recorded */
+    size_t whole_graph_count;
     struct strbuf text;
 };
 
 static uint64_t scope_of(int64_t global_id)
 {
     return global_id == NA ? 0 : (uint64_t)global_id >> THREAD_BITS;
+}
+
+static uint64_t call_key(const struct launch_record *record)
+{
+    return idmap_pair(record->scope & PID_MASK, (uint32_t)record->correlation);
 }
 
 static struct launch_record start_launch(const struct reader *reader, const struct row *row)
@@ -69,6 +81,8 @@ static void take_kernel(void *context, const struct row *row)
     record.name = dictionary_get(&reader->names, name_id);
     row_sizes(row, GRID, record.grid);
     row_sizes(row, BLOCK, record.block);
+    if (idmap_get(&reader->graphs, call_key(&record)) == GRAPH_WHOLE)
+        idmap_put(&reader->graphs, call_key(&record), GRAPH_BY_NODES);
     processes_launch(&reader->processes, reader->builder, &record);
 }
 
@@ -137,10 +151,12 @@ static struct host_span span_of(const struct row *row)
     return (struct host_span){scope_of(thread), (uint64_t)thread, row_int(row, 0), row_int(row, 1)};
 }
 
+/* A name ends in the version that introduced the call: "cudaLaunchKernel_v7000". */
 static void take_call(void *builder, const struct row *row)
 {
     struct host_span span = span_of(row);
-    builder_call(builder, &span, row_int(row, 3), row_text(row, 4));
+    struct str name = row_text(row, 4);
+    builder_call(builder, &span, row_int(row, 3), str_slice(name, 0, str_find(name, "_v")));
 }
 
 static void take_range(void *builder, const struct row *row)
@@ -153,17 +169,18 @@ static void take_range(void *builder, const struct row *row)
 static void read_host(const struct reader *reader)
 {
     struct database *database = reader->database;
-    if (!database_has_table(database, RANGES) || !database_has_table(database, CALLS))
+    if (!database_has_table(database, CALLS))
         return;
     database_each(database, take_call, reader->builder,
                   "SELECT start, \"end\", globalTid, correlationId, s.value FROM " CALLS
                   " LEFT JOIN StringIds s ON s.id = %s",
                   database_column(database, CALLS, "nameId"));
-    database_each(database, take_range, reader->builder,
-                  "SELECT start, \"end\", globalTid, coalesce(text, s.value) FROM " RANGES
-                  " LEFT JOIN StringIds s ON s.id = %s"
-                  " WHERE eventType IN (59, 60)",
-                  database_column(database, RANGES, "textId"));
+    if (database_has_table(database, RANGES))
+        database_each(database, take_range, reader->builder,
+                      "SELECT start, \"end\", globalTid, coalesce(text, s.value) FROM " RANGES
+                      " LEFT JOIN StringIds s ON s.id = %s"
+                      " WHERE eventType IN (59, 60)",
+                      database_column(database, RANGES, "textId"));
 }
 
 static void take_gpu(void *gpus, const struct row *row)
@@ -186,18 +203,52 @@ static void read_gpus(struct reader *reader)
                       " JOIN TARGET_INFO_GPU g ON g.id = c.gpuId");
 }
 
-/* By default Nsight records a graph's replay as a whole, and none of its kernels. */
-static void take_graph_count(void *builder, const struct row *row)
+/* By default Nsight records a graph's replay as a whole, and none of its kernels. Such a replay
+ * is one launch. The replays are listed before the kernels are read, so that one whose kernels
+ * were recorded too is not counted twice. */
+static void list_graph(void *context, const struct row *row)
 {
-    if (row_int(row, 0) <= 0)
+    struct reader *reader = context;
+    struct launch_record record = start_launch(reader, row);
+    if (record.correlation > 0)
+        idmap_put(&reader->graphs, call_key(&record), GRAPH_WHOLE);
+}
+
+static void take_graph(void *context, const struct row *row)
+{
+    struct reader *reader = context;
+    struct launch_record record = start_launch(reader, row);
+    if (idmap_get(&reader->graphs, call_key(&record)) == GRAPH_BY_NODES)
         return;
-    builder_skipped(builder, NULL,
-                    "launch of a CUDA graph, whose kernels nsys records only with "
-                    "--cuda-graph-trace=node",
-                    (size_t)row_int(row, 0));
-    builder_if_empty(
-        builder,
-        "its kernels ran inside CUDA graphs; record with nsys profile --cuda-graph-trace=node");
+    strbuf_set_len(&reader->text, 0);
+    strbuf_add_cstr(&reader->text, "CUDA graph");
+    if (row_int(row, OWN_COLUMNS) != NA)
+        strbuf_printf(&reader->text, " %" PRId64, row_int(row, OWN_COLUMNS));
+    record.name = strbuf_str(&reader->text);
+    processes_launch(&reader->processes, reader->builder, &record);
+    reader->whole_graph_count++;
+}
+
+static void read_graphs(struct reader *reader, row_function *take)
+{
+    struct database *database = reader->database;
+    if (database_has_table(database, GRAPHS))
+        database_each(database, take, reader, "SELECT " LAUNCH_COLUMNS ", %s FROM " GRAPHS " k",
+                      database_column(database, GRAPHS, "globalPid"),
+                      database_column(database, GRAPHS, "graphId"));
+}
+
+static void warn_of_whole_graphs(const struct reader *reader)
+{
+    if (reader->whole_graph_count > 0)
+        error_caveat(database_error(reader->database), CAVEAT_WHOLE_GRAPHS,
+                     "%s: warning: %s recorded whole: each counts as one launch, gaps included, "
+                     "and its kernels are unknown; to see them, record with nsys profile "
+                     "--cuda-graph-trace=node",
+                     database_name(reader->database),
+                     human_count((double)reader->whole_graph_count, "launch of a CUDA graph was",
+                                 "launches of CUDA graphs were")
+                         .text);
 }
 
 static void read_nsys(struct database *database, struct builder *builder)
@@ -206,17 +257,19 @@ static void read_nsys(struct database *database, struct builder *builder)
     builder_if_empty(builder, "record with nsys profile --trace=cuda,nvtx, and check that the "
                               "capture range covers work on the GPU");
     read_gpus(&reader);
+    read_graphs(&reader, list_graph);
     if (database_has_table(database, KERNELS))
         read_kernels(&reader);
+    read_graphs(&reader, take_graph);
+    warn_of_whole_graphs(&reader);
     read_transfers(&reader, COPIES, take_copy);
     read_transfers(&reader, MEMSETS, take_memset);
     read_host(&reader);
-    if (database_has_table(database, GRAPHS))
-        database_each(database, take_graph_count, builder, "SELECT count(*) FROM " GRAPHS);
     processes_finish(&reader.processes, builder);
     dictionary_free(&reader.names);
     dictionary_free(&reader.gpus);
     dictionary_free(&reader.seen_gpus);
+    idmap_free(&reader.graphs);
     strbuf_free(&reader.text);
 }
 
