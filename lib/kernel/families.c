@@ -12,54 +12,64 @@ const struct family_rule family_rules[] = {
     {WORK_COMMUNICATION, PART_WHOLE, NULL,
      "nccl* rccl* msccl* nvshmem* rocshmem* allreduce* allgather* reducescatter* alltoall* all2all "
      "sendrecv crossdevicereduce* quickreduce* multimem symmmem deepep internode* intranode* "
-     "epdispatch* epcombine* notifydispatch userbuffers collectivepermute"},
+     "epdispatch* epcombine* notifydispatch *userbuffers collectivepermute a2a moecomm mnnvl pplx "
+     "mori+dispatch mori+combine cachednotify* oneshot+push twoshot* lamport* crossdevice+barrier "
+     "uccl ncclep"},
 
     /* Steps of a training loop whose names borrow words from the layers. */
     {WORK_EMBEDDING, PART_WHOLE, NULL,
      "splitembedding* denseembedding* embeddingbag* embeddingbackward* pooledembs linearizeindex "
-     "boundscheckindices"},
+     "boundscheckindices computegradweight* krnpartial* partialsegments sumandscatter"},
     {WORK_OPTIMIZER, PART_WHOLE, NULL, "adam* adagrad* adafactor lamb sgd rmsprop novograd optimizer*"},
     {WORK_LOSS, PART_WHOLE, NULL, "loss criterion crossentropy* xentropy nll* mse"},
 
     /* Experts: the bookkeeping around their GEMMs. */
+    {WORK_GEMM, PART_WHOLE, NULL, "router+*gemm* groupedgemm+finalize megamoe"},
     {WORK_ROUTING, PART_FINISHES, NULL,
-     "finalize+moe finalizematmul finalizekernel* moesum* moereduce* moe+unpermute postreorder"},
-    {WORK_GEMM, PART_WHOLE, NULL, "router+*gemm*"},
+     "finalize+moe finalizematmul finalizekernel* moesum* moereduce* moe+unpermute postreorder "
+     "moe+combine reducegrouped finalizescatter"},
     {WORK_ROUTING, PART_WHOLE, NULL,
      "routing* router topksoftmax* topksigmoid* topkgating* groupedtopk* topkforward moe+topk "
      "moesort* moealign* moe+gate moe+softmax moe+permute expert+sort expertmaps* expertoffsets "
      "expert+prefixsum expandinputrows prereorder bitmatrix* epscatter epgather "
-     "appendsharedexperts"},
+     "appendsharedexperts src2dst segindptr computemaskedm fillgateupinput mmidshelper "
+     "expertnumtokens countandsortexpert* moe+problemsizes noauxtc deepseekv3topk"},
 
     /* A cache of keys and values is written by kernels that are named after their attention. */
-    {WORK_ROPE, PART_WHOLE, NULL, "*rope+cache *rope+store rotary+cache"},
+    {WORK_ROPE, PART_WHOLE, NULL, "*rope+cache *rope+store rotary+cache *rope+updatekvcache"},
     {WORK_CACHE, PART_WHOLE, NULL,
      "reshapeandcache* concatandcache* storekv* setkv* kvbuffer appendpagedkv* "
-     "updatekvcache slotmapping kvindices pageindices copyblocks gather+cache"},
+     "updatekvcache slotmapping kvindices pageindices copyblocks gather+cache "
+     "storecache kcache+quant swapblocks allocdecode allocextend reqtotoken* blocktable* "
+     "convertreqindex*"},
 
     {WORK_ATTENTION, PART_PREPARES, NULL,
      "dotdoo flash+clear bwdpreprocess* attn+preprocess fmha+ograddoto fmha+odo "
-     "preparevarlen* mlametadata"},
+     "preparevarlen* mlametadata mqalogitsmetadata numkvsplits flashattn+mask"},
     {WORK_ATTENTION, PART_FINISHES, NULL,
      "attn+combine flash+combine fmha+combine mla+combine attention+reduce attn+reduce mla+reduce "
      "fmha+reduction pa+reduce reducesegments mergestate* mergeattnstates fwdkernelstage2 "
-     "flash+convertdq flash+postprocess fmha+convertqgrad fmha+dqconvert flashattn+fixup"},
+     "flash+convertdq flash+postprocess fmha+convertqgrad fmha+dqconvert flashattn+fixup "
+     "mergemultiple* splitk+attn+reduce correctattn* decodesoftmaxreducev"},
     {WORK_ATTENTION, PART_WHOLE, "attention backward", "sdpa+bprop"},
     {WORK_ATTENTION, PART_WHOLE, "attention",
      "*attention* attn* *fmha* flash sdpa mha mla xqa* sagefwd pa+bf16 pa+fp16 padecode* pagedkv* "
      "batchprefill* batchdecode* singleprefill* singledecode* fwdgroupedkernel* fwdkernelstage1 "
-     "fwdkernelsplitk bwdkerneldk* bwdkerneldq* bwdkernelfuse"},
+     "fwdkernelsplitk bwdkerneldk* bwdkerneldq* bwdkernelfuse prefillwithkvcache* "
+     "mqalogits *flashmla* fattn mmha pa+fwd pa+ps sparseprefill fwdkernelalibi"},
 
     {WORK_RECURRENT, PART_WHOLE, NULL,
-     "recurrent deltarule selectivescan* selectivestate* chunkscan chunkstate statepassing "
-     "chunkfwd* mamba* ssm lstm* gru rnn* wkv*"},
+     "recurrent deltarule deltanet gdn kda gla selectivescan* selectivestate* chunkscan chunkstate "
+     "statepassing chunkfwd* chunkbwd* chunkcumsum chunklocalcumsum bmmchunk kkt solvetril "
+     "recomputewu wyrepr inversekernel+merge mamba* ssm lstm* gru rnn* wkv* rwkv*"},
 
     {WORK_CONVOLUTION, PART_PREPARES, NULL,
      "im2col* im2d2col im3d2col vol2col compute+offsetskernel compute+boffsetskernel winogradtiles "
      "winograd+data winograd+filter winograd+delta nchwtonhwc nchw2cnhw nhwcaddpadding flipfilter "
-     "batchedtranspose subtensorop*"},
+     "batchedtranspose+half batchedtranspose+dword batchedtranspose+byte subtensorop* "
+     "nhwctofoldednhwc"},
     {WORK_CONVOLUTION, PART_FINISHES, NULL,
-     "col2im* col2vol winograd+output nhwctonchw cnhw2nchw reducewgrad"},
+     "col2im* col2vol winograd+output nhwctonchw cnhw2nchw reducewgrad foldednhwctonhwc"},
     {WORK_CONVOLUTION, PART_WHOLE, "conv wgrad", "wgrad* igemmwrw bwdweight conv+wrw"},
     {WORK_CONVOLUTION, PART_WHOLE, "conv dgrad", "dgrad* igemmbwd conv+bwddata"},
     {WORK_CONVOLUTION, PART_WHOLE, "conv",
@@ -75,23 +85,29 @@ const struct family_rule family_rules[] = {
     {WORK_GEMM, PART_PREPARES, NULL, "cijk computestrides* gemmstarts"},
     {WORK_GEMM, PART_WHOLE, "gemm",
      "*gemm* *gemv* nvjet matmul* mulmat* bmm mm addmm baddbmm marlin* machete* fmoe "
-     "fusedmoe* ckmoe* moestage* wvsplitk* llmm* dotkernel syrk trsm"},
+     "fusedmoe* ckmoe* moestage* wvsplitk* llmm* dotkernel syrk trsm tritontem "
+     "lorashrink loraexpand sgmv bgmv"},
+
+    /* Triton's tutorial left these names in many projects. Other forward kernels say of what. */
+    {WORK_ATTENTION, PART_WHOLE, NULL, "^fwdkernel ^bwdkernel"},
 
     {WORK_SOFTMAX, PART_WHOLE, NULL, "*softmax*"},
     {WORK_REDUCTION, PART_WHOLE, NULL, "lpnorm"},
     {WORK_NORM, PART_WHOLE, NULL,
      "*norm layernorm* rmsnorm* batchnorm* groupnorm* instancenorm* normaliz* rowwisemoments "
-     "gammabeta* gradinput computefusedparams bnfw bnbw bnfwd bnbwd lnfwd lnbwd mean+rsqrt "
+     "gammabeta* gradinput computefusedparams bnfw bnbw bnfwd bnbwd lnfwd lnbwd mean+rsqrt qknorm* "
      "fusedrms"},
     {WORK_ROPE, PART_WHOLE, NULL, "rope mrope rotary* knentry+sbhd knentry+thd"},
     {WORK_ACTIVATION, PART_WHOLE, NULL,
      "*gelu* silu* *relu elu selu glu swiglu* geglu *swish mish *sigmoid tanh softplus threshold "
      "activation* actandmul unarygated miopenactive*"},
     {WORK_QUANTISATION, PART_WHOLE, NULL,
-     "quant* dequant* requant* qparam* cvt+fp4 cvt+fp8 tofp8 tofp4 hfp8 fp8rowwise scaleinterleave"},
+     "quant* dequant* requant* qparam* cvt+fp4 cvt+fp8 tofp8 tofp4 hfp8 fp8rowwise scaleinterleave "
+     "ue8m0 *fp8quant* *fp4quant* scale1x128 casttranspose"},
     {WORK_POOLING, PART_WHOLE, NULL, "pool pooling maxpool* avgpool* upsample* interpolat*"},
     {WORK_EMBEDDING, PART_WHOLE, NULL, "embedding*"},
-    {WORK_SORT, PART_WHOLE, NULL, "*sort sorting searchsorted topk* *topk sampling* unique"},
+    {WORK_SORT, PART_WHOLE, NULL, "*sort sorting searchsorted topk* *topk sampling* sample topp minp gumbel "
+     "unique"},
 
     {WORK_COPY, PART_WHOLE, "cat", "catarraybatchedcopy"},
     {WORK_REDUCTION, PART_WHOLE, NULL,
@@ -137,6 +153,7 @@ const char *kernel_work_name(enum work work)
         [WORK_LOSS] = "loss",
         [WORK_POOLING] = "pooling",
         [WORK_SORT] = "sort",
+        [WORK_GRAPH] = "graph",
     };
     return names[work];
 }

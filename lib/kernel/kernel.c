@@ -21,8 +21,11 @@
  * NULL, gets the families of all that do. */
 static const struct family_rule *find_rule(struct str text, uint32_t allowed, uint32_t *named)
 {
+    struct strbuf plain = {0}; /* a hash can spell a short cue by chance */
+    name_add_without_hashes(&plain, str_slice(text, 0, 4 * (size_t)WORDS_MAX_LEN));
     struct words words;
-    words_init(&words, text);
+    words_init(&words, strbuf_str(&plain));
+    strbuf_free(&plain);
     const struct family_rule *first = NULL;
     for (const struct family_rule *rule = family_rules; rule->cues && (named || !first); rule++) {
         if (!(allowed & WORK_BIT(rule->work)) || !words_match(&words, rule->cues))

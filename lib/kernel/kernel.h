@@ -24,7 +24,15 @@ const char *kernel_family(const struct kernel_rules *rules, struct str name);
 /* Appends a few words by which an engineer knows the kernel. */
 void kernel_short_name(struct strbuf *out, const struct kernel_rules *rules, struct str name);
 
-/* Appends the name without template arguments, tuning suffixes and trailing numbers. */
+/* Appends the name without what a rebuild changes: hashes, addresses, and the file and line of an
+ * OpenMP target region. Regions of one function then have one name, and only order tells them
+ * apart. */
+void kernel_stable_name(struct strbuf *out, struct str name);
+
+/* Appends the stable name without template arguments, tuning suffixes and trailing numbers. */
 void kernel_signature(struct strbuf *out, struct str name);
+
+/* Whether unrelated kernels can have this name: "triton_", "triton__0d1d2d", "kernel", a hash. */
+bool kernel_name_says_nothing(struct str name);
 
 #endif

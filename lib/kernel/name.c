@@ -1,10 +1,9 @@
 /* Kernel names are C++ declarations as one of several demanglers printed them, plain symbols from
- * Triton or an assembler, or mangled names that were too new for the demangler. No grammar covers
- * them all, so this counts brackets, and never fails. */
+ * Triton or an assembler, or mangled names that are too new for the demangler, as Clang's are in
+ * SGLang on ROCm. No grammar covers them all, so this counts brackets, and never fails. */
 #include "kernel/name.h"
 
 #include "base/mem.h"
-#include "kernel/kernel.h"
 #include "kernel/words.h"
 
 static bool in_identifier(char c)
@@ -173,6 +172,69 @@ struct str name_find_tile(struct str text)
     return (struct str){0};
 }
 
+static bool consists_of(struct str word, const char *characters)
+{
+    for (size_t i = 0; i < word.len; i++)
+        if (!word.ptr[i] || !strchr(characters, word.ptr[i]))
+            return false;
+    return true;
+}
+
+bool name_is_hash(struct str word)
+{
+    enum { HEX_MIN_LEN = 8, BASE32_MIN_LEN = 32 };
+    if (str_starts(word, "0x"))
+        word = str_slice(word, 2, word.len);
+    else if (skip_digits(word, 0) == word.len)
+        return false;
+    if (str_starts(word, "0") && consists_of(word, "0123456789cde"))
+        return true;
+    if (word.len >= BASE32_MIN_LEN)
+        return consists_of(word, "0123456789abcdef") ||
+               (consists_of(word, "abcdefghijklmnopqrstuvwxyz234567") &&
+                !consists_of(word, "abcdefghijklmnopqrstuvwxyz"));
+    bool lists_types = str_has(word, "f16") || str_has(word, "f32") || str_has(word, "f64");
+    return word.len >= HEX_MIN_LEN && consists_of(word, "0123456789abcdef") && !lists_types;
+}
+
+static size_t word_len(struct str text)
+{
+    size_t len = 0;
+    while (len < text.len && (char_is_alpha(text.ptr[len]) || char_is_digit(text.ptr[len])))
+        len++;
+    return len;
+}
+
+void name_add_without_hashes(struct strbuf *out, struct str name)
+{
+    for (size_t at = word_len(name), kept = 0; kept < name.len; kept = at) {
+        struct str word = str_slice(name, at + 1, name.len);
+        word.len = word_len(word);
+        strbuf_add(out, str_slice(name, kept, at));
+        if (!name_is_hash(word))
+            strbuf_add(out, str_slice(name, at, at + 1 + word.len));
+        at += 1 + word.len;
+    }
+}
+
+bool name_split_openmp(struct str name, struct str *function, struct str *line)
+{
+    static const char prefix[] = "__omp_offloading_";
+    struct str rest = str_slice(name, strlen(prefix), name.len), device, file;
+    if (!str_starts(name, prefix) || !str_split(&rest, '_', &device) ||
+        !str_split(&rest, '_', &file))
+        return false;
+    for (size_t at = rest.len; at-- > 1;) {
+        size_t end = skip_digits(rest, at + 2);
+        if (str_starts(str_slice(rest, at, rest.len), "_l") && end > at + 2) {
+            *function = str_slice(rest, 0, at);
+            *line = str_slice(rest, at + 2, end);
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool opens_tuning(struct str word)
 {
     return name_find_tile(word).len ||
@@ -181,7 +243,8 @@ static bool opens_tuning(struct str word)
 
 static bool is_tuning_suffix(struct str word)
 {
-    return !word.len || char_is_digit(word.ptr[0]) || words_list_has("ps vs novs", word) ||
+    return !word.len || char_is_digit(word.ptr[0]) || name_is_hash(word) ||
+           words_list_has("ps vs novs", word) ||
            (word.len > 1 && word.ptr[0] == 'v' && skip_digits(word, 1) == word.len);
 }
 
@@ -194,7 +257,7 @@ struct str name_without_tuning(struct str function)
 
     size_t kept = 0;
     for (size_t start = 0, end = 0; start < function.len; start = ++end) {
-        while (end < function.len && function.ptr[end] != '_' && function.ptr[end] != '.')
+        while (end < function.len && !strchr("_. ", function.ptr[end]))
             end++;
         struct str word = str_slice(function, start, end);
         if (kept && opens_tuning(word))
@@ -203,12 +266,4 @@ struct str name_without_tuning(struct str function)
             kept = end;
     }
     return kept ? str_slice(function, 0, kept) : function;
-}
-
-void kernel_signature(struct strbuf *out, struct str name)
-{
-    struct name_parts parts = name_parts_of(name);
-    strbuf_add(out, str_slice(parts.function, 0, parts.function.len - parts.own.len));
-    strbuf_add(out, name_without_tuning(parts.own));
-    name_parts_free(&parts);
 }

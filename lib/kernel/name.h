@@ -21,6 +21,16 @@ bool name_next_identifier(struct str *rest, struct str *identifier);
 /* The part of a word such as "MT256x128x64" that gives a tile's size, or empty text. */
 struct str name_find_tile(struct str text);
 
+/* Whether a word is a hash, an address, or Triton's list of argument properties ("0d1d2de"). */
+bool name_is_hash(struct str word);
+
+/* Appends the name without its hashes and the character before each. The first word stays. */
+void name_add_without_hashes(struct strbuf *out, struct str name);
+
+/* Of "__omp_offloading_32_6b6b_solve_l18", the function "solve" and the line "18". Returns false
+ * for any other kind of name. */
+bool name_split_openmp(struct str name, struct str *function, struct str *line);
+
 /* A function's name without its tuning suffixes and trailing numbers. */
 struct str name_without_tuning(struct str function);
 

@@ -10,7 +10,7 @@
 #include "base/utf8.h"
 #include "kernel/words.h"
 
-enum { JOB_MAX_LEN = 48 };
+enum { JOB_MAX_LEN = 48, NUMBER_MAX_LEN = 5 };
 
 static const struct launcher {
     const char *cues; /* in the function's name */
@@ -70,6 +70,8 @@ static struct str cute_class(struct str own)
 struct subject subject_of(const struct name_parts *parts)
 {
     struct subject subject = {.text = parts->own};
+    if (str_starts(parts->function, "CUDA graph "))
+        subject.fixed = WORK_GRAPH;
     struct words function;
     words_init(&function, parts->function);
     subject.is_inductor = words_match(&function, "tritonpoi tritonred tritonper");
@@ -194,8 +196,9 @@ static void describe_inductor(struct kernel_traits *traits, struct str own)
     add_words(&traits->job, operators,
               "poi red per fused to view unsafe unsqueeze squeeze unbind expand empty like native "
               "split slice select t");
-    struct str number = str_slice(own, operators.len + 1, operators.len + 6);
-    if (number.len && char_is_digit(number.ptr[0]))
+    struct str tuning = str_slice(own, operators.len, own.len), number;
+    if (words_next(&tuning, &number) && number.len <= NUMBER_MAX_LEN &&
+        char_is_digit(number.ptr[0]) && !name_is_hash(number))
         strbuf_printf(&traits->details, "#%.*s", STR_ARG(number));
 }
 
@@ -206,7 +209,8 @@ static size_t filler_len(struct str text)
                                           "_cuda",   "CUDA",   "_impl"};
     for (size_t i = 0; i < COUNT_OF(fillers); i++) {
         size_t len = strlen(fillers[i]);
-        if (str_starts(text, fillers[i]) && (len == text.len || text.ptr[len] < 'a'))
+        if (str_starts(text, fillers[i]) &&
+            (len == text.len || (text.ptr[len] < 'a' && text.ptr[len] != ' ')))
             return len;
     }
     return 0;
@@ -232,6 +236,16 @@ static void describe_own(struct kernel_traits *traits, struct str own)
     }
 }
 
+/* The function may be a mangled one of C++. */
+static void describe_openmp(struct kernel_traits *traits, struct str function, struct str line)
+{
+    struct name_parts parts = name_parts_of(function);
+    strbuf_add(&traits->job, parts.own);
+    strbuf_printf(&traits->details, "line %.*s (OpenMP)",
+                  STR_ARG(str_slice(line, 0, NUMBER_MAX_LEN)));
+    name_parts_free(&parts);
+}
+
 /* Cuts from the middle, as both ends of a long name tend to matter. */
 static void shorten(struct strbuf *job)
 {
@@ -254,7 +268,10 @@ void subject_describe(struct kernel_traits *traits, const struct name_parts *par
 {
     if (label && describe_generated(traits, parts, subject->text, label))
         return;
-    if (subject->is_inductor)
+    struct str function, line;
+    if (name_split_openmp(parts->function, &function, &line))
+        describe_openmp(traits, function, line);
+    else if (subject->is_inductor)
         describe_inductor(traits, parts->own);
     else if (subject->is_argument)
         describe_launched(traits, parts, subject);

@@ -32,6 +32,7 @@ enum work {
     WORK_LOSS,
     WORK_POOLING,
     WORK_SORT,
+    WORK_GRAPH, /* a whole graph that the profiler recorded as one launch */
     WORK_COUNT,
 };
 

@@ -40,6 +40,8 @@ void words_init(struct words *words, struct str text)
 
 static bool has_cue(const struct words *words, const char *cue, size_t len)
 {
+    if (cue[0] == '^')
+        return strncmp(words->letters, cue + 1, len - 1) == 0 && words->edge[len - 1];
     bool any_start = cue[0] == '*', any_end = cue[len - 1] == '*';
     cue += any_start;
     len -= (size_t)any_start + any_end;

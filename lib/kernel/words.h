@@ -16,8 +16,9 @@ struct words { /* the letters and digits of a text, in lower case */
 void words_init(struct words *words, struct str text);
 
 /* Whether any of the cues, which have spaces between them, is found. A cue is whole words run
- * together ("rmsnorm"). A "*" lets it start or end inside a word ("*gemm*"), and "+" joins cues
- * that must all be found ("attn+combine"). Digits are words of their own. */
+ * together ("rmsnorm"). A "*" lets it start or end inside a word ("*gemm*"), "^" holds it to the
+ * start of the text, and "+" joins cues that must all be found ("attn+combine"). Digits are words
+ * of their own. */
 bool words_match(const struct words *words, const char *cues);
 
 /* The same for a text that is asked only once. */

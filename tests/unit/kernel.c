@@ -69,8 +69,39 @@ TEST(a_signature_drops_arguments_tuning_and_numbers)
         {"_ZN3lib12_GLOBAL__N_16kernelITnPFvvEEEv", "lib::kernel"},
         {"Memcpy HtoD (Pageable -> Device)", "Memcpy HtoD"},
         {"128x128", "128x128"},
+        {"triton_poi_fused_add_1_c66bc2xvjttsfnmx76roibaokm4qrhak", "triton_poi_fused_add"},
+        {"__omp_offloading_32_6b6b_solve_l18", "__omp_offloading_solve"},
+        {"CUDA graph 12", "CUDA graph"},
     };
     check_forms(kernel_signature, cases, COUNT_OF(cases));
+}
+
+TEST(a_stable_name_drops_only_what_a_rebuild_changes)
+{
+    static const char *const cases[][2] = {
+        {"triton_poi_fused_add_1_c66bc2xvjttsfnmx76roibaokm4qrhak", "triton_poi_fused_add_1"},
+        {"matmul_9f3ac01b_0d1d2de", "matmul"},
+        {"cute_Gemm_object_at_0x7f12ab34cd50_t", "cute_Gemm_object_at_t"},
+        {"__omp_offloading_fd00_a1__QQmain_l41", "__omp_offloading__QQmain"},
+        {"__omp_offloading_fd00_a1_my_loop_l7_debug__", "__omp_offloading_my_loop"},
+        {"xmma_gemm_bf16bf16_f32f32f32_128x64", "xmma_gemm_bf16bf16_f32f32f32_128x64"},
+        {"void a::b<0, 16777216>(int)", "void a::b<0, 16777216>(int)"},
+        {"deadbeef01", "deadbeef01"},
+        {"_", "_"},
+        {"", ""},
+    };
+    check_forms(kernel_stable_name, cases, COUNT_OF(cases));
+}
+
+TEST(some_names_say_nothing)
+{
+    static const char *const empty[] = {
+        "triton_", "triton__0d1d2d", "triton__0d1de", "kernel", "9f3ac01b77", "main_kernel", ""};
+    static const char *const telling[] = {"triton_poi_fused_7", "add", "kernel<Solve>", "fusion.3"};
+    for (size_t i = 0; i < COUNT_OF(empty); i++)
+        assert_true(kernel_name_says_nothing(str_of(empty[i])));
+    for (size_t i = 0; i < COUNT_OF(telling); i++)
+        assert_false(kernel_name_says_nothing(str_of(telling[i])));
 }
 
 /* "family: short name", with "<" or ">" after the family of a helper that runs before or after. */
@@ -140,6 +171,7 @@ TEST(a_compiled_loop_is_not_the_gemm_whose_bias_it_adds)
         {"triton_poi_fused_addmm_gelu_view_4", "activation: triton_addmm_gelu #4"},
         {"triton_red_fused__to_copy_mean_pow_rsqrt_0", "norm: triton_copy_mean_pow_rsqrt #0"},
         {"triton_poi_fused_clone_transpose_2", "copy: triton_clone_transpose #2"},
+        {"triton_poi_fused_add_1_c66bc2xvjttsfnmx76roibaokm4qrhak", "elementwise: triton_add #1"},
         {"triton_per_fused_7", "reduction: triton #7"},
         {"triton_tem_fused_mm_3", "gemm: triton_tem_fused_mm 3"},
     };
@@ -172,8 +204,44 @@ TEST(other_kernels_keep_their_own_names)
         {"_ZN3lib18act_and_mul_kernelI14__hip_bfloat16TnPFvvEEEv", "activation: act_and_mul"},
         {"void solve<Copy>(int)", "other: solve"},
         {"kernel", "other: kernel"},
+        {"CUDA graph 12", "graph: CUDA graph 12"},
+        {"__omp_offloading_32_6b6b__Z5solvePd_l18", "other: solve line 18 (OpenMP)"},
     };
     check_forms(describe, cases, COUNT_OF(cases));
+}
+
+static void family(struct strbuf *out, struct str name)
+{
+    describe(out, name);
+    strbuf_set_len(out, str_find(strbuf_str(out), ":"));
+}
+
+TEST(the_kernels_of_serving_engines_have_families)
+{
+    static const char *const cases[][2] = {
+        {"_fwd_kernel", "attention"},
+        {"_fwd_kernel_aligned_0d1d2de", "attention"},
+        {"_bwd_kernel", "attention"},
+        {"_layer_norm_fwd_kernel", "norm"},
+        {"_fwd_kernel_ep_scatter_1", "routing"},
+        {"void deep_gemm::sm90_fp8_paged_mqa_logits<64>()", "attention"},
+        {"kuserbuffers_pushrecv(int, int)", "communication"},
+        {"void moeA2ADispatchKernel<8>()", "communication"},
+        {"void moeA2ACombineKernel<8>()", "communication"},
+        {"void dpsk::blas::batched_transpose<float>()", "copy"},
+        {"batched_transpose_32x32_half", "convolution<"},
+        {"void gated_delta_net_cuda<128>(float const*)", "recurrent"},
+        {"chunk_scaled_dot_kkt_fwd_kernel", "recurrent"},
+        {"_bmm_chunk_fwd_kernel", "recurrent"},
+        {"void deep_gemm::transpose_fp32<512u>()", "copy"},
+        {"void deep_gemm::transpose_and_pack_fp32_into_ue8m0<512u>()", "quantisation"},
+        {"deepgemm_compute_src2dst_triton_kernel", "routing"},
+        {"contiguous_grouped_gemm_finalize_fusion", "gemm"},
+        {"solve_93a2a7fe01", "other"},
+        {"_lora_shrink_kernel", "gemm"},
+        {"_gumbel_sample_kernel", "sort"},
+    };
+    check_forms(family, cases, COUNT_OF(cases));
 }
 
 static bool any_text_gets_a_short_name(struct random *random, uint32_t size)
@@ -220,6 +288,9 @@ int main(void)
         cmocka_unit_test(names_are_demangled_without_their_endings),
         cmocka_unit_test(a_long_name_is_demangled_and_an_absurd_one_is_kept),
         cmocka_unit_test(a_signature_drops_arguments_tuning_and_numbers),
+        cmocka_unit_test(a_stable_name_drops_only_what_a_rebuild_changes),
+        cmocka_unit_test(some_names_say_nothing),
+        cmocka_unit_test(the_kernels_of_serving_engines_have_families),
         cmocka_unit_test(a_launcher_is_named_after_what_it_launches),
         cmocka_unit_test(a_generated_name_becomes_job_tile_layout_and_library),
         cmocka_unit_test(a_compiled_loop_is_not_the_gemm_whose_bias_it_adds),
