@@ -79,7 +79,8 @@ const struct family_rule family_rules[] = {
 
     {WORK_INDEX, PART_WHOLE, NULL, "fbgemmgpu"},
     {WORK_GEMM, PART_FINISHES, "split-K reduce",
-     "splitkreduc* reducesplitk gemm+reducekernel gemm+reduce+splitk postgsu streamkfixup"},
+     "splitkreduc* reducesplitk gemm+reducekernel gemm+reduce+splitk postgsu streamkfixup "
+     "executesplitkkernel"},
     {WORK_GEMM, PART_FINISHES, NULL, "epilogue+globalkernel reduce1block"},
     {WORK_GEMM, PART_WHOLE, "gemm", "cijka*"},
     {WORK_GEMM, PART_PREPARES, NULL, "cijk computestrides* gemmstarts"},

@@ -19,7 +19,7 @@ static const struct launcher {
     {"atnativereducekernel", WORK_REDUCTION, WORK_OTHER},
     {"scattergatherelementwisekernel indexelementwisekernel", WORK_INDEX, WORK_OTHER},
     {"distributionelementwise", WORK_FILL, WORK_OTHER},
-    {"elementwisekernel", WORK_OTHER, WORK_ELEMENTWISE},
+    {"elementwisekernel kbinbcast unaryopkernel", WORK_OTHER, WORK_ELEMENTWISE},
     {"multitensorapplykernel", WORK_OTHER, WORK_ELEMENTWISE},
     {"kentry trampolinekernel kokkos+parallellaunch", WORK_OTHER, WORK_OTHER},
 };

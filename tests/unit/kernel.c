@@ -140,6 +140,7 @@ TEST(a_launcher_is_named_after_what_it_launches)
          "reduction: norm_two f32"},
         {"void multi_tensor_apply_kernel<TensorListMetadata<4>, AdamFunctor<float> >()",
          "optimizer: foreach_adam f32"},
+        {"void k_bin_bcast<&(op_add(float, float)), float>()", "elementwise: add f32"},
         {"void ck_tile::kentry<1, ck_tile::Rmsnorm2dFwd<float> >()", "norm: rmsnorm2d_fwd f32"},
         {"void cutlass::device_kernel<flash::enable_sm90_or_later<flash::FlashAttnFwdSm90<T> > >()",
          "attention: flash_attn_fwd_sm90"},
@@ -238,6 +239,7 @@ TEST(the_kernels_of_serving_engines_have_families)
         {"deepgemm_compute_src2dst_triton_kernel", "routing"},
         {"contiguous_grouped_gemm_finalize_fusion", "gemm"},
         {"solve_93a2a7fe01", "other"},
+        {"sm80_xmma_gemm_f32f32_tn_execute_split_k_kernel__5x_cublas", "gemm>"},
         {"_lora_shrink_kernel", "gemm"},
         {"_gumbel_sample_kernel", "sort"},
     };

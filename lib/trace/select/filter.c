@@ -3,6 +3,8 @@
  * nothing can say what there was to choose from. */
 #include "trace/select/filter.h"
 
+#include "kernel/demangle.h"
+#include "kernel/kernel.h"
 #include "trace/select/sieve.h"
 
 static const char *const option_names[SIEVE_KEY_COUNT] = {
@@ -186,11 +188,28 @@ static bool matches_any(const struct sieve *sieve, struct str text)
     return false;
 }
 
+/* A short name must be given whole: its words, such as "gemm", need not be in the kernel's name. */
+static bool has_short_name(const struct sieve *sieve, struct str name)
+{
+    struct strbuf demangled = {0}, short_name = {0};
+    struct kernel_rules *rules = kernel_rules_load(NULL, NULL);
+    kernel_demangle(&demangled, name);
+    kernel_short_name(&short_name, rules, strbuf_str(&demangled));
+    bool found = false;
+    for (size_t i = 0; i < sieve->expressions.count; i++)
+        found = found || str_is(strbuf_str(&short_name), sieve->expressions.items[i].text);
+    kernel_rules_free(rules);
+    strbuf_free(&demangled);
+    strbuf_free(&short_name);
+    return found;
+}
+
 static bool matches_text(struct sieve *sieve, struct str text)
 {
     uint32_t id = intern_add(&sieve->texts, text);
     if (id == sieve->text_matches.count)
-        ARRAY_PUSH(&sieve->text_matches, matches_any(sieve, text));
+        ARRAY_PUSH(&sieve->text_matches, matches_any(sieve, text) || (sieve->key != SIEVE_RANGE &&
+                                                                      has_short_name(sieve, text)));
     return sieve->text_matches.items[id];
 }
 
