@@ -9,6 +9,8 @@ int main(int argc, char **argv)
                  "group by these columns, not by place: any of the input's, family or short_name"),
         CLI_COUNT("skip", &want.skip_reps, 0, 1e9,
                   "leave out the first N repetitions of each outermost cycle"),
+        CLI_FLAG("facts", &want.facts,
+                 "add what reports use: copies apart, own times, the noise between steps"),
         CLI_TEXT("rules", "FILE", &want.rules, "try these kernel rules before the built-in ones"),
         CLI_END,
     };

@@ -130,3 +130,35 @@ two_steps() {
     tsv 'step|duration_us|kernel_name' '1|1|a' '1|1|a' '1|1|a' '2|1|a' '3|1|a' '3|1|a' '3|1|a' '4|1|a' |
         cyclestats | pick count steps | same '8|3'
 }
+
+@test "with --facts a copy gets the wall time between kernels in which none runs" {
+    tsv 'start_us|duration_us|kind|kernel_name' '0|20|memcpy|early' '10|20|kernel|a' \
+        '25|35|memcpy|upload' '50|20|kernel|ncclKernel_AllReduce' '80|10|kernel|b' '95|50|memcpy|late' |
+        cyclestats --facts | pick kernel_name kind exposed_us idle_us | sort |
+        same 'a|kernel|20.000|0.000' 'b|kernel|10.000|10.000' 'early|memcpy|0.000|0.000' \
+            'late|memcpy|0.000|0.000' 'ncclKernel_AllReduce|kernel|20.000|0.000' 'upload|memcpy|20.000|0.000'
+}
+
+@test "own time leaves out the wait for the same stream, and not the overlap with another" {
+    tsv 'stream|start_us|duration_us|kernel_name' '7|0|50|first' '7|5|55|early' '8|10|30|beside' |
+        cyclestats --facts | pick kernel_name own_total_us | sort |
+        same 'beside|30.000' 'early|10.000' 'first|50.000'
+}
+
+@test "the noise of a step is that between steps, however many launches each has" {
+    # Paces of 0.9, 1 and 1.1 have a deviation of 10%, so a standard error of 10 / sqrt(3).
+    awk 'BEGIN { print "step\tduration_us\tkernel_name"
+        for (step = 0; step < 3; step++) for (i = 0; i < 100; i++) print step "\t" 90 + 10 * step "\tk" }' |
+        cyclestats --facts | pick passes step_se_pct total_se_pct | same '3|5.77|5.77'
+}
+
+@test "steps are counted on each device, but for one that the rank only touched" {
+    tsv 'device|step|start_us|duration_us|kernel_name' '0|1|0|10|k' '1|1|0|10|k' '2|1|1|1|k' \
+        '0|2|20|10|k' '1|2|20|10|k' | cyclestats --facts | pick steps devices | same '4|2'
+}
+
+@test "gaps are summed by their cause, with what the host did for longest" {
+    tsv 'start_us|duration_us|gap_us|wait|host|kernel_name' '0|1|0|NA|NA|k' '11|1|10|host|aten::item|k' \
+        '15|1|3|host|aten::mm|k' '19|1|3|host|aten::mm|k' '22|1|2|queued|NA|k' '24|1|1|NA|NA|k' |
+        cyclestats | pick gap_us host_gap_us queued_gap_us host | same '19.000|16.000|2.000|aten::item'
+}

@@ -41,6 +41,7 @@ const struct stats_field stats_fields[] = {
     {"own_se_us", AT(own_se_ns), STATS_TIME, MERGE_APART, STATS_FACTS},
     {"devices", AT(devices), STATS_INTEGER, MERGE_APART, STATS_FACTS},
     {"tick_us", AT(tick_ns), STATS_TIME, MERGE_MAX, STATS_FACTS},
+    {"passes", AT(passes), STATS_INTEGER, MERGE_MAX, STATS_FACTS},
     {"step_se_pct", AT(step_se_pct), STATS_PERCENT, MERGE_APART, STATS_FACTS},
     {"total_se_pct", AT(total_se_pct), STATS_PERCENT, MERGE_APART, STATS_FACTS},
     {"wall_se_pct", AT(wall_se_pct), STATS_PERCENT, MERGE_APART, STATS_FACTS},

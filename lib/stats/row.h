@@ -33,8 +33,9 @@ struct stats_row {
      * so it leaves out the waiting of a kernel that was started early. */
     struct str kind; /* "kernel", or that of a copy */
     int64_t own_total_ns, own_trimmed_ns, own_se_ns;
-    int64_t devices, tick_ns;         /* of the whole table */
-    double step_se_pct;               /* of this row's time in a step, with steps as the samples */
+    int64_t devices, tick_ns; /* of the whole table */
+    int64_t passes;     /* the steps, or else the outermost repetitions, behind the three errors */
+    double step_se_pct; /* of this row's time in a step, with passes as the samples */
     double total_se_pct, wall_se_pct; /* the same for the step's kernel time and wall time */
 
     /* STATS_WAITS: the gaps before the launches, and the parts of them whose cause is known. */

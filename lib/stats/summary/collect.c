@@ -31,6 +31,24 @@ struct kernel_facts summary_facts(struct summary *summary, uint32_t name)
     return *facts;
 }
 
+void summary_find_activities(struct summary *summary)
+{
+    uint32_t communication = intern_add(&summary->texts, STR(FAMILY_COMMUNICATION));
+    uint32_t kernel = intern_add(&summary->texts, STR("kernel"));
+    unsigned char *activities = NEW(unsigned char, intern_count(&summary->contexts));
+    for (uint32_t id = 0; id < intern_count(&summary->contexts); id++) {
+        struct context context;
+        RECALL(&summary->contexts, id, &context);
+        uint32_t kind = context.texts[CONTEXT_KIND];
+        uint32_t family = summary_facts(summary, context.texts[CONTEXT_NAME]).family;
+        if (kind != TEXT_NA && kind != kernel)
+            activities[id] = ACTIVITY_COPY;
+        else if (family == communication)
+            activities[id] = ACTIVITY_COMMUNICATION;
+    }
+    summary->activities = activities;
+}
+
 static inline uint32_t read_text(struct summary *summary, struct text_column *column)
 {
     if (column->column < 0)
@@ -98,15 +116,21 @@ static bool read_context(struct summary *summary, struct like *last)
 {
     const struct context *where = &summary->last_whereabouts;
     struct context *facts = &last->facts;
-    summary->op.last = facts->op;
-    summary->shapes.last = facts->shapes;
-    summary->name.last = facts->name;
-    uint32_t op = read_text(summary, &summary->op), shapes = read_text(summary, &summary->shapes);
-    uint32_t name = read_text(summary, &summary->name);
-    if (last->context != NO_ID && name == facts->name && where->device == facts->device &&
-        where->gpu == facts->gpu && op == facts->op && shapes == facts->shapes)
+    bool differs = last->context == NO_ID || where->device != facts->device ||
+                   where->texts[CONTEXT_GPU] != facts->texts[CONTEXT_GPU];
+    for (int i = CONTEXT_NAME; i < CONTEXT_COLUMNS; i++) {
+        if (summary->context[i].column < 0)
+            continue;
+        summary->context[i].last = facts->texts[i];
+        uint32_t text = read_text(summary, &summary->context[i]);
+        differs |= text != facts->texts[i];
+        facts->texts[i] = text;
+    }
+    if (!differs)
         return false;
-    *facts = (struct context){where->device, where->rank, where->gpu, op, shapes, name};
+    facts->device = where->device;
+    facts->texts[CONTEXT_RANK] = where->texts[CONTEXT_RANK];
+    facts->texts[CONTEXT_GPU] = where->texts[CONTEXT_GPU];
     last->context = REMEMBER(&summary->contexts, NO_ID, *facts);
     return true;
 }
@@ -148,14 +172,28 @@ static uint32_t read_group(struct summary *summary, int64_t cycle, int64_t index
 static void read_whereabouts(struct summary *summary, struct sample *sample)
 {
     struct context *last = &summary->last_whereabouts;
-    struct step step = {.trace = read_text(summary, &summary->trace)};
-    step.rank = read_text(summary, &summary->rank);
-    step.number = read_text(summary, &summary->step);
-    sample->step = step.number == TEXT_NA ? NO_ID : REMEMBER(&summary->steps, sample->step, step);
-    uint32_t device[] = {step.trace, step.rank, read_text(summary, &summary->device)};
+    last->texts[CONTEXT_RANK] = read_text(summary, &summary->context[CONTEXT_RANK]);
+    last->texts[CONTEXT_GPU] = read_text(summary, &summary->context[CONTEXT_GPU]);
+    struct device device = {read_text(summary, &summary->trace), last->texts[CONTEXT_RANK],
+                            read_text(summary, &summary->device)};
     last->device = REMEMBER(&summary->devices, last->device, device);
-    last->rank = step.rank;
-    last->gpu = read_text(summary, &summary->gpu);
+    struct step step = {last->device, read_text(summary, &summary->step)};
+    sample->step = step.number == TEXT_NA ? NO_ID : REMEMBER(&summary->steps, sample->step, step);
+}
+
+static void read_wait(struct summary *summary)
+{
+    struct launch_wait wait = {table_ns(summary->table, summary->gap), TEXT_NA, WAIT_UNKNOWN};
+    struct str cause = table_text(summary->table, summary->wait);
+    if (wait.gap_ns != NA && (wait.gap_ns < 0 || wait.gap_ns > most_ns))
+        table_fail(summary->table,
+                   "gap_us is \"%.*s\", which is no duration; mend or drop this row",
+                   STR_BRIEF(table_text(summary->table, summary->gap)));
+    if (str_is(cause, "host"))
+        wait = (struct launch_wait){wait.gap_ns, read_text(summary, &summary->host), WAIT_HOST};
+    else if (str_is(cause, "queued"))
+        wait.cause = WAIT_QUEUED;
+    ARRAY_PUSH(&summary->waits, wait);
 }
 
 static void read_times(struct summary *summary, struct sample *sample)
@@ -207,12 +245,15 @@ void summary_add(struct summary *summary)
     if (table_may_have_changed(summary->table, &summary->whereabouts))
         read_whereabouts(summary, sample);
     read_repetition(summary, sample);
+    if (summary->layout.extras & STATS_WAITS)
+        read_wait(summary);
 
     int64_t cycle = summary->last_repetition.cycle;
     int64_t index = cycle && summary->index >= 0 ? read_label(summary, summary->index, true) : -1;
     struct like *last = last_at(summary, cycle, index);
     if (read_context(summary, last) || !summary->layout.by_place)
-        last->group = read_group(summary, cycle, index, last->facts.name, last->group);
+        last->group =
+            read_group(summary, cycle, index, last->facts.texts[CONTEXT_NAME], last->group);
     sample->context = last->context;
     sample->group = last->group;
     summary->samples.count++;

@@ -14,13 +14,45 @@ struct sample { /* a launch */
     uint32_t row : 31, skipped : 1;
 };
 
-/* What launches have in common with many others. All but device are texts. */
-struct context {
-    uint32_t device, rank, gpu, op, shapes, name;
+/* The columns that a launch shares with many others. To add one, add its name to the table in
+ * summary.c; a stats column of that name then gets the commonest value of a row's launches. */
+enum context_column {
+    CONTEXT_RANK, /* these two change only with the device */
+    CONTEXT_GPU,
+    CONTEXT_NAME,
+    CONTEXT_OP,
+    CONTEXT_SHAPES,
+    CONTEXT_STREAM,
+    CONTEXT_KIND,
+    CONTEXT_MODULE,
+    CONTEXT_SOURCE,
+    CONTEXT_DTYPES,
+    CONTEXT_COLUMNS,
 };
 
-struct step { /* texts */
+struct context {
+    uint32_t device;
+    uint32_t texts[CONTEXT_COLUMNS];
+};
+
+struct launch_wait { /* from trace2seq --waits */
+    int64_t gap_ns;
+    uint32_t host; /* a text */
+    enum { WAIT_UNKNOWN, WAIT_HOST, WAIT_QUEUED } cause;
+};
+
+struct launch_timing { /* for the further columns */
+    int64_t own_ns;    /* see STATS_FACTS */
+    int64_t exposed_ns, idle_ns;
+};
+
+struct device { /* texts */
     uint32_t trace, rank, number;
+};
+
+struct step { /* of one device */
+    uint32_t device;
+    uint32_t number; /* a text */
 };
 
 struct repetition { /* on one device; the launches outside cycles form one too */
@@ -61,7 +93,9 @@ struct summary {
     struct stats_layout layout;
 
     int cycle, rep, index, parent, parent_rep, dispatch, start, duration; /* columns */
-    struct text_column trace, rank, gpu, device, step, range, op, shapes, name;
+    int gap, wait;
+    struct text_column trace, device, step, range, host, context[CONTEXT_COLUMNS];
+    int context_fields[CONTEXT_COLUMNS]; /* each one's stats field, or -1 */
     struct text_column keys[STATS_MAX_KEYS];
 
     struct intern texts;                                         /* TEXT_NA is the empty one */
@@ -76,6 +110,10 @@ struct summary {
     struct idmap cycles;
 
     ARRAY(struct sample) samples;
+    ARRAY(struct launch_wait) waits; /* by a sample's row; only with STATS_WAITS */
+    struct launch_timing *timings;   /* by sample; only with STATS_FACTS or STATS_WAITS */
+    unsigned char *activities;       /* by context */
+    bool *is_minor_device;
     int64_t total_ns;
     bool lacks_starts, has_warned_of_starts;
 };
@@ -100,13 +138,34 @@ static inline struct repetition summary_repetition(const struct summary *summary
 
 struct kernel_facts summary_facts(struct summary *summary, uint32_t name);
 
+/* Where several launches run at once, the wall time counts for the first of these. */
+enum activity { ACTIVITY_COMPUTATION, ACTIVITY_COMMUNICATION, ACTIVITY_COPY };
+
+/* Sets the summary's activities. Copies are told apart only with STATS_FACTS. */
+void summary_find_activities(struct summary *summary);
+
 /* The steps below need the samples in order of time, and the facts of every name. */
 
 /* Marks the warm-up repetitions as skipped. */
 void summary_skip(struct summary *summary);
 
-/* Adds the launches' shares of wall time to exposed_ns and idle_ns of the rows, by group. */
+/* Adds the launches' shares of wall time to exposed_ns and idle_ns of the rows, by group, and to
+ * the summary's timings if it has them. Marks the minor devices. */
 void summary_share_wall_time(struct summary *summary, struct stats_row *rows);
+
+/* The samples of each group that are not skipped: those of group g are members[first[g]] up to
+ * members[first[g + 1]], in order of time. */
+struct grouping {
+    uint32_t *members;
+    size_t *first;
+    size_t group_count;
+};
+
+/* Both set their columns in the rows, by group, whose default columns must be set. */
+void summary_add_facts(struct summary *summary, const struct grouping *grouping, int64_t tick_ns,
+                       struct stats_row *rows);
+void summary_add_waits(struct summary *summary, const struct grouping *grouping,
+                       struct stats_row *rows, struct intern *texts);
 
 /* Makes a row of each group that has launches left. */
 void summary_make_rows(struct summary *summary, struct stats_table *stats);

@@ -5,7 +5,8 @@
 #include "stats/describe.h"
 #include "stats/summary/internal.h"
 
-enum text_field { RANK, GPU, RANGE, OP, SHAPES, FAMILY, SHORT_NAME, NAME, TEXT_FIELDS };
+/* A row's texts: those of the context's columns, then these. */
+enum { RANGE = CONTEXT_COLUMNS, FAMILY, SHORT_NAME, TEXT_FIELDS };
 
 struct cycle_totals {
     int64_t total_ns, reps;
@@ -84,24 +85,27 @@ static void count_cycles(struct making *work)
     free(spent_ns);
 }
 
-/* As with repetitions, a step at the edge of a rank's recording counts if it holds half as many
+/* As with repetitions, a step at the edge of a device's recording counts if it holds half as many
  * launches as the one beside it. */
 static int64_t count_steps(const struct summary *summary)
 {
     uint32_t count = intern_count(&summary->steps);
     struct seen_step {
         int64_t launches;
+        bool is_minor;
         struct seen_step *before, *after;
     } *steps = NEW(struct seen_step, count);
-    struct idmap latest = {0}; /* each rank's step */
+    struct idmap latest = {0}; /* each device's step */
     for (size_t i = 0; i < summary->samples.count; i++) {
         const struct sample *sample = &summary->samples.items[i];
-        if (sample->skipped || sample->step == NO_ID || steps[sample->step].launches++)
+        if (sample->skipped || sample->step == NO_ID ||
+            summary->activities[sample->context] == ACTIVITY_COPY || steps[sample->step].launches++)
             continue;
         struct step step;
         RECALL(&summary->steps, sample->step, &step);
-        uint32_t before = idmap_get(&latest, idmap_pair(step.trace, step.rank));
-        idmap_put(&latest, idmap_pair(step.trace, step.rank), sample->step);
+        steps[sample->step].is_minor = summary->is_minor_device[step.device];
+        uint32_t before = idmap_get(&latest, step.device);
+        idmap_put(&latest, step.device, sample->step);
         if (before != NO_ID) {
             steps[sample->step].before = &steps[before];
             steps[before].after = &steps[sample->step];
@@ -112,7 +116,8 @@ static int64_t count_steps(const struct summary *summary)
         const struct seen_step *beside = !step->before  ? step->after
                                          : !step->after ? step->before
                                                         : NULL;
-        whole += step->launches && !(beside && 2 * step->launches < beside->launches);
+        whole +=
+            step->launches && !step->is_minor && !(beside && 2 * step->launches < beside->launches);
     }
     free(steps);
     idmap_free(&latest);
@@ -123,19 +128,15 @@ static void texts_of(struct summary *summary, const struct sample *sample,
                      uint32_t texts[TEXT_FIELDS])
 {
     struct context context = summary_context(summary, sample);
-    struct kernel_facts facts = summary->facts.items[context.name];
-    texts[RANK] = context.rank;
-    texts[GPU] = context.gpu;
+    struct kernel_facts facts = summary->facts.items[context.texts[CONTEXT_NAME]];
+    memcpy(texts, context.texts, sizeof context.texts);
     texts[RANGE] = sample->range;
-    texts[OP] = context.op;
-    texts[SHAPES] = context.shapes;
     texts[FAMILY] = facts.family;
     texts[SHORT_NAME] = facts.short_name;
-    texts[NAME] = context.name;
 }
 
 /* The known value that most of a group's launches have; of equals, the first to get there. */
-static uint32_t commonest(struct making *work, size_t group, enum text_field field)
+static uint32_t commonest(struct making *work, size_t group, int field)
 {
     uint32_t best = TEXT_NA, texts[TEXT_FIELDS];
     for (size_t i = work->first[group]; i < work->first[group + 1]; i++) {
@@ -158,9 +159,11 @@ static struct str kept_text(struct making *work, uint32_t text)
 /* A row of several kernels is named after none of them. */
 static void set_texts(struct making *work, size_t group, struct stats_row *row)
 {
-    struct str *fields[TEXT_FIELDS] = {&row->rank,       &row->gpu,        &row->range,
-                                       &row->op,         &row->shapes,     &row->family,
-                                       &row->short_name, &row->kernel_name};
+    struct str *fields[TEXT_FIELDS] = {
+        [RANGE] = &row->range, [FAMILY] = &row->family, [SHORT_NAME] = &row->short_name};
+    for (int i = 0; i < CONTEXT_COLUMNS; i++)
+        if (work->summary->context_fields[i] >= 0)
+            fields[i] = stats_member(row, work->summary->context_fields[i]);
     const struct sample *first = member(work, work->first[group]);
     uint32_t texts[TEXT_FIELDS], others[TEXT_FIELDS];
     bool varies[TEXT_FIELDS] = {false};
@@ -174,9 +177,12 @@ static void set_texts(struct making *work, size_t group, struct stats_row *row)
         for (int field = 0; field < TEXT_FIELDS; field++)
             varies[field] |= others[field] != texts[field];
     }
-    for (enum text_field field = 0; field < TEXT_FIELDS; field++) {
+    for (int field = 0; field < TEXT_FIELDS; field++) {
+        if (!fields[field])
+            continue;
         if (varies[field])
-            texts[field] = field < FAMILY ? commonest(work, group, field) : TEXT_NA;
+            texts[field] =
+                field == CONTEXT_NAME || field >= FAMILY ? TEXT_NA : commonest(work, group, field);
         *fields[field] = kept_text(work, texts[field]);
     }
 }
@@ -239,21 +245,31 @@ void summary_make_rows(struct summary *summary, struct stats_table *stats)
 
     struct stats_row blank = stats_row_empty(), *rows = ARRAY_RESERVE(&stats->rows, group_count);
     blank.exposed_ns = blank.idle_ns = summary->lacks_starts ? NA : 0;
-    blank.steps = count_steps(summary);
     blank.runs = 1;
     for (uint32_t group = 0; group < group_count; group++)
         rows[group] = blank;
+    if (summary->layout.extras & (STATS_FACTS | STATS_WAITS))
+        summary->timings = NEW(struct launch_timing, summary->samples.count);
     if (!summary->lacks_starts)
         summary_share_wall_time(summary, rows);
+    int64_t steps = count_steps(summary);
     for (uint32_t group = 0; group < group_count; group++) {
         if (work.first[group] == work.first[group + 1])
             continue;
+        rows[group].steps = steps;
         set_times(&work, group, &rows[group]);
         set_texts(&work, group, &rows[group]);
         set_cycle(&work, group, &rows[group]);
         set_keys(&work, group, &rows[group]);
-        rows[stats->rows.count++] = rows[group];
     }
+    struct grouping grouping = {work.members, work.first, group_count};
+    if (summary->layout.extras & STATS_FACTS)
+        summary_add_facts(summary, &grouping, work.tick_ns, rows);
+    if (summary->layout.extras & STATS_WAITS)
+        summary_add_waits(summary, &grouping, rows, &stats->texts);
+    for (uint32_t group = 0; group < group_count; group++)
+        if (work.first[group] < work.first[group + 1])
+            rows[stats->rows.count++] = rows[group];
     stats_table_sort(stats);
     free(work.members);
     free(work.first);

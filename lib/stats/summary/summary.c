@@ -2,6 +2,22 @@
 #include "base/sort.h"
 #include "stats/summary/internal.h"
 
+static const struct {
+    const char *name;
+    unsigned extra; /* the set of stats columns that needs it, or 0 for the default ones */
+} context_columns[CONTEXT_COLUMNS] = {
+    [CONTEXT_RANK] = {"rank", 0},
+    [CONTEXT_GPU] = {"gpu", 0},
+    [CONTEXT_NAME] = {"kernel_name", 0},
+    [CONTEXT_OP] = {"op", 0},
+    [CONTEXT_SHAPES] = {"shapes", 0},
+    [CONTEXT_STREAM] = {"stream", STATS_FACTS},
+    [CONTEXT_KIND] = {"kind", STATS_FACTS},
+    [CONTEXT_MODULE] = {"module", STATS_WHERE},
+    [CONTEXT_SOURCE] = {"source", STATS_WHERE},
+    [CONTEXT_DTYPES] = {"dtypes", STATS_WORK},
+};
+
 static struct text_column text_column(const struct table *table, const char *name)
 {
     return (struct text_column){table_find(table, name), TEXT_NA};
@@ -49,10 +65,21 @@ static bool find_keys(struct summary *summary, const char *by)
     return true;
 }
 
+/* The input's columns ask for the sets of stats columns that they make possible. */
+static unsigned find_extras(const struct table *table, const struct summary_options *options)
+{
+    unsigned extras = options->facts ? STATS_FACTS : 0;
+    if (table_find(table, "gap_us") >= 0 && table_find(table, "wait") >= 0)
+        extras |= STATS_WAITS;
+    if (table_find(table, "module") >= 0 && table_find(table, "source") >= 0)
+        extras |= STATS_WHERE;
+    return extras;
+}
+
 static void find_columns(struct summary *summary, struct table *table)
 {
     summary->duration = table_require(table, "duration_us");
-    summary->name = (struct text_column){table_require(table, "kernel_name"), TEXT_NA};
+    table_require(table, "kernel_name");
     summary->cycle = table_find(table, "cycle");
     summary->index = summary->cycle >= 0 && summary->layout.by_place ? table_require(table, "index")
                                                                      : table_find(table, "index");
@@ -62,15 +89,21 @@ static void find_columns(struct summary *summary, struct table *table)
     summary->dispatch = table_find(table, "dispatch");
     summary->start = table_find(table, "start_us");
     summary->trace = text_column(table, "trace");
-    summary->rank = text_column(table, "rank");
-    summary->gpu = text_column(table, "gpu");
     summary->device = text_column(table, "device");
     summary->step = text_column(table, "step");
     summary->range = text_column(table, "range");
-    summary->op = text_column(table, "op");
-    summary->shapes = text_column(table, "shapes");
-    const int whereabouts[] = {summary->trace.column, summary->rank.column, summary->gpu.column,
-                               summary->device.column, summary->step.column};
+    summary->gap = table_find(table, "gap_us");
+    summary->wait = table_find(table, "wait");
+    summary->host = text_column(table, "host");
+    for (int i = 0; i < CONTEXT_COLUMNS; i++) {
+        summary->context[i] = text_column(table, context_columns[i].name);
+        if (context_columns[i].extra & ~summary->layout.extras)
+            summary->context[i].column = -1;
+        summary->context_fields[i] = stats_field_named(str_of(context_columns[i].name));
+    }
+    const int whereabouts[] = {summary->trace.column, summary->context[CONTEXT_RANK].column,
+                               summary->context[CONTEXT_GPU].column, summary->device.column,
+                               summary->step.column};
     summary->whereabouts = table_watch(whereabouts, COUNT_OF(whereabouts));
     if (summary->skip_reps && summary->rep < 0)
         table_fail(table, "--skip needs the column rep; pass the table through seqcycles first");
@@ -92,6 +125,10 @@ static void summary_free(struct summary *summary)
     free(summary->places.items);
     free(summary->facts.items);
     free(summary->samples.items);
+    free(summary->waits.items);
+    free(summary->timings);
+    free(summary->activities);
+    free(summary->is_minor_device);
     free(summary);
 }
 
@@ -104,6 +141,7 @@ struct summary *summary_start(struct table *table, const struct summary_options 
     intern_add(&summary->texts, STR(""));
     summary->rules = kernel_rules_load(options->rules, err);
     if (summary->rules && find_keys(summary, options->by)) {
+        stats_layout_extend(&summary->layout, find_extras(table, options));
         find_columns(summary, table);
         if (table_ok(table))
             return summary;
@@ -136,15 +174,6 @@ static void put_in_order(struct summary *summary)
         qsort(samples, summary->samples.count, sizeof *samples, by_time);
 }
 
-static void learn_names(struct summary *summary)
-{
-    for (uint32_t id = 0; id < intern_count(&summary->contexts); id++) {
-        struct context context;
-        RECALL(&summary->contexts, id, &context);
-        summary_facts(summary, context.name);
-    }
-}
-
 bool summary_finish(struct summary *summary, struct stats_table *stats)
 {
     bool ok = table_ok(summary->table), had_rows = summary->samples.count > 0;
@@ -152,9 +181,11 @@ bool summary_finish(struct summary *summary, struct stats_table *stats)
     for (size_t i = 0; i < summary->layout.key_count; i++)
         keys[i] = intern_keep(&stats->texts, summary->layout.names[i]);
     stats_layout_init(&stats->layout, keys, summary->layout.key_count);
+    stats_layout_extend(&stats->layout, summary->layout.extras);
     stats->name = intern_keep(&stats->texts, str_of(table_name(summary->table)));
     if (ok && had_rows) {
-        learn_names(summary);
+        summary_find_activities(summary);
+        summary->is_minor_device = NEW(bool, intern_count(&summary->devices));
         if (!summary->lacks_starts)
             put_in_order(summary);
         if (summary->skip_reps)
