@@ -261,10 +261,51 @@ alike() {
     [ "${stderr-}" = "" ]
     run -0 --separate-stderr cycmerge a0.tsv a1.tsv b0.tsv
     said 'b0.tsv: warning: its run has rank 0, but the first has 0-1'
+    said '[ranks_differ]'
     run -0 --separate-stderr cycmerge a0.tsv amd.tsv
     said 'amd.tsv: warning: it ran on Synthetic AMD GPU'
     run -0 --separate-stderr cycmerge a0.tsv b0.tsv ./a0.tsv
     said './a0.tsv: warning: an earlier table has the very same times'
+    said '[mixed]'
+}
+
+# facts FILE RANK STEPS ROW...: each ROW is count|total|own trimmed|step error|flops|family|kind|name.
+facts() {
+    local file=$1 rank=$2 steps=$3
+    shift 3
+    printf '%s\n' "$@" | awk -F '|' -v OFS='\t' -v rank="$rank" -v steps="$steps" '
+        BEGIN {
+            print "cycle\tindex\tcount\tavg_duration_us\ttotal_us\texposed_us\tidle_us\tsteps\truns\trank",
+                "kind\town_total_us\town_trimmed_us\town_se_us\tdevices\ttick_us\tstep_se_pct",
+                "total_se_pct\twall_se_pct\tflops\tfamily\tkernel_name"
+        }
+        { print 0, "NA", $1, $2 / $1, $2, $2, 0, steps, 1, rank, $7, $2 / 2, $3, 0.1, 1, 0.2, $4, $4, 2 * $4, $5, $6, $8 }
+    ' >"$file"
+}
+
+@test "further columns are kept, each merged by its rule, and are NA where a table lacks them" {
+    facts a.tsv 0 2 '10|100|4|2|1000|gemm|kernel|k'
+    facts b.tsv 1 2 '30|300|8|6|2000|gemm|kernel|k'
+    cycmerge a.tsv b.tsv | pick kind own_total_us own_trimmed_us devices tick_us flops |
+        same 'kernel|200.000|7.000|2|0.200|1750'
+    # The ranks' errors are 2 and 18 us of 400, and add up.
+    cycmerge a.tsv b.tsv | pick step_se_pct total_se_pct wall_se_pct | same '5.00|5.00|10.00'
+    stats plain.tsv 2 0:k=10
+    cycmerge plain.tsv a.tsv | pick kind own_total_us devices flops | same 'kernel|NA|NA|NA'
+    cycmerge plain.tsv | head -n 1 | diff - <(head -n 1 plain.tsv)
+}
+
+@test "across runs, the errors of a step are those between the runs, also when merged again" {
+    facts a.tsv 0 1 '3|90|4|1|0|gemm|kernel|k' '3|50|1|1|0|communication|kernel|sum' '3|10|1|1|0|copy|memcpy|cp'
+    facts b.tsv 0 2 '6|220|8|1|0|gemm|kernel|k' '6|260|1|1|0|communication|kernel|sum' '6|20|1|1|0|copy|memcpy|cp'
+    facts c.tsv 0 1 '3|100|6|1|0|gemm|kernel|k' '3|100|1|1|0|communication|kernel|sum'
+    # A step of k takes 90 and 110 us, and the whole step 150 and 250. Half a tick is 0.1 us.
+    cycmerge a.tsv b.tsv | pick kernel_name own_trimmed_us own_se_us step_se_pct total_se_pct wall_se_pct |
+        same 'k|6.000|2.002|10.00|10.00|25.00' 'sum|1.000|0.100|44.44|10.00|25.00' 'cp|1.000|0.100|0.00|10.00|25.00'
+    # The copy takes 10, 10 and 0 us.
+    cycmerge ./?.tsv | pick kernel_name step_se_pct | grep cp | same 'cp|50.00'
+    cycmerge a.tsv c.tsv >two.out
+    cycmerge two.out b.tsv | pick own_se_us total_se_pct | grep -v '^0' | same '1.159|5.77'
 }
 
 @test "a table with no rows is passed on as nothing matched, and a bad one writes nothing" {

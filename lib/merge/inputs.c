@@ -37,6 +37,15 @@ static bool fits(int64_t *sum, int64_t value)
     return *sum <= INT64_C(1) << 60;
 }
 
+/* The largest of `least` and the row's cells of this type that a merge adds up. */
+static int64_t largest_summed(const struct stats_row *row, enum stats_type type, int64_t least)
+{
+    for (int i = 0; i < stats_field_count; i++)
+        if (stats_fields[i].type == type && stats_fields[i].merging == MERGE_SUM)
+            least = MAX(least, *(const int64_t *)stats_value(row, i));
+    return least;
+}
+
 static bool survey(struct reading *reading, struct merge_input *input)
 {
     const struct stats_table *table = &input->table;
@@ -44,15 +53,18 @@ static bool survey(struct reading *reading, struct merge_input *input)
         const struct stats_row *row = &table->rows.items[i];
         input->runs = MAX(input->runs, row->runs);
         input->steps = MAX(input->steps, row->steps);
+        input->devices = MAX(input->devices, row->devices);
+        input->tick_ns = MAX(input->tick_ns, row->tick_ns);
         if (!rankset_add_text(&input->ranks, row->rank))
             return error_set(reading->err,
                              "%s: rank is \"%.*s\", not a number or a list such as 0-3,8; mend "
                              "the cell, which a spreadsheet may have taken for a date",
                              table->name.ptr, STR_BRIEF(row->rank));
-        if (!fits(&reading->sum_ns, MAX(row->total_ns, row->exposed_ns)) ||
+        if (!fits(&reading->sum_ns, largest_summed(row, STATS_TIME, row->total_ns)) ||
             !fits(&reading->sum_ns, row->idle_ns) ||
             !fits(&reading->sum_of_counts,
-                  MAX(MAX(row->count, row->reps), MAX(row->steps, row->runs))))
+                  largest_summed(row, STATS_INTEGER,
+                                 MAX(MAX(row->count, row->devices), MAX(row->steps, row->runs)))))
             return error_set(reading->err,
                              "%s: with this table the times or counts add up to more than a table "
                              "can hold; check their unit",
@@ -75,10 +87,10 @@ static void warn_of_repeat(struct reading *reading, const struct merge_input *in
     if (intern_add(&reading->fingerprints, key) == known || reading->has_repeat)
         return;
     reading->has_repeat = true;
-    error_note(reading->err,
-               "%s: warning: an earlier table has the very same times, and both are counted; "
-               "check that no file is named twice",
-               input->table.name.ptr);
+    error_caveat(reading->err, CAVEAT_MIXED,
+                 "%s: warning: an earlier table has the very same times, and both are counted; "
+                 "check that no file is named twice",
+                 input->table.name.ptr);
 }
 
 static bool read_one(struct reading *reading, struct merge_input *input, const char *path)
@@ -90,6 +102,7 @@ static bool read_one(struct reading *reading, struct merge_input *input, const c
     }
     if (!ok || !check_keys(reading, &input->table) || !survey(reading, input))
         return false;
+    stats_layout_extend(&reading->places->layout, input->table.layout.extras);
     input->place_of = places_add(reading->places, &input->table);
     warn_of_repeat(reading, input);
     return true;
@@ -108,7 +121,7 @@ bool merge_inputs_read(const struct merge_inputs *inputs, struct places *places,
     struct reading reading = {.places = places, .err = err};
     bool ok = true;
     for (size_t i = 0; ok && i < inputs->count; i++) {
-        struct merge_input input = {.runs = 1, .steps = NA};
+        struct merge_input input = {.runs = 1, .steps = NA, .devices = NA, .tick_ns = NA};
         ok = read_one(&reading, &input, inputs->paths[i]);
         if (ok)
             take(context, &input);

@@ -8,10 +8,10 @@
 
 struct merge_input {
     struct stats_table table;
-    uint32_t *place_of;   /* by row */
-    struct rankset ranks; /* of all rows */
-    int64_t runs;         /* 1 unless the table was merged before */
-    int64_t steps;        /* or NA */
+    uint32_t *place_of;              /* by row */
+    struct rankset ranks;            /* of all rows */
+    int64_t runs;                    /* 1 unless the table was merged before */
+    int64_t steps, devices, tick_ns; /* or NA */
 };
 
 /* Adds each table to `places`, which must be empty, then hands it to `take`, which keeps none of

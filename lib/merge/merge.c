@@ -1,23 +1,16 @@
 /* One stats table from several.
  *
  * Each table is read, matched to the places so far (places.c), added to them and dropped. All that
- * a place keeps can be had back from its row in the result, which is why merged tables merge to
- * the same. The trimmed mean and its error are runs.c's. */
+ * a place keeps can be recovered from its row in the result, so merged tables merge to the same as
+ * their parts. Most columns follow their rule in stats/row.c; trimmed means and standard errors
+ * are left to runs.c. */
 #include "merge/moments.h"
 #include "merge/runs.h"
-
-enum { GPU, RANGE, OP, SHAPES, VOTES };
-
-/* Finds the text that has most of the launches, if one has, in constant room (Boyer and Moore). */
-struct vote {
-    struct strbuf text;
-    int64_t lead;
-};
 
 struct sums { /* of one place, beside those in its row */
     struct moments durations;
     struct rankset ranks;
-    struct vote votes[VOTES];
+    int64_t *leads;  /* of the votes, one for each MERGE_COMMONEST field */
     double cycle_ns; /* with --by: the time of the cycles that the rows were shares of */
 };
 
@@ -25,7 +18,7 @@ struct merging {
     struct places places;
     struct runs *runs;
     ARRAY(struct sums) sums; /* by place */
-    int64_t steps;
+    int64_t steps, devices, tick_ns;
     double traces_ns; /* all kernel time, also of rows that were dropped from a table */
     char *gpu;        /* of the first table that names one */
     bool has_other_gpu;
@@ -37,25 +30,63 @@ static int64_t plus(int64_t sum, int64_t value)
     return sum == NA || value == NA ? NA : sum + value;
 }
 
-static void cast_vote(struct vote *vote, struct str text, int64_t launches)
+/* Keeps the text that has most of the launches, if one has (Boyer and Moore's majority vote). */
+static void vote(struct str *kept, int64_t *lead, struct str text, int64_t launches,
+                 struct intern *texts)
 {
     if (text.len == 0)
         return;
-    vote->lead += str_equal(strbuf_str(&vote->text), text) ? launches : -launches;
-    if (vote->lead < 0) {
-        vote->lead = -vote->lead;
-        strbuf_set_len(&vote->text, 0);
-        strbuf_add(&vote->text, text);
+    *lead += str_equal(*kept, text) ? launches : -launches;
+    if (*lead < 0) {
+        *lead = -*lead;
+        *kept = intern_keep(texts, text);
     }
 }
 
-static void start_row(struct stats_row *sum, const struct stats_row *first)
+/* `share` is the new value's part of all the launches so far. What one table lacks stays NA. */
+static void add_number(void *sum, const void *value, const struct stats_field *field, double share)
 {
+    if (stats_is_double(field->type)) {
+        double *kept = sum, more = *(const double *)value;
+        *kept = share == 1                    ? more
+                : field->merging == MERGE_SUM ? *kept + more
+                : field->merging == MERGE_MAX ? fmax(*kept, more)
+                                              : *kept + (more - *kept) * share;
+        return;
+    }
+    int64_t *kept = sum, more = *(const int64_t *)value;
+    if (share == 1 || field->merging == MERGE_MAX)
+        *kept = MAX(*kept, more);
+    else if (field->merging == MERGE_SUM || *kept == NA || more == NA)
+        *kept = plus(*kept, more);
+    else
+        *kept += llround((double)(more - *kept) * share);
+}
+
+static void add_by_rule(struct stats_row *sum, struct sums *sums, const struct stats_row *row,
+                        struct intern *texts)
+{
+    double share = (double)row->count / (sums->durations.count + (double)row->count);
+    int64_t *lead = sums->leads;
+    for (int i = 0; i < stats_field_count; i++) {
+        if (stats_fields[i].merging == MERGE_COMMONEST)
+            vote(stats_member(sum, i), lead++, *(const struct str *)stats_value(row, i), row->count,
+                 texts);
+        else if (stats_fields[i].merging != MERGE_APART)
+            add_number(stats_member(sum, i), stats_value(row, i), &stats_fields[i], share);
+    }
+}
+
+static void start_row(struct stats_row *sum, struct sums *sums, const struct stats_row *first)
+{
+    size_t votes = 0;
+    for (int i = 0; i < stats_field_count; i++)
+        votes += stats_fields[i].merging == MERGE_COMMONEST;
+    sums->leads = NEW(int64_t, votes);
     sum->min_ns = first->min_ns;
     sum->max_ns = first->max_ns;
     sum->max_dispatch = first->max_dispatch;
     sum->parent = first->parent;
-    sum->exposed_ns = sum->idle_ns = sum->reps = 0;
 }
 
 /* NA is below every number. A tie goes to the lower dispatch, whichever table came first. */
@@ -73,25 +104,18 @@ static void add_extremes(struct stats_row *sum, const struct stats_row *row)
 }
 
 /* Its count and total are in the sum already. */
-static void add_row(struct stats_row *sum, struct sums *sums, const struct stats_row *row)
+static void add_row(struct stats_row *sum, struct sums *sums, const struct stats_row *row,
+                    struct intern *texts)
 {
-    if (sums->durations.count == 0)
-        start_row(sum, row);
+    if (!sums->leads)
+        start_row(sum, sums, row);
+    add_by_rule(sum, sums, row, texts);
+    add_extremes(sum, row);
     double count = (double)row->count, total_ns = (double)row->total_ns;
     double squares = row->count > 1 ? pow(known_or_nan(row->stddev_ns), 2) * (count - 1) : 0;
     moments_add(&sums->durations, (struct moments){count, total_ns / count, squares});
-
-    add_extremes(sum, row);
-    sum->exposed_ns = plus(sum->exposed_ns, row->exposed_ns);
-    sum->idle_ns = plus(sum->idle_ns, row->idle_ns);
-    sum->reps = plus(sum->reps, row->reps);
     sums->cycle_ns += 100 * total_ns / (row->pct_of_cycle == 0 ? 0.0025 : row->pct_of_cycle);
-
     rankset_add_text(&sums->ranks, row->rank);
-    cast_vote(&sums->votes[GPU], row->gpu, row->count);
-    cast_vote(&sums->votes[RANGE], row->range, row->count);
-    cast_vote(&sums->votes[OP], row->op, row->count);
-    cast_vote(&sums->votes[SHAPES], row->shapes, row->count);
 }
 
 /* Shares that fall short of 100 by more than their rounding show that rows were dropped. The gate
@@ -115,10 +139,11 @@ static void warn_of_other_gpu(struct merging *work, const struct stats_table *ta
     work->gpu = work->gpu ? work->gpu : str_copy(gpu);
     work->has_other_gpu = !str_is(gpu, work->gpu);
     if (work->has_other_gpu)
-        error_note(work->err,
-                   "%s: warning: it ran on %.*s, but earlier tables on %.80s, and their times are "
-                   "mixed; to compare two tables, use cycalign",
-                   table->name.ptr, STR_BRIEF(gpu), work->gpu);
+        error_caveat(
+            work->err, CAVEAT_MIXED,
+            "%s: warning: it ran on %.*s, but earlier tables on %.80s, and their times are "
+            "mixed; to compare two tables, use cycalign",
+            table->name.ptr, STR_BRIEF(gpu), work->gpu);
 }
 
 static void add_table(void *context, const struct merge_input *input)
@@ -128,7 +153,10 @@ static void add_table(void *context, const struct merge_input *input)
         ARRAY_PUSH(&work->sums, (struct sums){0});
     for (size_t i = 0; i < input->table.rows.count; i++)
         add_row(&work->places.all.items[input->place_of[i]].row,
-                &work->sums.items[input->place_of[i]], &input->table.rows.items[i]);
+                &work->sums.items[input->place_of[i]], &input->table.rows.items[i],
+                &work->places.texts);
+    work->devices = plus(work->devices, input->devices);
+    work->tick_ns = MAX(work->tick_ns, input->tick_ns);
     work->steps = plus(work->steps, input->steps);
     work->traces_ns += trace_ns_of(&input->table);
     runs_add(work->runs, input);
@@ -166,11 +194,9 @@ static void make_rows(struct merging *work, struct stats_table *merged)
         row.avg_ns = (row.total_ns + row.count / 2) / row.count;
         row.stddev_ns = rounded_or_na(moments_deviation(sums->durations));
         row.steps = work->steps;
+        row.devices = work->devices;
+        row.tick_ns = work->tick_ns;
         row.rank = intern_keep(texts, rankset_format(&sums->ranks, &ranks));
-        row.gpu = intern_keep(texts, strbuf_str(&sums->votes[GPU].text));
-        row.range = intern_keep(texts, strbuf_str(&sums->votes[RANGE].text));
-        row.op = intern_keep(texts, strbuf_str(&sums->votes[OP].text));
-        row.shapes = intern_keep(texts, strbuf_str(&sums->votes[SHAPES].text));
         ARRAY_PUSH(&merged->rows, row);
     }
     strbuf_free(&ranks);
@@ -178,7 +204,7 @@ static void make_rows(struct merging *work, struct stats_table *merged)
 
 bool merge_read(struct stats_table *merged, const struct merge_inputs *inputs, struct error *err)
 {
-    struct merging work = {.runs = runs_new(inputs->mode), .err = err};
+    struct merging work = {.runs = runs_new(inputs->mode), .tick_ns = NA, .err = err};
     bool ok = merge_inputs_read(inputs, &work.places, add_table, &work, err);
     if (ok)
         make_rows(&work, merged);
@@ -189,8 +215,7 @@ bool merge_read(struct stats_table *merged, const struct merge_inputs *inputs, s
 
     for (size_t i = 0; i < work.sums.count; i++) {
         rankset_free(&work.sums.items[i].ranks);
-        for (int vote = 0; vote < VOTES; vote++)
-            strbuf_free(&work.sums.items[i].votes[vote].text);
+        free(work.sums.items[i].leads);
     }
     free(work.sums.items);
     free(work.gpu);

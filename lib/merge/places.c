@@ -8,6 +8,7 @@ void places_start(struct places *places, const struct stats_layout *layout)
     for (size_t i = 0; i < layout->key_count; i++)
         keys[i] = intern_keep(&places->texts, layout->names[i]);
     stats_layout_init(&places->layout, keys, layout->key_count);
+    stats_layout_extend(&places->layout, layout->extras);
 }
 
 /* The Go Uplifter's files hold names as recorded, and ours hold them demangled. */

@@ -1,4 +1,4 @@
-/* Ranks share a run's luck, so they add launches to it; only runs show how much that luck varies.
+/* Ranks of one run are not independent samples. Pool them, and estimate variance across runs.
  *
  * Within a run, the ranks' trimmed means are pooled as if they were plain means, each with the
  * spread that its standard error implies. Across runs, each run counts once, whatever its length:
@@ -6,39 +6,66 @@
  * trimmed again, since a table could then not be merged a second time.
  *
  * Both errors hold half a tick of the clock, which no number of launches or runs averages away. It
- * is taken out of each error that is read, and put back into each that is written. */
+ * is taken out of each error that is read, and put back into each that is written.
+ *
+ * The errors of a time a step (step_se_pct and its like) add up across ranks, since all ranks have
+ * a slow step together. Across runs they too are replaced by the error between the runs. */
 #include "merge/runs.h"
 
 #include "base/sort.h"
+#include "kernel/kernel.h"
 #include "merge/moments.h"
 #include "stats/describe.h"
 
 enum { LEAST_LAUNCHES_FOR_ERROR = 3 };
+enum { DURATION, OWN_TIME, MEASURES };   /* of a launch */
+enum { KERNEL_TIME, WALL_TIME, TOTALS }; /* of a step */
 
-struct share {              /* what one run has of one place */
+struct pooled {             /* one measure of a place, over the ranks of a run */
     struct moments trimmed; /* over launches */
     double total_ns;
-    /* Of rows that hold several runs already: how many, and their deviations times launches. */
-    double runs, deviation_ns;
+    double deviation_ns; /* of rows that hold several runs already: theirs, times launches */
+};
+
+struct amount { /* a time, summed over the ranks of a run, and its standard error */
+    double ns, error_ns;
+};
+
+struct share { /* what one run has of one place */
+    struct pooled measures[MEASURES];
+    struct amount time;
+    double runs; /* above 1 if its rows were merged before */
 };
 
 struct run { /* or several, if its tables were merged before */
     struct rankset ranks;
     int64_t runs;
+    double steps, launches; /* steps may be NAN */
+    struct amount totals[TOTALS];
     char *name;                 /* of its first table */
     ARRAY(struct share) shares; /* by place */
 };
 
-struct typical {
+struct step_time {
     struct moments across; /* over runs */
-    struct moments within; /* over the launches of the last run */
+    double within_pct;     /* the last run's own error */
+};
+
+struct typical {
+    struct moments across[MEASURES]; /* over runs */
+    struct moments within[MEASURES]; /* over the launches of the last run */
+    struct step_time step;
 };
 
 struct runs {
     enum merge_mode mode;
     double clock_error_ns;
-    ARRAY(struct run) open;         /* those that may get more ranks */
-    ARRAY(struct typical) typicals; /* by place, of the runs that are closed */
+    ARRAY(struct run) open; /* those that may get more ranks */
+
+    /* Of the runs that are closed: */
+    ARRAY(struct typical) typicals; /* by place */
+    struct step_time totals[TOTALS];
+    bool some_mark_steps, some_mark_none;
 };
 
 struct runs *runs_new(enum merge_mode mode)
@@ -48,8 +75,8 @@ struct runs *runs_new(enum merge_mode mode)
     return runs;
 }
 
-/* A table's extremes are the only single durations left in it. */
-static double clock_error_ns_of(const struct stats_table *table)
+/* Without tick_us, a table's extremes are the only single durations that show the tick. */
+static int64_t guess_tick_ns(const struct stats_table *table)
 {
     int64_t *extremes_ns = NEW(int64_t, 2 * table->rows.count);
     size_t count = 0;
@@ -59,48 +86,98 @@ static double clock_error_ns_of(const struct stats_table *table)
         extremes_ns[count++] = row->max_ns == NA ? row->avg_ns : row->max_ns;
     }
     sort_int64(extremes_ns, count);
-    double tick_ns = (double)describe_clock_tick_ns(extremes_ns, count);
+    int64_t tick_ns = describe_clock_tick_ns(extremes_ns, count);
     free(extremes_ns);
-    return ceil(tick_ns / 2);
+    return tick_ns;
 }
 
-static void add_row(struct share *share, const struct stats_row *row, double clock_error_ns)
+struct measure { /* a row's cells */
+    int64_t trimmed_ns, error_ns, total_ns;
+};
+
+static void pool(struct pooled *pooled, const struct stats_row *row, struct measure measure,
+                 double clock_error_ns)
 {
-    double count = (double)row->count, error_ns = known_or_nan(row->trimmed_se_ns);
-    struct moments part = {count, known_or_nan(row->trimmed_ns), 0};
-    if (row->runs > 1) {
-        double runs = (double)row->runs;
-        share->runs = fmax(share->runs, runs);
-        share->deviation_ns +=
-            count * moments_deviation(moments_from_error(runs, 0, error_ns, clock_error_ns));
-    } else if (row->count >= LEAST_LAUNCHES_FOR_ERROR) {
+    double count = (double)row->count, error_ns = known_or_nan(measure.error_ns);
+    struct moments part = {count, known_or_nan(measure.trimmed_ns), 0};
+    if (row->runs > 1)
+        pooled->deviation_ns +=
+            count *
+            moments_deviation(moments_from_error((double)row->runs, 0, error_ns, clock_error_ns));
+    else if (row->count >= LEAST_LAUNCHES_FOR_ERROR)
         part = moments_from_error(count, part.mean, error_ns, clock_error_ns);
-    } else if (row->count > 1) {
+    else if (row->count > 1)
         part.squares = pow(known_or_nan(row->stddev_ns), 2);
-    }
-    moments_add(&share->trimmed, part);
-    share->total_ns += (double)row->total_ns;
+    moments_add(&pooled->trimmed, part);
+    pooled->total_ns += known_or_nan(measure.total_ns);
+}
+
+static void add_amount(struct amount *amount, double ns, double error_pct)
+{
+    amount->ns += ns;
+    amount->error_ns += ns * error_pct / 100;
+}
+
+static void add_row(struct run *run, struct share *share, const struct stats_row *row,
+                    double clock_error_ns)
+{
+    pool(&share->measures[DURATION], row,
+         (struct measure){row->trimmed_ns, row->trimmed_se_ns, row->total_ns}, clock_error_ns);
+    pool(&share->measures[OWN_TIME], row,
+         (struct measure){row->own_trimmed_ns, row->own_se_ns, row->own_total_ns}, clock_error_ns);
+    share->runs = fmax(share->runs, (double)row->runs);
+    add_amount(&share->time, (double)row->total_ns, row->step_se_pct);
+
+    run->launches += (double)row->count;
+    if (!stats_is_copy(row) && !str_is(row->family, FAMILY_COMMUNICATION))
+        add_amount(&run->totals[KERNEL_TIME], (double)row->total_ns, row->total_se_pct);
+    add_amount(&run->totals[WALL_TIME], known_or_nan(row->exposed_ns) + known_or_nan(row->idle_ns),
+               row->wall_se_pct);
 }
 
 /* Ranks that were each merged over runs no longer show which run was slow. They are taken to have
  * been slow together, which gives the widest error. */
-static void close_run(struct runs *runs, struct run *run)
+static struct moments run_mean(const struct pooled *pooled, double runs)
+{
+    double launches = pooled->trimmed.count, mean_ns = pooled->trimmed.mean;
+    struct moments part = {1, isnan(mean_ns) ? pooled->total_ns / launches : mean_ns, 0};
+    if (runs > 1) {
+        part.count = runs;
+        part.squares = pow(pooled->deviation_ns / launches, 2) * (runs - 1);
+    }
+    return part;
+}
+
+/* Runs of one program that mark no steps did work in proportion to their launches. */
+static void add_step_time(struct step_time *time, const struct run *run, struct amount amount,
+                          double runs)
+{
+    double work = run->steps > 0 ? run->steps : run->launches;
+    struct moments part = {1, amount.ns / work, 0};
+    if (runs > 1)
+        part = moments_from_error(runs, part.mean, amount.error_ns / work, 0);
+    moments_add(&time->across, part);
+    time->within_pct = 100 * amount.error_ns / amount.ns;
+}
+
+static void close_run(struct runs *runs, const struct run *run)
 {
     while (runs->typicals.count < run->shares.count)
         ARRAY_PUSH(&runs->typicals, (struct typical){0});
     for (size_t place = 0; place < run->shares.count; place++) {
         const struct share *share = &run->shares.items[place];
-        double launches = share->trimmed.count, mean_ns = share->trimmed.mean;
-        if (launches == 0)
+        struct typical *typical = &runs->typicals.items[place];
+        if (share->measures[DURATION].trimmed.count == 0)
             continue;
-        struct moments part = {1, isnan(mean_ns) ? share->total_ns / launches : mean_ns, 0};
-        if (share->runs > 1) {
-            part.count = share->runs;
-            part.squares = pow(share->deviation_ns / launches, 2) * (share->runs - 1);
+        for (int i = 0; i < MEASURES; i++) {
+            moments_add(&typical->across[i], run_mean(&share->measures[i], share->runs));
+            typical->within[i] = share->measures[i].trimmed;
         }
-        moments_add(&runs->typicals.items[place].across, part);
-        runs->typicals.items[place].within = share->trimmed;
+        add_step_time(&typical->step, run, share->time, (double)run->runs);
     }
+    for (int i = 0; i < TOTALS; i++)
+        add_step_time(&runs->totals[i], run, run->totals[i], (double)run->runs);
+    *(run->steps > 0 ? &runs->some_mark_steps : &runs->some_mark_none) = true;
 }
 
 static void free_run(struct run *run)
@@ -127,16 +204,20 @@ void runs_add(struct runs *runs, const struct merge_input *input)
     bool stands_alone =
         runs->mode == MERGE_RUNS || (runs->mode == MERGE_BY_RANK && !input->ranks.spans.count);
     struct run alone = {0}, *run = stands_alone ? &alone : run_for(runs, input);
-    double clock_error_ns = clock_error_ns_of(&input->table);
+    int64_t tick_ns = input->tick_ns == NA ? guess_tick_ns(&input->table) : input->tick_ns;
+    double clock_error_ns = ceil((double)tick_ns / 2);
     runs->clock_error_ns = fmax(runs->clock_error_ns, clock_error_ns);
     rankset_add_all(&run->ranks, &input->ranks);
+    run->runs = MAX(run->runs, input->runs);
+    run->steps += known_or_nan(input->steps);
     for (size_t i = 0; i < input->table.rows.count; i++) {
         while (run->shares.count <= input->place_of[i])
             ARRAY_PUSH(&run->shares, (struct share){0});
-        add_row(&run->shares.items[input->place_of[i]], &input->table.rows.items[i],
+        add_row(run, &run->shares.items[input->place_of[i]], &input->table.rows.items[i],
                 clock_error_ns);
     }
-    close_run(runs, &alone);
+    if (stands_alone)
+        close_run(runs, &alone);
     free_run(&alone);
 }
 
@@ -148,15 +229,38 @@ static void warn_of_other_ranks(const struct runs *runs, struct error *err)
         if (rankset_equal(&run->ranks, &first->ranks))
             continue;
         struct strbuf own = {0}, others = {0};
-        error_note(err,
-                   "%s: warning: its run has rank %.200s, but the first has %.200s; if no table is "
-                   "missing, merge each run's tables by themselves, then those with --runs",
-                   run->name, rankset_format(&run->ranks, &own).ptr,
-                   rankset_format(&first->ranks, &others).ptr);
+        error_caveat(
+            err, CAVEAT_RANKS_DIFFER,
+            "%s: warning: its run has rank %.200s, but the first has %.200s; if no table is "
+            "missing, merge each run's tables by themselves, then those with --runs",
+            run->name, rankset_format(&run->ranks, &own).ptr,
+            rankset_format(&first->ranks, &others).ptr);
         strbuf_free(&own);
         strbuf_free(&others);
         return;
     }
+}
+
+/* A run that lacks a place spent no time there. */
+static double step_error_pct(const struct runs *runs, struct step_time time)
+{
+    double all_runs = runs->totals[KERNEL_TIME].across.count;
+    if (all_runs == 1)
+        return time.within_pct;
+    if (runs->some_mark_steps && runs->some_mark_none)
+        return NAN;
+    moments_add(&time.across, (struct moments){all_runs - time.across.count, 0, 0});
+    return 100 * moments_error(time.across, 0) / time.across.mean;
+}
+
+static void set_trimmed(const struct runs *runs, const struct typical *typical, int measure,
+                        int64_t *trimmed_ns, int64_t *error_ns)
+{
+    bool is_across = typical->across[measure].count > 1;
+    struct moments over = is_across ? typical->across[measure] : typical->within[measure];
+    *trimmed_ns = rounded_or_na(over.mean);
+    if (is_across || over.count >= LEAST_LAUNCHES_FOR_ERROR)
+        *error_ns = rounded_or_na(moments_error(over, runs->clock_error_ns));
 }
 
 void runs_finish(struct runs *runs, struct places *places, struct error *err)
@@ -167,11 +271,12 @@ void runs_finish(struct runs *runs, struct places *places, struct error *err)
     for (size_t place = 0; place < runs->typicals.count; place++) {
         const struct typical *typical = &runs->typicals.items[place];
         struct stats_row *row = &places->all.items[place].row;
-        row->runs = llround(typical->across.count);
-        struct moments over = row->runs > 1 ? typical->across : typical->within;
-        row->trimmed_ns = rounded_or_na(over.mean);
-        if (row->runs > 1 || row->count >= LEAST_LAUNCHES_FOR_ERROR)
-            row->trimmed_se_ns = rounded_or_na(moments_error(over, runs->clock_error_ns));
+        row->runs = llround(typical->across[DURATION].count);
+        set_trimmed(runs, typical, DURATION, &row->trimmed_ns, &row->trimmed_se_ns);
+        set_trimmed(runs, typical, OWN_TIME, &row->own_trimmed_ns, &row->own_se_ns);
+        row->step_se_pct = step_error_pct(runs, typical->step);
+        row->total_se_pct = step_error_pct(runs, runs->totals[KERNEL_TIME]);
+        row->wall_se_pct = step_error_pct(runs, runs->totals[WALL_TIME]);
     }
 }
 

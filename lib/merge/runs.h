@@ -11,8 +11,8 @@ struct runs *runs_new(enum merge_mode mode);
 
 void runs_add(struct runs *runs, const struct merge_input *input);
 
-/* After the last table: sets trimmed_ns, trimmed_se_ns and runs in the places' rows, and adds a
- * warning to err if the runs differ in their ranks. */
+/* After the last table: sets `runs`, the trimmed means and the standard errors in the places' rows,
+ * and adds a caveat to err if the runs differ in their ranks. */
 void runs_finish(struct runs *runs, struct places *places, struct error *err);
 
 void runs_free(struct runs *runs);

@@ -36,6 +36,18 @@ static const struct kind_entry kinds[] = {
      "formula flagged metric value threshold calls total_us pct_of_time advice source kernel_name"},
     {TABLE_RAW_COUNTERS, "a table of raw counters", "pmc2tsv --raw", 0, "counter+value",
      "dispatch device counter value source kernel_name"},
+    {TABLE_TREND, "a trend table", "cyctrend --all", 0, "run+verdict+place",
+     "run name verdict change_pct impact_us p_value cycle index place group launches typical_us "
+     "pace_pct steps step_us wall_us family short_name kernel_name"},
+    {TABLE_CHANGES, "a table of lasting changes", "cyctrend", 0, "run+verdict",
+     "run name verdict change_pct impact_us p_value cycle index family short_name kernel_name"},
+    {TABLE_SPREAD, "a spread table", "cycmerge --spread", 0, "straggler+slowest_rank",
+     "work straggler impact_us ranks median_us slowest_rank slowest_us distance_us distance_pct "
+     "fastest_rank fastest_us wait_us"},
+    {TABLE_CYCLE_LIST, "a list of cycles", "seqcycles --list", 0, "cycle+length+reps",
+     "cycle parent length reps stream first_dispatch total_us pct_of_trace summary"},
+    {TABLE_STATS, "a stats table", "cyclestats", TABLE_LAUNCHES | TABLE_LABELLED,
+     "cycle+avg_duration_us total_us+avg_duration_us count+total_us", &EACH_STATS_COLUMN(ONCE)[1]},
     {TABLE_COUNTERS, "a counter table", "pmc2tsv", 0,
      "flops flops_f16 flops_f32 flops_f64 flops_matrix lds_bytes l1_bytes l2_bytes l3_bytes "
      "dram_bytes lds_insts lds_conflicts conflicts_per_access coalescing_pct lines_per_request "
@@ -46,13 +58,6 @@ static const struct kind_entry kinds[] = {
      "atomics atomic_latency_cycles atomic_busy_pct roof_basis roof_lds_gbs roof_l1_gbs "
      "roof_l2_gbs roof_l3_gbs roof_dram_gbs roof_f32_gflops roof_f64_gflops roof_matrix_gflops "
      "source kernel_name"},
-    {TABLE_SPREAD, "a spread table", "cycmerge --spread", 0, "straggler+slowest_rank",
-     "work straggler impact_us ranks median_us slowest_rank slowest_us distance_us distance_pct "
-     "fastest_rank fastest_us wait_us"},
-    {TABLE_CYCLE_LIST, "a list of cycles", "seqcycles --list", 0, "cycle+length+reps",
-     "cycle parent length reps stream first_dispatch total_us pct_of_trace summary"},
-    {TABLE_STATS, "a stats table", "cyclestats", TABLE_LAUNCHES | TABLE_LABELLED,
-     "cycle+avg_duration_us total_us+avg_duration_us count+total_us", &EACH_STATS_COLUMN(ONCE)[1]},
     {TABLE_GO_CYCLE, "a cycle file", "uplifter -input", 0, "avg_duration_us",
      "index kernel_name avg_duration_us min_duration_us max_duration_us stddev_us count "
      "pct_of_cycle"},
@@ -96,7 +101,7 @@ static bool has_word(const char *words, struct str wanted)
 bool kind_knows_column(struct str name)
 {
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (has_word(kinds[i].columns, name))
+        if (!(kinds[i].kind & (TABLE_TREND | TABLE_CHANGES)) && has_word(kinds[i].columns, name))
             return true;
     return has_word("kind before_value before_total_us", name);
 }

@@ -18,6 +18,8 @@ enum table_kind {
     TABLE_GO_CYCLE = 1 << 8, /* the Go Uplifter's CSV files */
     TABLE_GO_COMPARISON = 1 << 9,
     TABLE_SPREAD = 1 << 10, /* its columns stand between a stats table's keys and names */
+    TABLE_CHANGES = 1 << 11,
+    TABLE_TREND = 1 << 12,
 };
 
 /* A kind's default columns, in order, with a space between them. */
@@ -26,7 +28,8 @@ const char *kind_columns(enum table_kind kind);
 /* For messages: "a launch table". */
 const char *kind_description(enum table_kind kind);
 
-/* Whether some kind has a column of this name. */
+/* Whether some kind has a column of this name. Those of a trend do not count: `run` and `name`
+ * are what users call the columns that they add to a stats table. */
 bool kind_knows_column(struct str name);
 
 /* The kind that these columns show, or TABLE_FOREIGN. */
