@@ -3,40 +3,13 @@
 #include <math.h>
 
 #include "base/human.h"
+#include "counter/collect.h"
 
 /* Shares of a roof: past the first a kernel is bound by it, and below the second by none. */
 enum { BOUND_PCT = 60, FAR_PCT = 30, LOW_OCCUPANCY_PCT = 30 };
 
 /* A launch of under this many microseconds is mostly its own start and end. */
 enum { BRIEF_US = 10 };
-
-static const char *const amd_counters[DIAGNOSIS_COUNT] = {
-    [BANK_CONFLICT] = "SQ_LDS_BANK_CONFLICT SQ_LDS_IDX_ACTIVE SQ_INSTS_LDS",
-    [MEMORY_ACCESS] = "TA_TOTAL_WAVEFRONTS_sum TCP_TOTAL_ACCESSES_sum TCP_TOTAL_CACHE_ACCESSES_sum",
-    [ATOMIC_CONTENTION] = "TCP_TCC_ATOMIC_WITH_RET_REQ_sum TCP_TCC_ATOMIC_WITHOUT_RET_REQ_sum",
-};
-
-static void add_amd_command(struct strbuf *out, struct str arch, enum diagnosis diagnosis)
-{
-    if (diagnosis == NEAREST_ROOF) {
-        strbuf_add_cstr(out, "rocprof-compute profile -n NAME --roof-only -- COMMAND");
-        return;
-    }
-    strbuf_printf(out, "rocprofv3 --output-format csv -d DIR --pmc %s", amd_counters[diagnosis]);
-    const char *fabric = str_starts(arch, "gfx94") || str_starts(arch, "gfx95") ? "EA0" : "EA";
-    if (diagnosis == ATOMIC_CONTENTION)
-        strbuf_printf(out, " TCC_%s_ATOMIC_sum TCC_%s_ATOMIC_LEVEL_sum", fabric, fabric);
-    strbuf_add_cstr(out, " -- COMMAND");
-}
-
-static void add_nvidia_command(struct strbuf *out, enum diagnosis diagnosis)
-{
-    strbuf_printf(out, "ncu --set full%s -o R COMMAND && ncu --import R.ncu-rep --page raw --csv",
-                  diagnosis == ATOMIC_CONTENTION
-                      ? " --metrics lts__d_atomic_input_cycles_active.max."
-                        "pct_of_peak_sustained_elapsed"
-                      : "");
-}
 
 static void add_what_to_collect(struct strbuf *out, const struct counter_kernel *kernel,
                                 enum diagnosis diagnosis)
@@ -60,11 +33,11 @@ static void add_what_to_collect(struct strbuf *out, const struct counter_kernel 
                              "and none was seen to. ");
     strbuf_add_cstr(out, maker == MAKER_UNKNOWN ? "Collect on AMD with: " : "Collect with: ");
     if (maker != MAKER_NVIDIA)
-        add_amd_command(out, kernel->rows->arch, diagnosis);
+        collect_add_diagnosis_command(out, MAKER_AMD, kernel->rows->arch, diagnosis);
     if (maker == MAKER_UNKNOWN)
         strbuf_add_cstr(out, "; on NVIDIA with: ");
     if (maker != MAKER_AMD)
-        add_nvidia_command(out, diagnosis);
+        collect_add_diagnosis_command(out, MAKER_NVIDIA, kernel->rows->arch, diagnosis);
 }
 
 static void add_cure(struct strbuf *out, bool is_nvidia, const struct finding *finding)
