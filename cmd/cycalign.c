@@ -29,6 +29,7 @@ int main(int argc, char **argv)
             "cycalign base.tsv new.tsv | cycreport\n"
             "cycalign base.tsv new.tsv | awk -F '\\t' '$4 == \"slower\"' | sort -grk7 | head",
         .options = options,
+        .writes_table = true,
     };
     struct cli_operands operands = cli_parse(argc, argv, &program);
     const char *base_path = operands.paths[0];

@@ -23,6 +23,7 @@ int main(int argc, char **argv)
         .example = "trace2seq run.json.gz | seqcycles | cyclestats > run.tsv\n"
                    "trace2seq run.json.gz | cyclestats --by family",
         .options = options,
+        .writes_table = true,
     };
     const char *path = cli_parse(argc, argv, &program).paths[0];
 

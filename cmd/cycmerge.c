@@ -19,6 +19,7 @@ int main(int argc, char **argv)
         .example = "cycmerge base/*.tsv > base.tsv\n"
                    "cycmerge --spread rank*.tsv | cut -f 1-11,16 | head",
         .options = options,
+        .writes_table = true,
     };
     struct cli_operands operands = cli_parse(argc, argv, &program);
     if (ranks && runs)

@@ -20,6 +20,7 @@ int main(int argc, char **argv)
         .example = "pmc2tsv workloads/app/MI300X | kerndiag --formula bankConflict | cycreport\n"
                    "kerndiag before.tsv after.tsv | cycreport",
         .options = options,
+        .writes_table = true,
     };
     struct cli_operands operands = cli_parse(argc, argv, &program);
     const char *before = operands.count == 2 ? operands.paths[0] : NULL;

@@ -18,6 +18,7 @@ int main(int argc, char **argv)
         .example = "pmc2tsv workloads/app/MI300X | kerndiag | cycreport\n"
                    "ncu --import app.ncu-rep --page raw --csv | pmc2tsv --kernel gemm",
         .options = options,
+        .writes_table = true,
     };
     struct cli_operands operands = cli_parse(argc, argv, &program);
 

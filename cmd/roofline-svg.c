@@ -27,6 +27,7 @@ int main(int argc, char **argv)
         .example = "pmc2tsv workloads/app/MI300X | roofline-svg >roofline.svg\n"
                    "roofline-svg --level l2,dram --precision f64 -o roofline.svg counters.tsv",
         .options = options,
+        .writes_table = true,
     };
     struct cli_operands operands = cli_parse(argc, argv, &program);
 

@@ -25,6 +25,7 @@ int main(int argc, char **argv)
         .example = "trace2seq run.json.gz | seqcycles --list\n"
                    "trace2seq run.json.gz | seqcycles | cyclestats > run.tsv",
         .options = options,
+        .writes_table = true,
     };
     struct cli_operands operands = cli_parse(argc, argv, &program);
 

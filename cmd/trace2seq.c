@@ -61,6 +61,7 @@ int main(int argc, char **argv)
                    "stands for the traces in it.",
         .example = "trace2seq run.json.gz | seqcycles | cyclestats > run.tsv",
         .options = options,
+        .writes_table = true,
     };
     struct cli_operands operands = cli_parse(argc, argv, &program);
 

@@ -47,8 +47,10 @@ make_inputs() {
     for program in "$UPLIFTER_BUILD"/bin/*; do
         name=${program##*/}
         { "$program" --help && if [ "$name" = uplifter ]; then "$program" diff --help; fi; } |
-            sed -n 's/^  \(-., \)\{0,1\}--\([a-z-]*\).*/\2/p' | grep -vx -e help -e version >options ||
-            true
+            sed -n 's/^  \(-., \)\{0,1\}--\([a-z-]*\).*/\2/p' >options
+        grep -qx version options # so the sed still finds options
+        grep -qx ".Nm $name" "$ROOT/man/$name.1"
+        sed -i -E '/^(help|version|columns)$/d' options
         while read -r option; do
             echo "$name --$option"
             grep -qE -- "Fl -$option( |\$)" "$ROOT/man/$name.1"

@@ -23,17 +23,24 @@ recipe() {
 }
 
 @test "the recipes for one run agree with the table's named columns" {
-    recipe 'The five heaviest' | sed -n 1p >"$BATS_TEST_TMPDIR/got"
     cd "$BATS_FILE_TMPDIR"
-    pick total_us cycle index short_name <stats.tsv | tr '|' ' ' | sort -rn | sed -n 1p |
-        diff - "$BATS_TEST_TMPDIR/got"
-    recipe 'waits longest' | diff - <(pick idle_us max_dispatch short_name <stats.tsv | tr '|' ' ' | sort -rn | sed 3q)
-    recipe 'Unsteady places' | wc -l | same 0
-    recipe 'The time of each layer' | cut -d ' ' -f 2 | same 2 2 2
+    recipe 'The five heaviest' | tr '\t' '|' |
+        diff - <(pick total_us cycle index short_name <stats.tsv | sort -rn | sed 5q)
+    recipe 'waits longest' | tr '\t' '|' |
+        diff - <(pick idle_us max_dispatch short_name <stats.tsv | sort -rn | sed 3q)
+    recipe 'The time of each layer' | cut -f 2 | same 2 2 2
+}
+
+@test "the recipe for unsteady places finds the one that was made so, and no other" {
+    awk -F '\t' -v OFS='\t' 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
+        /flash_fwd/ && $at["rep"] == 1 { $at["duration_us"] *= 2 } 1' \
+        "$BATS_FILE_TMPDIR/launches.tsv" >launches.tsv
+    BATS_FILE_TMPDIR=$PWD
+    recipe 'Unsteady places' | pick short_name | same flash_fwd_splitkv
 }
 
 @test "the recipes for a comparison find the planted change" {
-    recipe 'The real regressions' | cut -d ' ' -f 3 | same flash_fwd_splitkv
+    recipe 'The real regressions' | cut -f 4 | same flash_fwd_splitkv
     recipe 'The whole difference' | awk '{ print int($1 / 1000 + 0.5) }' | same 2 # 32 launches of 58 µs
     recipe 'The same by family' | awk 'NR == 1 { print $2 }' | same attention
     recipe 'the attention kernels alone' | has flash_fwd_splitkv

@@ -54,6 +54,7 @@ struct cli_program {
     const char *summary;
     const char *example; /* one command a line */
     const struct cli_option *options;
+    bool writes_table; /* so it takes --columns, which the table writer obeys */
 };
 
 struct cli_operands { /* points into argv; with none given, paths[0] is "-" and count is 1 */
@@ -64,6 +65,9 @@ struct cli_operands { /* points into argv; with none given, paths[0] is "-" and 
 /* Parses options and operands, in any order up to "--", and sets up the signals of a filter.
  * Exits after --help or --version, and with status 2 on a bad command line. */
 struct cli_operands cli_parse(int argc, char **argv, const struct cli_program *program);
+
+/* The value of --columns, or NULL. */
+const char *cli_columns(void);
 
 /* What cli_parse does first, for a program that parses its own command line. */
 void cli_start(const char *name);

@@ -1,4 +1,5 @@
 /* cli_parse: the command line, and the --help that the same table gives. */
+#include <getopt.h>
 #include <stdio.h>
 
 #include "base/cli.h"
@@ -7,6 +8,27 @@
 #include "base/strbuf.h"
 
 enum { HELP_COLUMN = 26, HELP_WIDTH = 80 };
+enum { MAX_OPTIONS = 64, FIRST_LONG_CODE = 256 };
+
+/* A program's own options and the common ones, also in the two forms that getopt_long takes. */
+struct parser {
+    const struct cli_option *options[MAX_OPTIONS];
+    size_t count;
+    struct option longs[MAX_OPTIONS + 1];
+    char shorts[2 * MAX_OPTIONS + 3];
+};
+
+static const char *columns;
+
+static const struct cli_option columns_option =
+    CLI_TEXT("columns", "NAME,...", &columns, "write only these columns, in this order");
+static const struct cli_option help_option = CLI_FLAG("h,help", NULL, "print this help");
+static const struct cli_option version_option = CLI_FLAG("version", NULL, "print the version");
+
+const char *cli_columns(void)
+{
+    return columns;
+}
 
 static char short_name(const struct cli_option *option)
 {
@@ -45,20 +67,14 @@ static void print_option(const struct cli_option *option)
     print_wrapped(option->help, column, HELP_COLUMN);
 }
 
-static void print_help(const struct cli_program *program)
+static void print_help(const struct cli_program *program, const struct parser *parser)
 {
-    static const struct cli_option always[] = {
-        CLI_FLAG("h,help", NULL, "print this help"),
-        CLI_FLAG("version", NULL, "print the version"),
-    };
     printf("usage: %s [OPTION...]%s%s\n\n", program->name, *program->operands ? " " : "",
            program->operands);
     print_wrapped(program->summary, 0, 0);
     puts("\noptions:");
-    for (const struct cli_option *option = program->options; option->name; option++)
-        print_option(option);
-    for (size_t i = 0; i < COUNT_OF(always); i++)
-        print_option(&always[i]);
+    for (size_t i = 0; i < parser->count; i++)
+        print_option(parser->options[i]);
     puts("\nexample:");
     struct str rest = str_trim(str_of(program->example)), line;
     while (str_split(&rest, '\n', &line))
@@ -71,47 +87,54 @@ static noreturn void finish_early(void)
     exit(cli_finish(&err));
 }
 
-static noreturn void refuse_unknown(const struct cli_option *options, const char *argument)
+/* The name in "--name=value". */
+static struct str name_in(const char *argument)
 {
-    struct str name = {argument + strspn(argument, "-"), 0};
-    name.len = strcspn(name.ptr, "=");
-    const char *nearest = NULL;
-    size_t least = name.len / 3 + 1;
-    for (const struct cli_option *option = options; option->name; option++) {
-        struct str known = str_of(long_name(option));
-        bool shortened = name.len > 1 && str_equal(str_slice(known, 0, name.len), name);
-        size_t distance = shortened ? 0 : str_distance(name, known);
-        if (distance < least) {
-            least = distance;
-            nearest = known.ptr;
-        }
-    }
-    if (nearest)
-        cli_usage_error("no option %s; the nearest is --%s", argument, nearest);
+    argument += strspn(argument, "-");
+    return (struct str){argument, strcspn(argument, "=")};
+}
+
+static noreturn void refuse_unknown(const struct parser *parser, const char *argument)
+{
+    struct str_nearest nearest = str_nearest_to(name_in(argument));
+    for (size_t i = 0; i < parser->count; i++)
+        str_nearest_try(&nearest, str_of(long_name(parser->options[i])));
+    if (nearest.best.len)
+        cli_usage_error("no option %s; the nearest is --%s", argument, nearest.best.ptr);
     cli_usage_error("no option %s", argument);
 }
 
-/* Finds the option that an argument names. *value is what the argument holds after that name. */
-static const struct cli_option *find_option(const struct cli_option *options, const char *argument,
-                                            const char **value)
+static void add_option(struct parser *parser, const struct cli_option *option)
 {
-    bool is_long = argument[1] == '-';
-    const char *name = argument + (is_long ? 2 : 1);
-    struct str word = {name, strcspn(name, "=")};
-    const struct cli_option *found = NULL;
-    for (const struct cli_option *option = options; option->name; option++) {
-        if (str_is(word, long_name(option))) {
-            if (!is_long) /* -output is not -o utput */
-                refuse_unknown(options, argument);
-            *value = name[word.len] ? name + word.len + 1 : NULL;
-            return option;
-        }
-        if (!is_long && *name == short_name(option))
-            found = option;
+    if (parser->count == MAX_OPTIONS)
+        abort();
+    bool has_value = option->type != CLI_IS_FLAG;
+    int code = short_name(option) ? short_name(option) : FIRST_LONG_CODE + (int)parser->count;
+    parser->longs[parser->count] =
+        (struct option){long_name(option), has_value ? required_argument : no_argument, NULL, code};
+    parser->options[parser->count++] = option;
+    if (short_name(option)) {
+        char *end = strchr(parser->shorts, '\0');
+        end[0] = short_name(option);
+        end[1] = has_value ? ':' : '\0';
     }
-    if (!found)
-        refuse_unknown(options, argument);
-    *value = name[1] ? name + 1 : NULL;
+}
+
+/* Returns the option for which getopt_long gave `code` at this argument. It is stricter than
+ * getopt_long in two ways: a long name may not be shortened, since a new option would then break
+ * old scripts, and -output is a mistake, not "-o utput". */
+static const struct cli_option *find_option(const struct parser *parser, int code,
+                                            const char *argument)
+{
+    const struct cli_option *found = NULL, *spelt = NULL;
+    for (size_t i = 0; i < parser->count; i++) {
+        if (parser->longs[i].val == code)
+            found = parser->options[i];
+        if (str_is(name_in(argument), parser->longs[i].name))
+            spelt = parser->options[i];
+    }
+    if (!found || spelt != (argument[1] == '-' ? found : NULL))
+        refuse_unknown(parser, argument);
     return found;
 }
 
@@ -157,11 +180,7 @@ static unsigned parse_choice(const struct cli_option *option, const char *value)
 static void set_option(const struct cli_option *option, const char *value)
 {
     if (option->type == CLI_IS_FLAG) {
-        if (value)
-            cli_usage_error("--%s takes no value", long_name(option));
         *option->target.flag = true;
-    } else if (!value) {
-        cli_usage_error("--%s needs a value, %s", long_name(option), option->value_name);
     } else if (option->type == CLI_IS_COUNT) {
         *option->target.count = parse_count(option, value);
     } else if (option->type == CLI_IS_REAL) {
@@ -178,33 +197,55 @@ static void set_option(const struct cli_option *option, const char *value)
     }
 }
 
+static noreturn void refuse_value(const struct cli_option *option)
+{
+    if (option->type == CLI_IS_FLAG)
+        cli_usage_error("--%s takes no value", long_name(option));
+    cli_usage_error("--%s needs a value, %s", long_name(option), option->value_name);
+}
+
+/* Sets the options, moves the operands to argv + 1, and returns their count. */
+static size_t read_arguments(int argc, char **argv, const struct cli_program *program)
+{
+    enum { OPERAND = 1 };
+    struct parser parser = {.shorts = "-:"}; /* operands come in order, and getopt is silent */
+    for (const struct cli_option *option = program->options; option->name; option++)
+        add_option(&parser, option);
+    if (program->writes_table)
+        add_option(&parser, &columns_option);
+    add_option(&parser, &help_option);
+    add_option(&parser, &version_option);
+
+    size_t count = 0;
+    optind = 0;
+    for (int at = 1, code; (code = getopt_long(argc, argv, parser.shorts, parser.longs, NULL)) > 0;
+         at = optind) {
+        if (code == OPERAND) {
+            argv[++count] = optarg;
+            continue;
+        }
+        if (code == '?' || code == ':')
+            refuse_value(find_option(&parser, optopt, argv[at]));
+        const struct cli_option *option = find_option(&parser, code, argv[at]);
+        if (option == &help_option)
+            print_help(program, &parser);
+        if (option == &version_option)
+            cli_print_version();
+        if (option == &help_option || option == &version_option)
+            finish_early();
+        set_option(option, optarg);
+    }
+    while (optind < argc) /* those after "--" */
+        argv[++count] = argv[optind++];
+    return count;
+}
+
 struct cli_operands cli_parse(int argc, char **argv, const struct cli_program *program)
 {
     static const char *const standard_input[] = {"-"};
     cli_start(program->name);
-
-    char **operands = argv + 1; /* gathered at the front, over arguments already read */
-    size_t count = 0;
-    bool options_ended = false;
-    for (int i = 1; i < argc; i++) {
-        const char *argument = argv[i], *value;
-        if (options_ended || argument[0] != '-' || !argument[1]) {
-            operands[count++] = argv[i];
-        } else if (!strcmp(argument, "--")) {
-            options_ended = true;
-        } else if (!strcmp(argument, "--help") || !strcmp(argument, "-h")) {
-            print_help(program);
-            finish_early();
-        } else if (!strcmp(argument, "--version")) {
-            cli_print_version();
-            finish_early();
-        } else {
-            const struct cli_option *option = find_option(program->options, argument, &value);
-            if (!value && option->type != CLI_IS_FLAG && i + 1 < argc)
-                value = argv[++i];
-            set_option(option, value);
-        }
-    }
+    size_t count = read_arguments(argc, argv, program);
+    char **operands = argv + 1;
     if (count < program->min_operands)
         cli_usage_error("too few operands: it takes %s", program->operands);
     if (count > program->max_operands)

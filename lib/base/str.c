@@ -117,6 +117,20 @@ size_t str_distance(struct str a, struct str b)
     return cost[b.len];
 }
 
+struct str_nearest str_nearest_to(struct str word)
+{
+    return (struct str_nearest){.word = word, .distance = word.len / 3 + 1};
+}
+
+void str_nearest_try(struct str_nearest *nearest, struct str known)
+{
+    struct str word = nearest->word;
+    bool is_shortened = word.len > 1 && str_equal(str_slice(known, 0, word.len), word);
+    size_t distance = is_shortened ? 0 : str_distance(word, known);
+    if (distance < nearest->distance)
+        *nearest = (struct str_nearest){word, known, distance};
+}
+
 char *str_copy(struct str s)
 {
     char *copy = mem_alloc(s.len + 1, 1);

@@ -81,6 +81,16 @@ bool str_split(struct str *rest, char separator, struct str *piece);
  * into those of the other, ignoring case. */
 size_t str_distance(struct str a, struct str b);
 
+/* Finds what a mistyped word meant: start with str_nearest_to, then try each known word. `best` is
+ * one that starts with the word or is within a third of its length in edits, or else empty. */
+struct str_nearest {
+    struct str word, best;
+    size_t distance;
+};
+
+struct str_nearest str_nearest_to(struct str word);
+void str_nearest_try(struct str_nearest *nearest, struct str known);
+
 /* A copy that ends in NUL. The caller frees it. */
 char *str_copy(struct str s);
 

@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include "base/mem.h"
+
 static bool is_continuation(char c)
 {
     return ((unsigned char)c & 0xC0) == 0x80;
@@ -73,8 +75,7 @@ void utf8_add_code(struct strbuf *out, uint32_t code)
         strbuf_add_char(out, (char)(0x80 | (code >> 6 * more & 0x3F)));
 }
 
-/* Takes a character from text that is not empty; a byte that opens none reads as U+FFFD. */
-static uint32_t take_code(struct str *text)
+uint32_t utf8_take(struct str *text)
 {
     uint32_t code = UTF8_REPLACEMENT;
     size_t len = utf8_decode(*text, &code);
@@ -89,21 +90,50 @@ void utf8_add_mended(struct strbuf *out, struct str text)
         return;
     }
     while (text.len) {
-        uint32_t code = take_code(&text);
+        uint32_t code = utf8_take(&text);
         utf8_add_code(out, code ? code : UTF8_REPLACEMENT);
     }
+}
+
+void utf8_add_escape(struct strbuf *out, uint32_t code)
+{
+    static const char *const named[] = {
+        ['\t'] = "\\t", ['\n'] = "\\n", ['\r'] = "\\r", ['\\'] = "\\\\"};
+    if (code < COUNT_OF(named) && named[code])
+        strbuf_add_cstr(out, named[code]);
+    else
+        strbuf_printf(out, code <= 0xFF ? "\\x%02x" : "\\u%04x", code);
+}
+
+uint32_t utf8_take_escape(struct str *text)
+{
+    static const char letters[] = "tnr\\", meanings[] = "\t\n\r\\";
+    if (text->len < 2 || text->ptr[0] != '\\')
+        return 0;
+    const char *letter = memchr(letters, text->ptr[1], sizeof letters - 1);
+    uint32_t code = letter ? (uint32_t)meanings[letter - letters] : 0;
+    size_t digits = text->ptr[1] == 'x' ? 2 : text->ptr[1] == 'u' ? 4 : 0;
+    char hex[5] = "";
+    memcpy(hex, text->ptr + 2, MIN(digits, text->len - 2));
+    if (digits && strspn(hex, "0123456789abcdef") == digits)
+        code = (uint32_t)strtoul(hex, NULL, 16);
+    if (code)
+        *text = str_slice(*text, 2 + digits, text->len);
+    return code;
+}
+
+bool utf8_is_control(uint32_t code)
+{
+    return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
 }
 
 void utf8_add_printable(struct strbuf *out, struct str text)
 {
     while (text.len) {
-        uint32_t code = take_code(&text);
-        if (code == '\t' || code == '\n' || code == '\r')
-            strbuf_add_cstr(out, code == '\t' ? "\\t" : code == '\n' ? "\\n" : "\\r");
-        else if (code < 0x20 || (code >= 0x7F && code < 0xA0))
-            strbuf_printf(out, "\\x%02x", code);
-        else if ((code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069))
-            strbuf_printf(out, "\\u%04x", code);
+        uint32_t code = utf8_take(&text);
+        if (utf8_is_control(code))
+            utf8_add_escape(out, code);
         else
             utf8_add_code(out, code);
     }

@@ -1,6 +1,7 @@
 #include "table/cells.h"
 
 #include "base/lanes.h"
+#include "base/utf8.h"
 
 static const char *skip_spaces(const char *at, const char *end)
 {
@@ -55,17 +56,21 @@ static struct str unquote(char *cell, size_t len)
     return (struct str){text, kept};
 }
 
-/* A backslash before any other character stands for itself. */
+/* A backslash that opens no escape stands for itself. */
 static size_t unescape(char *cell, size_t len)
 {
-    static const char letters[] = "tnr\\", meanings[] = "\t\n\r\\";
-    size_t kept = (size_t)(find_or_end(cell, cell + len, '\\') - cell);
-    for (size_t i = kept; i < len; i++) {
-        const char *letter = cell[i] == '\\' && i + 1 < len ? strchr(letters, cell[i + 1]) : NULL;
-        cell[kept++] = (char)(letter ? meanings[letter - letters] : cell[i]);
-        i += letter != NULL;
+    size_t plain = (size_t)(find_or_end(cell, cell + len, '\\') - cell);
+    if (plain == len)
+        return len;
+    struct strbuf text = {0};
+    for (struct str rest = {cell + plain, len - plain}; rest.len;) {
+        uint32_t code = utf8_take_escape(&rest);
+        utf8_add_code(&text, code ? code : utf8_take(&rest));
     }
-    return kept;
+    len = MIN(len, plain + text.len);
+    memcpy(cell + plain, strbuf_str(&text).ptr, len - plain);
+    strbuf_free(&text);
+    return len;
 }
 
 static inline struct str without_spaces(const char *start, const char *end)

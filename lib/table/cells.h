@@ -8,7 +8,7 @@
 struct dialect {
     char separator;
     bool has_quoting; /* as in CSV: quotes may hide separators and line ends */
-    bool has_escapes; /* \t \n \r \\ */
+    bool has_escapes; /* those of utf8_add_escape */
 };
 
 struct cells {

@@ -103,14 +103,25 @@ static void add_to_preamble(struct table *table, struct str line)
         strbuf_printf(&table->preamble, "%.*s\n", STR_ARG(line));
 }
 
-/* Lets the numbers at the start of the file vote on its decimal mark. */
+/* In our tables these are the times and percentages. Others may hold text that only looks like a
+ * number, as the ranks "0,8" do. We cannot know another program's columns by name. */
+static bool holds_fractions(const struct table *table, size_t column)
+{
+    if (table->is_foreign || column >= table->names.count)
+        return table->is_foreign;
+    struct str name = table->names.items[column];
+    return str_ends(name, "_us") || str_ends(name, "_pct") || str_has(name, "pct_of_");
+}
+
+/* Learns the decimal mark from the numbers at the start of the file. */
 static void observe_numbers(struct table *table, struct str sample)
 {
     struct str line;
     while (str_split(&sample, table->lines.ending, &line)) {
         split_copy(table, line, table->dialect);
         for (size_t i = 0; i < table->row.count; i++)
-            numerals_observe(&table->numerals, table->row.items[i]);
+            if (holds_fractions(table, i))
+                numerals_observe(&table->numerals, table->row.items[i]);
     }
     if (table->numerals.point_votes || table->numerals.comma_votes)
         return;

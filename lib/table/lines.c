@@ -47,7 +47,9 @@ static size_t read_more(struct lines *lines, char *out)
             return count;
         lines->replaying = false;
     }
-    return source_read(lines->source, out, READ_BYTES);
+    size_t count = source_read(lines->source, out, READ_BYTES);
+    lines->size += count;
+    return count;
 }
 
 /* Drops what was read, and appends more. */

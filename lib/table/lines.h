@@ -6,6 +6,10 @@
 #include "io/source.h"
 #include "io/spool.h"
 
+/* Our writer and stdio write whole blocks of this size, and the system interrupts a write between
+ * two. So input that ends with a block, inside a line, was cut short. */
+enum { CUT_BLOCK_BYTES = 4096 };
+
 struct line { /* lives until the next line is read, and may be changed in place */
     char *ptr;
     size_t len;
@@ -14,6 +18,7 @@ struct line { /* lives until the next line is read, and may be changed in place 
 
 struct lines {
     uint64_t number; /* of the last line read, from 1 */
+    uint64_t size;   /* the bytes that the source has given so far */
     char ending;
     bool failed;
 

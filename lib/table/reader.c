@@ -187,6 +187,10 @@ static bool check_row(struct table *table)
                           "the last row has %zu of %zu fields, so the table is cut short; see "
                           "whether the program that wrote it failed",
                           count, width);
+    if (table->row_is_cut && table->lines.size % CUT_BLOCK_BYTES == 0)
+        return table_fail(table, "the table stops inside its last row, at the end of a block, so "
+                                 "it is cut short; see whether the program that wrote it was "
+                                 "killed, or add a line end if the row is whole");
     if (count < width || (count > width && cells_used(&table->row) > width))
         return table_fail(table, "%zu field%s where the table has %zu; mend or drop this line",
                           count, count == 1 ? "" : "s", width);
@@ -257,7 +261,7 @@ void table_warn(struct table *table, const char *format, ...)
     va_start(args, format);
     strbuf_vprintf(&cause, format, args);
     va_end(args);
-    error_note(table->err, "%s:%" PRIu64 ": warning: %s", table_name(table), table->row_line,
-               cause.ptr);
+    error_caveat(table->err, CAVEAT_OTHER, "%s:%" PRIu64 ": warning: %s", table_name(table),
+                 table->row_line, cause.ptr);
     strbuf_free(&cause);
 }

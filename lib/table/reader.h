@@ -112,7 +112,7 @@ int64_t table_int_or_na(struct table *table, int column);
 /* Fails the table with "file:line: " and the text, and returns false. */
 bool table_fail(struct table *table, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Adds the note "file:line: warning: " and the text. */
+/* Adds the caveat "file:line: warning: " and the text. */
 void table_warn(struct table *table, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 #endif

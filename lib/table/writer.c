@@ -3,14 +3,22 @@
 
 #include <errno.h>
 #include <math.h>
+#include <unistd.h>
 
+#include "base/cli.h"
+#include "base/mem.h"
 #include "base/utf8.h"
+#include "table/lines.h"
+#include "table/selection.h"
 
 enum { FLUSH_BYTES = 1 << 16 };
 
 struct tsv tsv_start(FILE *out)
 {
-    return (struct tsv){.out = out, .feed = pipe_feed_start(fileno(out))};
+    return (struct tsv){.out = out,
+                        .feed = pipe_feed_start(fileno(out)),
+                        .selected = cli_columns() ? selection_new(cli_columns()) : NULL,
+                        .is_terminal = isatty(fileno(out))};
 }
 
 static inline char *room_for(struct tsv *tsv, size_t len)
@@ -61,22 +69,31 @@ static bool is_plain(struct str text)
     return !special;
 }
 
+/* The reader undoes what editors and spreadsheets do to a cell: spaces or quotes around it,
+ * no-break spaces, a byte order mark. So where these are part of the text, they are escaped. */
+static bool looks_added(uint32_t code, bool is_first, bool is_last)
+{
+    return (code == ' ' && (is_first || is_last)) || (code == '"' && is_first) ||
+           code == UTF8_NO_BREAK_SPACE || code == UTF8_BYTE_ORDER_MARK;
+}
+
 void tsv_escape(struct strbuf *out, struct str text)
 {
-    if (is_plain(text)) {
-        strbuf_add(out, text.len ? text : STR("NA"));
+    if (text.len == 0)
+        text = STR("NA");
+    if (is_plain(text) && !looks_added((uint32_t)text.ptr[0], true, false) &&
+        !looks_added((uint32_t)text.ptr[text.len - 1], false, true)) {
+        strbuf_add(out, text);
         return;
     }
-    size_t done = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        char c = text.ptr[i];
-        if (c != '\t' && c != '\n' && c != '\r' && c != '\\')
-            continue;
-        utf8_add_mended(out, str_slice(text, done, i));
-        strbuf_add_cstr(out, c == '\t' ? "\\t" : c == '\n' ? "\\n" : c == '\r' ? "\\r" : "\\\\");
-        done = i + 1;
+    for (bool is_first = true; text.len; is_first = false) {
+        uint32_t code = utf8_take(&text);
+        if (code == '\t' || code == '\n' || code == '\r' || code == '\\' ||
+            looks_added(code, is_first, text.len == 0))
+            utf8_add_escape(out, code);
+        else
+            utf8_add_code(out, code ? code : UTF8_REPLACEMENT);
     }
-    utf8_add_mended(out, str_slice(text, done, text.len));
 }
 
 void tsv_text(struct tsv *tsv, struct str text)
@@ -133,31 +150,76 @@ void tsv_significant(struct tsv *tsv, double value, int digits)
     write_printed(tsv, value, text);
 }
 
-static void flush(struct tsv *tsv)
+/* Writes the first `len` pending bytes. */
+static void flush(struct tsv *tsv, size_t len)
 {
-    struct str rest = {tsv->pending.ptr, tsv->pending.len};
-    tsv->pending.len = 0;
-    if (tsv->failure || rest.len == 0)
+    struct str rest = {tsv->pending.ptr, len};
+    if (len == 0)
         return;
-    if (fflush(tsv->out) == 0) /* what the caller wrote comes first */
-        rest = pipe_feed(&tsv->feed, rest);
-    if (fwrite(rest.ptr, 1, rest.len, tsv->out) < rest.len || fflush(tsv->out) != 0)
-        tsv->failure = errno ? errno : EIO;
+    if (!tsv->write_errno) {
+        if (fflush(tsv->out) == 0) /* what the caller wrote comes first */
+            rest = pipe_feed(&tsv->feed, rest);
+        if (fwrite(rest.ptr, 1, rest.len, tsv->out) < rest.len || fflush(tsv->out) != 0)
+            tsv->write_errno = errno ? errno : EIO;
+    }
+    tsv->pending.len -= len;
+    memmove(tsv->pending.ptr, tsv->pending.ptr + len, tsv->pending.len);
+}
+
+/* Until the table is finished, what has been written is whole blocks and ends inside a row. The
+ * reader refuses such a table, so the output of a program that was killed passes for no result. */
+static void flush_blocks(struct tsv *tsv)
+{
+    size_t len = tsv->pending.len - tsv->pending.len % CUT_BLOCK_BYTES;
+    while (len > 0 && tsv->pending.ptr[len - 1] == '\n')
+        len -= CUT_BLOCK_BYTES;
+    flush(tsv, len);
+}
+
+static void add_printable_cells(struct strbuf *out, struct str cells)
+{
+    struct str cell;
+    while (str_split(&cells, '\t', &cell)) {
+        utf8_add_printable(out, cell);
+        strbuf_add_char(out, '\t');
+    }
+}
+
+/* Applies --columns, and a terminal's escapes, to the row in hand. */
+static void rewrite_row(struct tsv *tsv)
+{
+    struct strbuf row = {0}, *pending = &tsv->pending;
+    struct str cells = {pending->ptr + tsv->row_start, pending->len - tsv->row_start - 1};
+    if (tsv->selected)
+        selection_add_row(tsv->selected, cells, &row);
+    else
+        strbuf_add(&row, cells);
+    pending->len = tsv->row_start;
+    if (row.len && tsv->is_terminal)
+        add_printable_cells(pending, strbuf_str(&row));
+    else if (row.len)
+        tsv_escaped(tsv, strbuf_str(&row));
+    strbuf_free(&row);
 }
 
 void tsv_end_row(struct tsv *tsv)
 {
-    if (tsv->pending.len)
+    if (tsv->pending.len > tsv->row_start && (tsv->selected || tsv->is_terminal))
+        rewrite_row(tsv);
+    if (tsv->pending.len > tsv->row_start)
         tsv->pending.ptr[tsv->pending.len - 1] = '\n';
     if (tsv->pending.len >= FLUSH_BYTES)
-        flush(tsv);
+        flush_blocks(tsv);
+    tsv->row_start = tsv->pending.len;
 }
 
 bool tsv_finish(struct tsv *tsv, struct error *err)
 {
-    flush(tsv);
+    flush(tsv, tsv->pending.len);
     pipe_feed_end(&tsv->feed);
     strbuf_free(&tsv->pending);
-    return !tsv->failure ||
-           error_write_failed(err, tsv->out == stdout ? "stdout" : "the table", tsv->failure);
+    if (tsv->selected && !selection_end(tsv->selected, err))
+        return false;
+    return !tsv->write_errno ||
+           error_write_failed(err, tsv->out == stdout ? "stdout" : "the table", tsv->write_errno);
 }

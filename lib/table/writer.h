@@ -1,4 +1,7 @@
-/* The one writer of TSV: cells in order, then tsv_end_row. Write errors wait for tsv_finish. */
+/* The one writer of TSV: cells in order, then tsv_end_row. Errors wait for tsv_finish.
+ *
+ * The first row is the header. The writer obeys --columns, and shows control characters as escapes
+ * on a terminal. */
 #ifndef UPLIFTER_TABLE_WRITER_H
 #define UPLIFTER_TABLE_WRITER_H
 
@@ -9,11 +12,16 @@
 #include "base/strbuf.h"
 #include "io/pipe.h"
 
+struct selection;
+
 struct tsv { /* the fields are private */
     FILE *out;
     struct pipe_feed feed;
     struct strbuf pending;
-    int failure;
+    size_t row_start;           /* in pending */
+    struct selection *selected; /* NULL without --columns */
+    bool is_terminal;
+    int write_errno;
 };
 
 /* Starts a table on out, which stays the caller's. End it with tsv_finish. */
@@ -22,7 +30,8 @@ struct tsv tsv_start(FILE *out);
 /* A cell for each word of names, as kind_columns gives them. */
 void tsv_names(struct tsv *tsv, const char *names);
 
-/* Text is escaped and made valid UTF-8; empty text is NA. */
+/* Text is made valid UTF-8, and escaped so that the reader gives it back as it was. Empty text is
+ * NA. */
 void tsv_text(struct tsv *tsv, struct str text);
 void tsv_cstr(struct tsv *tsv, const char *text); /* NULL is NA */
 

@@ -104,13 +104,12 @@ TEST(damage_is_refused_with_its_line)
 
 static void draw_name(struct random *random, uint32_t size, struct strbuf *name)
 {
-    static const char *const pieces[] = {"a",  "\t", "\n", "\r", "\\", "\\t",
-                                         "\"", ",",  " ",  "µ",  "😀"};
+    static const char *const pieces[] = {"a",    "\t",     "\n", "\r", "\\", "\\t", "\\x41",
+                                         "\"",   "\"",     " ",  " ",  ",",  ";",   "0,8",
+                                         "\x1b", "\u00a0", BOM,  "µ",  "😀"};
     strbuf_set_len(name, 0);
-    strbuf_add_char(name, 'k');
-    for (uint32_t i = random_below(random, size); i > 0; i--)
+    for (uint32_t i = 1 + random_below(random, size); i > 0; i--)
         strbuf_add_cstr(name, pieces[random_below(random, COUNT_OF(pieces))]);
-    strbuf_add_char(name, ')');
 }
 
 /* The larger sizes cross the reader's buffers, and spill the rows above a late header to disk. */
@@ -122,14 +121,18 @@ static bool reads_what_was_written(struct random *random, uint32_t size)
     struct tsv tsv = tsv_start(out);
     struct strbuf name = {0}, wanted = {0};
     uint32_t header_at = random_below(random, 2) ? 0 : random_below(random, size);
+    bool is_name_first = header_at == 0 && random_below(random, 2);
     for (uint32_t i = 0; i < size; i++) {
         if (i == header_at) {
-            tsv_names(&tsv, "duration_us kernel_name");
+            tsv_names(&tsv, is_name_first ? "kernel_name duration_us" : "duration_us kernel_name");
             tsv_end_row(&tsv);
         }
-        draw_name(random, random_below(random, 4) ? 1 : 4 * size, &name);
+        draw_name(random, random_below(random, 4) ? 4 : 4 * size, &name);
+        if (is_name_first)
+            tsv_text(&tsv, strbuf_str(&name));
         tsv_ns(&tsv, i);
-        tsv_text(&tsv, strbuf_str(&name));
+        if (!is_name_first)
+            tsv_text(&tsv, strbuf_str(&name));
         tsv_end_row(&tsv);
         strbuf_printf(&wanted, "%u:%s;", i, name.ptr);
     }
@@ -149,6 +152,39 @@ TEST(any_name_survives_writing_and_reading)
 {
     check_property(reads_what_was_written, 200, 20);
     check_property(reads_what_was_written, 8, 1800);
+}
+
+/* Rows of 8 or 16 bytes often end where a block does. */
+static bool refuses_what_is_unfinished(struct random *random, uint32_t size)
+{
+    char *text = NULL;
+    size_t len = 0, len_seen = 0, refusals = 0, flushes = 0;
+    FILE *out = open_memstream(&text, &len);
+    struct tsv tsv = tsv_start(out);
+    tsv_names(&tsv, "duration_us kernel_name");
+    tsv_end_row(&tsv);
+    for (uint32_t i = 0; i < 20000 + size; i++) {
+        tsv_ns(&tsv, 1500);
+        tsv_cstr(&tsv, random_below(random, 2) ? "a" : "ninebytes");
+        tsv_end_row(&tsv);
+        if (len == len_seen)
+            continue;
+        struct reading reading;
+        read_table(&reading, (struct str){text, len_seen = len});
+        flushes++;
+        refusals += strstr(reading.err.text, "cut short") != NULL;
+        strbuf_free(&reading.rows);
+    }
+    struct error err = {0};
+    bool holds = tsv_finish(&tsv, &err) && flushes > 0 && refusals == flushes;
+    fclose(out);
+    free(text);
+    return holds;
+}
+
+TEST(a_table_is_refused_until_its_writer_has_finished)
+{
+    check_property(refuses_what_is_unfinished, 5, 1000);
 }
 
 /* Rows as our writer makes them take a shorter way, and those that end in CRLF never do. */
@@ -216,6 +252,7 @@ int main(void)
         cmocka_unit_test(a_number_with_two_readings_is_refused),
         cmocka_unit_test(damage_is_refused_with_its_line),
         cmocka_unit_test(any_name_survives_writing_and_reading),
+        cmocka_unit_test(a_table_is_refused_until_its_writer_has_finished),
         cmocka_unit_test(the_short_way_through_a_row_gives_the_same_cells),
         cmocka_unit_test(the_writer_gives_no_nan_and_no_negative_zero),
     };
