@@ -15,7 +15,8 @@ int main(int argc, char **argv)
         CLI_REAL("alpha", "P", &want.alpha, 0, 1,
                  "the greatest corrected p-value of a real change (0.05)"),
         CLI_REAL("scale", "FACTOR", &want.scale, 1e-9, 1e9,
-                 "the base run's amount of work over the new run's (by steps)"),
+                 "the base run's amount of work over the new run's (by steps or repetitions)"),
+        CLI_FLAG("facts", &want.facts, "add columns: the scale, its evidence, and doubts"),
         CLI_TEXT("rules", "FILE", &rules_path, "your own kernel families: FAMILY PATTERN a line"),
         CLI_END,
     };

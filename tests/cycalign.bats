@@ -235,7 +235,7 @@ compare() {
         '0|new_only|new|80.000|NA|rope' '0|removed|removed|-60.000|activation|NA'
 }
 
-@test "a --by table is scaled by its heaviest family, also where its rows mix kernels" {
+@test "a --by table is scaled by what nearly all its rows agree on, also where its rows mix kernels" {
     cycle 1 20 40=gemm_a 40=gemm_b 1=add_a 1=add_b | stats base.tsv --by family
     cycle 1 40 40=gemm_a 40=gemm_b 1=add_a 1=add_b 1=add_c | stats new.tsv --by family
     compare | pick base_family impact_us | same 'gemm|0.000' 'elementwise|20.000'
@@ -249,7 +249,7 @@ compare() {
     said 'new.tsv: this table is by family, and base.tsv is by place; give cyclestats the same --by'
 }
 
-@test "impacts are at equal work: by steps, by the heaviest family, or by --scale" {
+@test "impacts are at equal work: by steps, by repetitions, or by --scale" {
     summary base.tsv '20|10|0.1|2|1|gemm' '20|1|0.1|2|1|norm'
     summary new.tsv '60|12|0.1|4|1|gemm' '60|1|0.1|4|1|norm'
     compare | pick impact_us | same 160.000 10.000
@@ -264,11 +264,121 @@ compare() {
     compare | pick impact_us | same -0.667 -0.666 -0.667
 }
 
-@test "a scale that the repetitions contradict is named" {
+scale() {
+    compare --facts "$@" | pick scale scale_basis scale_base_count scale_new_count | uniq
+}
+
+# passes PASSES LAYERS: a model with an embedding and a head, which are a cycle if they repeat.
+passes() {
+    cycle $(($1 > 1)) "$1" 2=embedding 90=head_gemm
+    PARENT=$( (($1 > 1)) && echo 1 || echo NA) layer 2 $(($1 * $2))
+}
+
+@test "merged GEMMs are no evidence of less work" {
     cycle 1 20 5=rms_norm 10=gemm_a 10=gemm_a 10=gemm_a 9=flash_fwd 40=gemm_c | stats base.tsv
     cycle 1 20 5=rms_norm 27=gemm_b 9=flash_fwd 40=gemm_c | stats new.tsv
-    run -0 --separate-stderr compare
-    said "scale this run by 2, but the cycles' repetitions suggest 1;"
+    scale 2>&1 | same '1|equal|NA|NA'
+}
+
+@test "unmarked passes are counted, whatever the depth of each side" {
+    passes 10 32 | stats base.tsv
+    for depth in 32 24; do
+        passes 4 $depth | stats new.tsv
+        scale 2>&1 | same '2.5|repetitions|10|4'
+        passes 1 $depth | stats new.tsv
+        scale 2>&1 | same '10|repetitions|10|1'
+    done
+    passes 10 24 | stats new.tsv
+    scale 2>&1 | same '1|equal|NA|NA'
+    scale --scale 0.1 | same '0.10000000000000001|option|NA|NA'
+}
+
+@test "a program's set-up does not hide the number of passes" {
+    { passes 10 32; cycle 0 1 50=init_gemm 9=fill 3=gelu; } | stats base.tsv
+    { passes 4 32; cycle 0 1 50=init_gemm 9=fill 3=gelu; } | stats new.tsv
+    scale 2>&1 | same '2.5|repetitions|10|4'
+}
+
+@test "one pass of a shallower model is not less recording, with cycles or without" {
+    for by in cycle,index kernel_name; do
+        passes 1 32 | stats base.tsv --by $by
+        passes 1 24 | stats new.tsv --by $by
+        scale 2>notes | same '1|none|NA|NA'
+        grep 'another depth.*--scale 1.333 \[scale\]$' notes
+    done
+}
+
+@test "sixteen passes that became one batch are not scaled" {
+    cycle 1 80 5=rms_norm 40=gemm 60=flash_fwd | stats base.tsv
+    cycle 1 5 50=rms_norm 400=gemm 700=flash_fwd | stats new.tsv
+    scale 2>notes | same '1|none|NA|NA'
+    grep 'as after batching.*\[scale\]$' notes
+}
+
+@test "sides that share no name are scaled by their pairs" {
+    cycle 1 20 5=rms_norm 40=Cijk_Alik_Bljk 60=attn_fwd 9=silu | stats base.tsv
+    cycle 1 50 4=layer_norm 30=nvjet_tst 50=flash_fwd 8=gelu | stats new.tsv
+    scale 2>&1 | same '0.40000000000000002|repetitions|20|50'
+}
+
+@test "launches of a whole graph are counted against the other side's passes, with a caveat" {
+    passes 10 32 | stats base.tsv
+    cycle 0 5 '4000=CUDA graph 1' | stats new.tsv
+    scale 2>notes | same '2|repetitions|10|5'
+    grep 'too few kernels pair.*\[scale\]$' notes
+}
+
+@test "steps that hold unequal work decide the scale, with a caveat" {
+    summary base.tsv '20|10|0.1|2|1|'{gemm,norm}
+    summary new.tsv '60|10|0.1|2|1|'{gemm,norm}
+    scale 2>notes | same '1|steps|2|2'
+    grep 'ran 3 times as often.*\[scale\]$' notes
+}
+
+@test "copies take no part in the scale, and pair only with copies" {
+    table() { tsv 'cycle|index|count|avg_duration_us|kind|kernel_name' "$@"; }
+    table '0|NA|20|10|kernel|gemm' '0|NA|3|900|memcpy|Memcpy HtoD' '0|NA|4|5|memcpy|Memcpy DtoD' >base.tsv
+    table '0|NA|40|10|kernel|gemm' '0|NA|3|900|memcpy|Memcpy HtoD' '0|NA|8|5|kernel|memcpy_dtod' >new.tsv
+    scale | same '0.5|repetitions|20|40'
+    compare | pick match_type base_kind new_kind | sort | same 'exact|kernel|kernel' \
+        'exact|memcpy|memcpy' 'new_only|NA|kernel' 'removed|memcpy|NA'
+}
+
+@test "further columns of either side pass through, and the facts stand before the names" {
+    tsv 'cycle|index|count|avg_duration_us|module|kernel_name' '1|0|9|5|Block|gemm' >base.tsv
+    tsv 'cycle|index|count|avg_duration_us|role|kernel_name' '1|0|9|5|mlp.up|gemm' >new.tsv
+    compare | pick base_module new_module base_role new_role | same 'Block|NA|NA|mlp.up'
+    compare --facts | sed -n 1p | grep $'new_role\tscale\t.*\tjudged_on\tdoubt\tbase_family\t'
+}
+
+# overlapped FILE DURATION EXPOSED [OWN]: one kernel's times for each of 100 launches.
+overlapped() {
+    tsv "cycle|index|count|avg_duration_us|trimmed_us|trimmed_se_us|exposed_us${4:+|own_total_us|own_trimmed_us|own_se_us}|kernel_name" \
+        "1|0|100|$2|$2|0.05|${3}00${4:+|${4}00|$4|0.05}|gemm" >"$1"
+}
+
+@test "a kernel that starts early and waits is judged on its own time" {
+    overlapped base.tsv 10 10 10
+    overlapped new.tsv 55 10 10
+    compare --facts | pick verdict change_pct typical_pct judged_on | same 'same|450.00|0.00|own_time'
+    overlapped base.tsv 55 5 5
+    compare --facts | pick verdict change_pct typical_pct judged_on | same 'slower|0.00|100.00|own_time'
+    overlapped base.tsv 20 0 20
+    overlapped new.tsv 60 0 60
+    compare --facts | pick verdict judged_on | same 'slower|duration'
+}
+
+@test "without own times, exposed time stands in, but not for a kernel that is wholly hidden" {
+    overlapped base.tsv 10 10
+    overlapped new.tsv 55 10
+    compare | pick verdict | same same
+    overlapped base.tsv 53 8
+    compare | pick verdict typical_pct | same 'slower|25.00'
+    overlapped base.tsv 55 8
+    compare | pick verdict | same unsure
+    overlapped base.tsv 20 0
+    overlapped new.tsv 60 0
+    compare | pick verdict | same slower
 }
 
 @test "a verdict needs a change past the threshold, and one past the noise" {

@@ -51,7 +51,8 @@ static bool has_all_words(const struct kernel_words *whole, const struct kernel_
 enum hold affinity_hold(const struct kernel *whole, const struct kernel *piece)
 {
     uint32_t work = WORK_BIT(piece->work);
-    if (work & WORK_HEAVY || kernels_share(whole, piece, KEY_JOB))
+    if (work & WORK_HEAVY || piece->is_copy || whole->is_copy ||
+        kernels_share(whole, piece, KEY_JOB))
         return HOLD_NONE;
     if (whole->is_primitive && whole->work != WORK_OPTIMIZER)
         return whole->work == WORK_ACTIVATION && steps_of[whole->work] & work ? HOLD_POSSIBLE
@@ -86,6 +87,8 @@ static int affinity_in_family(const struct kernel *a, const struct kernel *b)
 
 int affinity_of(const struct kernel *a, const struct kernel *b)
 {
+    if (a->is_copy || b->is_copy)
+        return a == b ? AFFINITY_EXACT : AFFINITY_NONE;
     if (a->part != PART_WHOLE || b->part != PART_WHOLE)
         return kernels_share(a, b, KEY_JOB) ? SAME_HELPER : AFFINITY_NONE;
     if (a == b)

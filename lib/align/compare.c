@@ -1,15 +1,21 @@
-/* A comparison's steps: load both runs (model.c), pair their cycles and places (cycles.c), pair
- * what is left (pools.c), judge each group (verdict.c), and write the rows. */
+/* A comparison's steps: load both runs (model.c), pair their rows (match.c), judge each group
+ * (verdict.c), and write the table. */
 #include "align/compare.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "align/groups.h"
+#include "align/match.h"
+
+enum { MOST_LENT_OPERATORS = 8 };
 
 struct writer {
     struct tsv tsv;
-    const struct stats_layout *layout;
-    double scale;
+    const struct model *model;
+    struct stats_layout layout;
+    size_t facts_column;       /* the column of the layout that the facts stand before */
+    struct strbuf lent[SIDES]; /* the operators of the group's other side */
     int64_t new_ns, scaled_ns; /* the new run's total over the rows so far */
 };
 
@@ -28,8 +34,8 @@ static bool check_keys(const struct stats_table *base, const struct stats_table 
     struct strbuf base_keys = {0}, new_keys = {0};
     add_keys(&base_keys, &base->layout);
     add_keys(&new_keys, &new->layout);
-    bool same = base->layout.by_place ==
-                new->layout.by_place &&str_equal(strbuf_str(&base_keys), strbuf_str(&new_keys));
+    bool same = str_equal(strbuf_str(&base_keys), strbuf_str(&new_keys)) &&
+                base->layout.by_place == new->layout.by_place;
     if (!same)
         error_set(err, "%s: this table is %s, and %s is %s; give cyclestats the same --by for both",
                   new->name.ptr, new_keys.ptr, base->name.ptr, base_keys.ptr);
@@ -44,9 +50,9 @@ static bool check_scale(const struct model *model, struct error *err)
     double total_ns = 0;
     for (size_t i = 0; i < new->count; i++)
         total_ns += (double)new->items[i].row->total_ns;
-    return total_ns * model->scale < 0x1p62 ||
+    return total_ns * model->scale.factor < 0x1p62 ||
            error_set(err, "%s: scaled by %g, the times add up to centuries; give a smaller --scale",
-                     new->table->name.ptr, model->scale);
+                     new->table->name.ptr, model->scale.factor);
 }
 
 static int64_t most_runs(const struct stats_table *stats)
@@ -62,10 +68,10 @@ static void note_lone_run(const struct stats_table *base, const struct stats_tab
 {
     bool base_is_lone = most_runs(base) == 1;
     if (base_is_lone != (most_runs(new) == 1))
-        error_note(err,
-                   "%s: one run against several, so it is taken to vary as much as those do; "
-                   "record it again and use cycmerge for a sharper test",
-                   (base_is_lone ? base : new)->name.ptr);
+        error_caveat(err, CAVEAT_ONE_RUN,
+                     "%s: one run against several, so it is taken to vary as much as those do; "
+                     "record it again and use cycmerge for a sharper test",
+                     (base_is_lone ? base : new)->name.ptr);
 }
 
 static void write_header(struct writer *writer)
@@ -73,10 +79,13 @@ static void write_header(struct writer *writer)
     tsv_names(&writer->tsv, "pair group match_type verdict change_pct delta_us impact_us "
                             "typical_pct ci_low_pct ci_high_pct p_value");
     struct strbuf name = {0};
-    for (size_t column = 0; column < 2 * writer->layout->width; column++) {
+    for (size_t column = 0; column < 2 * writer->layout.width; column++) {
+        if (column == 2 * writer->facts_column)
+            tsv_names(&writer->tsv, "scale scale_basis scale_base_count scale_new_count "
+                                    "scale_agreement_pct judged_on doubt");
         strbuf_set_len(&name, 0);
         strbuf_printf(&name, "%s_%s", column % 2 ? "new" : "base",
-                      writer->layout->names[column / 2].ptr);
+                      writer->layout.names[column / 2].ptr);
         tsv_text(&writer->tsv, strbuf_str(&name));
     }
     strbuf_free(&name);
@@ -88,15 +97,68 @@ static int64_t scaled_total_ns(struct writer *writer, const struct stats_row *ne
 {
     int64_t before_ns = writer->scaled_ns;
     writer->new_ns += new ? new->total_ns : 0;
-    writer->scaled_ns = llround((double)writer->new_ns * writer->scale);
+    writer->scaled_ns = llround((double)writer->new_ns * writer->model->scale.factor);
     return writer->scaled_ns - before_ns;
+}
+
+static void write_facts(struct writer *writer, const struct group *group)
+{
+    const struct scale *scale = &writer->model->scale;
+    struct tsv *tsv = &writer->tsv;
+    tsv_significant(tsv, scale->factor, DBL_DECIMAL_DIG);
+    tsv_cstr(tsv, scale_basis_word(scale->basis));
+    tsv_int(tsv, scale->base_count);
+    tsv_int(tsv, scale->new_count);
+    tsv_double(tsv, 100 * scale->agreement, 2);
+    tsv_cstr(tsv, group->on_own_time ? "own_time" : "duration");
+    tsv_cstr(tsv, group->doubt);
+}
+
+/* "aten::add + aten::mul": each operator once, and a few at most. */
+static void join_operators(struct strbuf *out, const struct group *group, enum side side)
+{
+    uint32_t seen[MOST_LENT_OPERATORS];
+    size_t count = 0;
+    for (size_t i = 0; i < group->count[side]; i++) {
+        const struct item *item = group->items[side][i];
+        size_t at = 0;
+        while (at < count && seen[at] != item->op)
+            at++;
+        if (item->op == NO_ID || at < count)
+            continue;
+        if (count == COUNT_OF(seen)) {
+            strbuf_add_cstr(out, " + ...");
+            return;
+        }
+        seen[count++] = item->op;
+        strbuf_printf(out, "%s%.*s", out->len ? " + " : "", STR_ARG(item->row->op));
+    }
+}
+
+/* Fills `row` with the item's, and with the operator, family and short name that it lacks or that
+ * a rule of the user's overrides. Returns it, or NULL for an absent side. */
+static const struct stats_row *complete(struct stats_row *row, const struct writer *writer,
+                                        const struct item *item)
+{
+    if (!item)
+        return NULL;
+    const struct kernel *kernel = item->kernel;
+    *row = *item->row;
+    if (!row->op.len && writer->lent[item->side].len)
+        row->op = strbuf_str(&writer->lent[item->side]);
+    if (row->kernel_name.len && (!row->family.len || kernel->by_user_rule))
+        row->family = intern_text(&writer->model->texts, kernel->keys[KEY_FAMILY]);
+    if (row->kernel_name.len && (!row->short_name.len || kernel->by_user_rule))
+        row->short_name = intern_text(&writer->model->texts, kernel->keys[KEY_SHORT_NAME]);
+    return row;
 }
 
 static void write_row(struct writer *writer, const struct group *group, size_t number,
                       const struct item *base_item, const struct item *new_item)
 {
-    const struct stats_row *base = base_item ? base_item->row : NULL;
-    const struct stats_row *new = new_item ? new_item->row : NULL;
+    struct stats_row rows[SIDES];
+    const struct stats_row *base = complete(&rows[SIDE_BASE], writer, base_item);
+    const struct stats_row *new = complete(&rows[SIDE_NEW], writer, new_item);
     struct tsv *tsv = &writer->tsv;
     tsv_int(tsv, (int64_t)group->pair);
     tsv_int(tsv, (int64_t)number);
@@ -109,9 +171,11 @@ static void write_row(struct writer *writer, const struct group *group, size_t n
     tsv_double(tsv, group->typical.low_pct, 2);
     tsv_double(tsv, group->typical.high_pct, 2);
     tsv_significant(tsv, group->typical.p_value, 3);
-    for (size_t column = 0; column < writer->layout->width; column++) {
-        stats_write_cell(tsv, writer->layout, base, column);
-        stats_write_cell(tsv, writer->layout, new, column);
+    for (size_t column = 0; column < writer->layout.width; column++) {
+        if (column == writer->facts_column)
+            write_facts(writer, group);
+        stats_write_cell(tsv, &writer->layout, base, column);
+        stats_write_cell(tsv, &writer->layout, new, column);
     }
     tsv_end_row(tsv);
 }
@@ -119,6 +183,10 @@ static void write_row(struct writer *writer, const struct group *group, size_t n
 /* The base side's kernels in their order, and the new side's around their mates. */
 static void write_group(struct writer *writer, const struct group *group, size_t number)
 {
+    for (enum side side = SIDE_BASE; side < SIDES && writer->layout.by_place; side++) {
+        strbuf_set_len(&writer->lent[side], 0);
+        join_operators(&writer->lent[side], group, other_side(side));
+    }
     struct item *const *new = group->items[SIDE_NEW], *const *end = new + group->count[SIDE_NEW];
     for (size_t i = 0; i < group->count[SIDE_BASE]; i++) {
         const struct item *base = group->items[SIDE_BASE][i];
@@ -132,19 +200,33 @@ static void write_group(struct writer *writer, const struct group *group, size_t
             write_row(writer, group, number, NULL, *new);
 }
 
+/* The names come last, but a --by table may have any of them among its keys. */
+static size_t first_name_column(const struct stats_layout *layout)
+{
+    int family = stats_field_named(STR("family"));
+    size_t column = layout->width - 1;
+    while (stats_field_named(layout->names[column - 1]) >= family)
+        column--;
+    return column;
+}
+
 static bool write_table(const struct groups *groups, const struct model *model, FILE *out,
                         struct error *err)
 {
-    struct writer writer = {.tsv = tsv_start(out),
-                            .layout = &model->runs[SIDE_BASE].table->layout,
-                            .scale = model->scale};
+    struct writer writer = {
+        .tsv = tsv_start(out), .model = model, .layout = model->runs[SIDE_BASE].table->layout};
+    stats_layout_extend(&writer.layout, model->runs[SIDE_NEW].table->layout.extras);
+    writer.facts_column =
+        model->options.facts ? first_name_column(&writer.layout) : STATS_MAX_WIDTH;
     write_header(&writer);
     for (size_t i = 0; i < groups->count; i++)
         write_group(&writer, &groups->items[i], i + 1);
+    strbuf_free(&writer.lent[SIDE_BASE]);
+    strbuf_free(&writer.lent[SIDE_NEW]);
     return tsv_finish(&writer.tsv, err);
 }
 
-bool compare_tables(struct stats_table *base, struct stats_table *new,
+bool compare_tables(const struct stats_table *base, const struct stats_table *new,
                     const struct kernel_rules *rules, const struct compare_options *options,
                     FILE *out, struct error *err)
 {
@@ -152,19 +234,11 @@ bool compare_tables(struct stats_table *base, struct stats_table *new,
         return false;
     struct model model;
     model_init(&model, base, new, rules, options);
+    match_runs(&model, err);
     bool ok = check_scale(&model, err);
     if (ok) {
-        if (base->layout.by_place) {
-            pair_cycles(&model, err);
-            pair_leftovers(&model);
-            scale_check(&model, err);
-        } else {
-            pair_keys(&model);
-        }
         note_lone_run(base, new, err);
         struct groups groups = groups_collect(&model);
-        if (base->layout.by_place)
-            groups_lend_operators(&groups, &model);
         groups_judge(&groups, &model);
         ok = write_table(&groups, &model, out, err);
         groups_free(&groups);

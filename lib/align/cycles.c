@@ -110,17 +110,17 @@ static void accept_places(struct model *model, const struct alignment *alignment
     /* Fusion leaves kernels over on one side. Both have some where the order differs. */
     size_t strays = MIN(strand_count_free(base), strand_count_free(new));
     if (base->length > ALIGNMENT_MAX_CELLS / new->length)
-        error_note(err,
-                   "%s: warning: cycles of %zu and %zu kernels are too long to align (15,000 on "
-                   "each side), so they were paired by name and time; compare their layers, "
-                   "without seqcycles --level outer",
-                   file, base->length, new->length);
+        error_caveat(err, CAVEAT_PAIRING,
+                     "%s: warning: cycles of %zu and %zu kernels are too long to align (15,000 on "
+                     "each side), so they were paired by name and time; compare their layers, "
+                     "without seqcycles --level outer",
+                     file, base->length, new->length);
     else if (strays >= 20 && 8 * strays >= MIN(base->length, new->length))
-        error_note(err,
-                   "%s: warning: cycle %" PRId64 " runs in another order than the base's cycle "
-                   "%" PRId64 ", so single rows may pair unlike work; their sums hold, as does a "
-                   "comparison of cyclestats --by family",
-                   file, new->slots->item->row->cycle, base->slots->item->row->cycle);
+        error_caveat(err, CAVEAT_PAIRING,
+                     "%s: warning: cycle %" PRId64 " runs in another order than the base's cycle "
+                     "%" PRId64 ", so single rows may pair unlike work; their sums hold, as does a "
+                     "comparison of cyclestats --by family",
+                     file, new->slots->item->row->cycle, base->slots->item->row->cycle);
 }
 
 static bool is_of_steps(const struct trial *trial)

@@ -13,6 +13,8 @@ struct group {
     size_t pair;
 
     const char *match_type, *verdict;
+    const char *doubt; /* why the pairing is unsure, or NULL */
+    bool on_own_time;  /* the verdict leaves out time spent waiting for the launch before */
     double change_pct;
     struct change typical;
 };
@@ -26,9 +28,6 @@ struct groups {
 /* groups.c. The caller frees the result, which points into the model. */
 struct groups groups_collect(struct model *model);
 void groups_free(struct groups *groups);
-
-/* Gives each kernel that has no operator those of its group's other side. */
-void groups_lend_operators(const struct groups *groups, struct model *model);
 
 /* verdict.c. Fills in each group's match type, changes and verdict. */
 void groups_judge(struct groups *groups, const struct model *model);

@@ -34,6 +34,7 @@ static void describe_kernel(struct loader *loader, struct kernel *kernel, uint32
                               .is_backward = traits.is_backward,
                               .is_primitive = traits.is_primitive,
                               .by_user_rule = traits.by_user_rule,
+                              .is_graph = str_starts(name, "CUDA graph"),
                               .named = traits.named};
     set_family(model, kernel, str_of(traits.family));
     kernel_words_add(&kernel->job_words, strbuf_str(&traits.job));
@@ -66,15 +67,8 @@ static const struct kernel *find_kernel(struct loader *loader, const struct stat
         describe_kernel(loader, kernel, id);
     if (!kernel->by_user_rule && row->family.len && !str_is(row->family, FAMILY_UNKNOWN))
         set_family(model, kernel, row->family);
+    kernel->is_copy |= stats_is_copy(row);
     return kernel;
-}
-
-static void fill_in(struct model *model, const struct item *item, struct str *cell, enum key key)
-{
-    if (item->row->kernel_name.len && (!cell->len || item->kernel->by_user_rule)) {
-        struct str text = intern_text(&model->texts, item->kernel->keys[key]);
-        *cell = intern_keep(&model->runs[item->side].table->texts, text);
-    }
 }
 
 static void load_items(struct loader *loader, enum side side)
@@ -84,7 +78,7 @@ static void load_items(struct loader *loader, enum side side)
     run->count = run->table->rows.count;
     run->items = NEW(struct item, run->count);
     for (size_t i = 0; i < run->count; i++) {
-        struct stats_row *row = &run->table->rows.items[i];
+        const struct stats_row *row = &run->table->rows.items[i];
         struct item *item = &run->items[i];
         *item = (struct item){
             .row = row,
@@ -93,12 +87,7 @@ static void load_items(struct loader *loader, enum side side)
             .op = text_id(model, row->op),
             .shapes = text_id(model, row->shapes),
             .typical_ns = fmax((double)(row->trimmed_ns != NA ? row->trimmed_ns : row->avg_ns), 1),
-            .stretch = model->stretch_count++,
-            .joined = item,
-            .position = (double)i + (side == SIDE_NEW ? (double)model->runs[SIDE_BASE].count : 0),
         };
-        fill_in(model, item, &row->family, KEY_FAMILY);
-        fill_in(model, item, &row->short_name, KEY_SHORT_NAME);
     }
 }
 
@@ -120,18 +109,21 @@ static void find_cycles(struct run *run)
             ARRAY_PUSH(&run->cycles, (struct cycle){.items = item, .side = item->side});
         run->cycles.items[run->cycles.count - 1].length++;
     }
-    for (size_t c = 0; c < run->cycles.count; c++) {
-        struct cycle *cycle = &run->cycles.items[c];
-        for (size_t i = 0; i < cycle->length; i++) {
-            cycle->items[i].home = cycle;
-            cycle->items[i].is_variant = i > 0 && is_variant(&cycle->items[i]);
-            if (!cycle->items[i].is_variant)
-                cycle->items[i].stretch = cycle->items[0].stretch;
-            cycle->reps += cycle->items[i].launches / (double)cycle->length;
-        }
-        cycle->spare_reps = cycle->reps;
-        cycle->makeup = makeup_of(cycle);
+}
+
+static void start_cycle(struct cycle *cycle)
+{
+    cycle->reps = 0;
+    for (size_t i = 0; i < cycle->length; i++) {
+        cycle->items[i].home = cycle;
+        cycle->items[i].is_variant = i > 0 && is_variant(&cycle->items[i]);
+        if (!cycle->items[i].is_variant)
+            cycle->items[i].stretch = cycle->items[0].stretch;
+        cycle->reps += cycle->items[i].launches / (double)cycle->length;
     }
+    cycle->spare_reps = cycle->reps;
+    cycle->is_paired = false;
+    cycle->makeup = makeup_of(cycle);
 }
 
 static void mark_parents(const struct run *run)
@@ -145,7 +137,26 @@ static void mark_parents(const struct run *run)
     idmap_free(&parents);
 }
 
-void model_init(struct model *model, struct stats_table *base, struct stats_table *new,
+void model_start(struct model *model, struct scale scale)
+{
+    model->scale = scale;
+    model->stretch_count = 0;
+    for (struct run *run = model->runs; run < model->runs + SIDES; run++) {
+        for (struct item *item = run->items; item < run->items + run->count; item++) {
+            item->launches = (double)item->row->count * (item->side == SIDE_NEW ? scale.factor : 1);
+            item->position = model->stretch_count;
+            item->stretch = model->stretch_count++;
+            item->joined = item;
+            item->mate = NULL;
+            item->home = NULL;
+            item->is_paired = item->by_total = false;
+        }
+        for (size_t c = 0; c < run->cycles.count; c++)
+            start_cycle(&run->cycles.items[c]);
+    }
+}
+
+void model_init(struct model *model, const struct stats_table *base, const struct stats_table *new,
                 const struct kernel_rules *rules, const struct compare_options *options)
 {
     *model = (struct model){
@@ -158,16 +169,12 @@ void model_init(struct model *model, struct stats_table *base, struct stats_tabl
         load_items(&loader, side);
     strbuf_free(&loader.text);
 
-    model->scale = scale_find(model);
-    for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        struct run *run = &model->runs[side];
-        for (size_t i = 0; i < run->count; i++)
-            run->items[i].launches =
-                (double)run->items[i].row->count * (side == SIDE_NEW ? model->scale : 1);
+    for (struct run *run = model->runs; run < model->runs + SIDES; run++) {
         if (run->table->layout.by_place)
             find_cycles(run);
         mark_parents(run);
     }
+    model_start(model, (struct scale){.factor = 1});
 }
 
 void model_free(struct model *model)

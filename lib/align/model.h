@@ -4,8 +4,10 @@
 #ifndef UPLIFTER_ALIGN_MODEL_H
 #define UPLIFTER_ALIGN_MODEL_H
 
-#include "align/compare.h"
+#include "align/options.h"
+#include "align/scale.h"
 #include "kernel/traits.h"
+#include "stats/table.h"
 
 enum side { SIDE_BASE, SIDE_NEW, SIDES };
 
@@ -23,13 +25,16 @@ struct kernel { /* one for each demangled name */
     enum kernel_part part;
     bool is_known; /* it has a family, if only one of the user's */
     bool is_fusion, is_primitive, is_backward;
+    bool is_copy;     /* a copy or a memset, and no kernel */
+    bool is_graph;    /* a whole graph, recorded as one launch */
+    bool is_nameless; /* its name says nothing, so two of that name need not be the same */
     bool by_user_rule;
     uint32_t named;
     struct kernel_words job_words, all_words;
 };
 
 struct item {
-    struct stats_row *row;
+    const struct stats_row *row;
     const struct kernel *kernel;
     enum side side;
     uint32_t op, shapes; /* or NO_ID */
@@ -70,7 +75,7 @@ struct cycle {
 };
 
 struct run {
-    struct stats_table *table;
+    const struct stats_table *table;
     struct item *items; /* in the table's order: cycles, then loose launches */
     size_t count;
     ARRAY(struct cycle) cycles;
@@ -79,15 +84,18 @@ struct run {
 struct model {
     struct compare_options options;
     struct run runs[SIDES];
-    double scale;
+    struct scale scale;
     uint32_t stretch_count;
     struct kernel *kernels;
     struct intern names, texts;
 };
 
-/* model.c. Fills in the tables' families and short names. The caller frees the model. */
-void model_init(struct model *model, struct stats_table *base, struct stats_table *new,
+/* The model points into the tables. The caller frees it. */
+void model_init(struct model *model, const struct stats_table *base, const struct stats_table *new,
                 const struct kernel_rules *rules, const struct compare_options *options);
+
+/* Undoes all pairing, and counts the launches at this scale. */
+void model_start(struct model *model, struct scale scale);
 void model_free(struct model *model);
 
 struct item *item_group(struct item *item);
@@ -108,12 +116,6 @@ static inline bool kernel_is_landmark(const struct kernel *kernel)
 {
     return WORK_BIT(kernel->work) & WORK_HEAVY && kernel->part == PART_WHOLE;
 }
-
-/* scale.c. What the new run's totals are multiplied by to stand for the base run's work. */
-double scale_find(const struct model *model);
-
-/* Warns where the scale is a guess, and the paired cycles contradict it. */
-void scale_check(const struct model *model, struct error *err);
 
 /* cycles.c. Pairs cycles, and the places in them. */
 void pair_cycles(struct model *model, struct error *err);

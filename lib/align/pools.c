@@ -102,6 +102,8 @@ enum reach { LOOSE_LAUNCHES, UNPAIRED_CYCLES, ALL_PLACES };
  * name, or as a GEMM or the like; a helper goes where its family goes. */
 static bool is_within(const struct item *item, enum reach reach, enum key key)
 {
+    if (item->kernel->is_copy && key != KEY_NAME)
+        return false;
     if (item->is_paired || (reach == LOOSE_LAUNCHES && !is_loose(item)))
         return false;
     if (reach != ALL_PLACES)

@@ -40,7 +40,7 @@ static void for_each_bucket(struct alignment *alignment, enum key key, bucket_ac
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
         const struct strand *strand = &alignment->strands[side];
         for (struct slot *slot = strand->slots; slot < strand->slots + strand->length; slot++)
-            if (key == KEY_NAME ? !has_namesake(slot) : !slot->mate)
+            if (key == KEY_NAME ? !has_namesake(slot) : !slot->mate && !slot->item->kernel->is_copy)
                 ARRAY_PUSH(&all, (struct candidate){slot, slot->item->kernel->keys[key]});
     }
     if (all.count)

@@ -6,13 +6,17 @@
  *
  * The two times are tested on trimmed means, which one stalled launch cannot move. Plain means
  * serve where a table has no others, and where alternatives of unlike length face a row that mixes
- * them, as the trimmed mean of a mixture is not the mixture of the trimmed means. */
+ * them, as the trimmed mean of a mixture is not the mixture of the trimmed means.
+ *
+ * A kernel that is started early (dependent launch) waits for the one before it, and its duration
+ * includes that wait. So where launches of one stream overlap, the test is on own time. A table
+ * without --facts has only exposed time, which knows nothing of streams. That stands in where the
+ * kernel is partly exposed on both sides, and proves a change only if the duration moved with it.
+ */
 #include <math.h>
 
 #include "align/groups.h"
-
-/* The mean distance of alternatives from their average, up to which they count as one length. */
-static const double most_unevenness = 0.05;
+#include "align/tuning.h"
 
 struct tally { /* of one stretch, in the group that is being judged */
     double launches, typical_ns;
@@ -57,12 +61,65 @@ static struct shape shape_of(const struct judge *judge, struct item *const *item
                        fabs(tally->typical_ns - total_ns / shape.jobs);
     }
     shape.kernels /= shape.jobs;
-    shape.is_even = distance_ns <= most_unevenness * total_ns;
+    shape.is_even = distance_ns <= MOST_UNEVENNESS * total_ns;
     return shape;
 }
 
+enum clock { CLOCK_DURATION, CLOCK_OWN, CLOCK_EXPOSED };
+
+static bool has_own_time(const struct stats_row *row)
+{
+    return row->own_total_ns != NA && row->own_trimmed_ns != NA;
+}
+
+/* The share of the side's time that the clock counts; NAN if some row does not say. */
+static double share_counted(const struct group *group, enum side side, enum clock clock)
+{
+    double counted_ns = 0, total_ns = 0;
+    for (size_t i = 0; i < group->count[side]; i++) {
+        const struct stats_row *row = group->items[side][i]->row;
+        if (clock == CLOCK_OWN ? !has_own_time(row) : row->exposed_ns == NA)
+            return NAN;
+        counted_ns += (double)(clock == CLOCK_OWN ? row->own_total_ns : row->exposed_ns);
+        total_ns += (double)row->total_ns;
+    }
+    return total_ns > 0 ? counted_ns / total_ns : 1;
+}
+
+static enum clock clock_for(const struct group *group)
+{
+    double base = share_counted(group, SIDE_BASE, CLOCK_OWN);
+    double new = share_counted(group, SIDE_NEW, CLOCK_OWN);
+    if (!isnan(base) && !isnan(new))
+        return fmin(base, new) < 1 - LEAST_OVERLAP && fmin(base, new) > 0 ? CLOCK_OWN
+                                                                          : CLOCK_DURATION;
+
+    /* Communication is exposed only where nothing else runs. */
+    base = share_counted(group, SIDE_BASE, CLOCK_EXPOSED);
+    new = share_counted(group, SIDE_NEW, CLOCK_EXPOSED);
+    bool shows_a_tail = base >= LEAST_OVERLAP && new >= LEAST_OVERLAP;
+    return shows_a_tail && fmin(base, new) < 1 - LEAST_OVERLAP &&
+                   group->items[SIDE_BASE][0]->kernel->work != WORK_COMMUNICATION
+               ? CLOCK_EXPOSED
+               : CLOCK_DURATION;
+}
+
+static struct estimate estimate_of(const struct judge *judge, const struct item *item,
+                                   enum clock clock, bool trimmed)
+{
+    const struct stats_row *row = item->row;
+    if (clock == CLOCK_OWN && trimmed)
+        return estimate_own(row);
+    struct estimate time =
+        trimmed ? estimate_trimmed(row) : estimate_plain(row, judge->tick_ns[item->side]);
+    if (clock != CLOCK_DURATION && row->total_ns > 0)
+        time.mean_ns *= (double)(clock == CLOCK_OWN ? row->own_total_ns : row->exposed_ns) /
+                        (double)row->total_ns;
+    return time;
+}
+
 static struct estimate time_of(const struct judge *judge, const struct group *group, enum side side,
-                               double jobs, bool trimmed)
+                               double jobs, enum clock clock, bool trimmed)
 {
     bool has_runs = false;
     for (size_t i = 0; i < group->count[side]; i++)
@@ -71,8 +128,7 @@ static struct estimate time_of(const struct judge *judge, const struct group *gr
     struct estimate_sum sum = {0};
     for (size_t i = 0; i < group->count[side]; i++) {
         const struct item *item = group->items[side][i];
-        struct estimate part =
-            trimmed ? estimate_trimmed(item->row) : estimate_plain(item->row, judge->tick_ns[side]);
+        struct estimate part = estimate_of(judge, item, clock, trimmed);
         if (has_runs && part.runs == 1)
             part.error_ns = NAN; /* it is that of launches, and no measure of runs */
         estimate_sum_add(&sum, part, judge->tallies[item->stretch].launches / jobs);
@@ -116,14 +172,21 @@ static void measure(const struct judge *judge, struct group *group)
     group->match_type = by_place ? match_type_of(group, shapes) : "exact";
 
     struct estimate plain[SIDES], typical[SIDES];
-    bool trimmed = base->has_trimmed && new->has_trimmed && base->is_even &&new->is_even;
+    bool trimmed = base->has_trimmed && base->is_even && shapes[SIDE_NEW].has_trimmed &&
+                   shapes[SIDE_NEW].is_even;
+    enum clock clock = clock_for(group);
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        plain[side] = time_of(judge, group, side, shapes[side].jobs, false);
-        typical[side] =
-            trimmed ? time_of(judge, group, side, shapes[side].jobs, true) : plain[side];
+        plain[side] = time_of(judge, group, side, shapes[side].jobs, CLOCK_DURATION, false);
+        typical[side] = time_of(judge, group, side, shapes[side].jobs, clock, trimmed);
     }
+    group->on_own_time = clock != CLOCK_DURATION;
     group->change_pct = change_pct(plain[SIDE_BASE].mean_ns, plain[SIDE_NEW].mean_ns);
     group->typical = change_between(typical[SIDE_BASE], typical[SIDE_NEW]);
+
+    double duration_gain_ns = plain[SIDE_NEW].mean_ns - plain[SIDE_BASE].mean_ns;
+    double gain_ns = typical[SIDE_NEW].mean_ns - typical[SIDE_BASE].mean_ns;
+    if (clock == CLOCK_EXPOSED && duration_gain_ns * gain_ns < gain_ns * gain_ns / 2)
+        group->typical = (struct change){group->typical.pct, NAN, NAN, NAN};
 }
 
 static const char *verdict_of(const struct change *change, const struct compare_options *options)

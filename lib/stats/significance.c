@@ -18,17 +18,27 @@ static int64_t runs_of(const struct stats_row *row)
     return row->runs > 1 ? row->runs : 1;
 }
 
-struct estimate estimate_trimmed(const struct stats_row *row)
+static struct estimate trimmed_of(const struct stats_row *row, int64_t mean_ns, int64_t error_ns)
 {
     /* Across runs it is the mean of the runs' trimmed means, and no run is trimmed away. */
     int64_t kept = row->runs > 1 ? row->runs : row->count - 2 * (row->count / 5);
-    bool known = row->trimmed_se_ns != NA && kept > 1;
+    bool known = error_ns != NA && kept > 1;
     return (struct estimate){
-        .mean_ns = (double)row->trimmed_ns,
-        .error_ns = known ? fmax((double)row->trimmed_se_ns, least_error_ns) : NAN,
+        .mean_ns = (double)mean_ns,
+        .error_ns = known ? fmax((double)error_ns, least_error_ns) : NAN,
         .freedom = (double)(kept - 1),
         .runs = runs_of(row),
     };
+}
+
+struct estimate estimate_trimmed(const struct stats_row *row)
+{
+    return trimmed_of(row, row->trimmed_ns, row->trimmed_se_ns);
+}
+
+struct estimate estimate_own(const struct stats_row *row)
+{
+    return trimmed_of(row, row->own_trimmed_ns, row->own_se_ns);
 }
 
 struct estimate estimate_plain(const struct stats_row *row, int64_t tick_ns)
@@ -48,6 +58,8 @@ struct estimate estimate_plain(const struct stats_row *row, int64_t tick_ns)
 
 int64_t estimate_tick_ns(const struct stats_table *stats)
 {
+    if (stats->rows.count && stats->rows.items[0].tick_ns != NA)
+        return stats->rows.items[0].tick_ns;
     int64_t *extremes_ns = NEW(int64_t, 2 * stats->rows.count);
     size_t count = 0;
     for (size_t i = 0; i < stats->rows.count; i++) {

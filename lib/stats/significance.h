@@ -14,10 +14,13 @@ struct estimate {
 /* A row's trimmed mean, for Yuen's test. The row must have one. */
 struct estimate estimate_trimmed(const struct stats_row *row);
 
+/* The same for its own time (row.h). */
+struct estimate estimate_own(const struct stats_row *row);
+
 /* A row's plain mean, for Welch's test. */
 struct estimate estimate_plain(const struct stats_row *row, int64_t tick_ns);
 
-/* The clock's tick, as far as the table's shortest and longest launches show it. */
+/* The clock's tick: the table's tick_us, or else what its shortest and longest launches show. */
 int64_t estimate_tick_ns(const struct stats_table *stats);
 
 struct estimate_sum { /* all zero is empty; the fields are private */
