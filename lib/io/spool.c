@@ -121,6 +121,13 @@ size_t spool_read(struct spool *spool, char *buffer, size_t capacity, struct err
     return bytes.len;
 }
 
+void spool_rewind(struct spool *spool)
+{
+    spool->file_read = 0;
+    spool->tail_read = spool->taken = 0;
+    strbuf_set_len(&spool->ahead, 0);
+}
+
 void spool_free(struct spool *spool)
 {
     if (!spool)

@@ -20,6 +20,9 @@ struct str spool_take(struct spool *spool, size_t len, struct error *err);
 /* The same into a buffer; returns the length. */
 size_t spool_read(struct spool *spool, char *buffer, size_t capacity, struct error *err);
 
+/* The next take or read starts from the first byte again. */
+void spool_rewind(struct spool *spool);
+
 /* Accepts NULL. */
 void spool_free(struct spool *spool);
 
