@@ -8,6 +8,8 @@ int main(int argc, char **argv)
         CLI_FLAG("raw", &want.raw, "print every counter as recorded, one a row"),
         FILTER_KERNEL_OPTIONS(&want.filter),
         CLI_FLAG("strict", &want.strict, "fail on damaged input, in place of a warning"),
+        CLI_CHOICE("occupancy", "vendor|pass", &want.occupancy,
+                   "on AMD, as rocprof-compute gives it (the default), or from one pass"),
         CLI_END,
     };
     const struct cli_program program = {

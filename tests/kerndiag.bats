@@ -50,6 +50,27 @@ load common
         kerndiag | pick value | tail -1 | same 2.000
 }
 
+@test "a kernel is far below every roof only if its flops, bytes and roofs are all known" {
+    tsv 'arch|duration_us|flops_f16|flops_f32|flops_f64|flops_matrix|l2_bytes|dram_bytes|roof_l2_gbs|roof_dram_gbs|roof_f32_gflops|kernel_name' \
+        'sm_90|100|0|1000000|0|0|1000|1000|4000|1000|10000|all known' \
+        'sm_90|100|0|1000000|0|NA|1000|1000|4000|1000|10000|tensor cores not counted' \
+        'gfx942|100|0|1000000|0|5|1000|1000|4000|1000|10000|no matrix roof' \
+        'gfx950|100|0|1000000|0|0|1000|NA|4000|1000|10000|no bytes' \
+        'gfx942|100|0|1000000|0|0|1000|1000|4000|NA|10000|no memory roof' \
+        'gfx942|100|0|1000000|0|0|NA|1000|4000|1000|10000|no bytes at L2' \
+        'gfx942|100|NA|NA|NA|NA|1000|1000|4000|1000|10000|no flops' \
+        'gfx942|100|NA|NA|NA|NA|NA|90000000|4000|1000|10000|at a roof all the same' |
+        kerndiag | awk -F '\t' 'NR == 1 || $1 == "diagnoseOnly"' | pick flagged advice | sed 's/[.:] .*//' | same \
+        'no|Far below every known roof' \
+        'NA|Cannot tell what bounds it, since '{flops_matrix,roof_matrix_gflops,dram_bytes,roof_dram_gbs,l2_bytes,flops}' is unknown' \
+        'no|Bound by DRAM bandwidth'
+}
+
+@test "two of NVIDIA's half-precision flops weigh as one in single precision" {
+    tsv 'arch|duration_us|flops_f16|flops_f32|roof_f32_gflops|kernel_name' 'sm_90|1|800000|0|1000|a' 'gfx942|1|800000|0|1000|b' |
+        kerndiag | awk -F '\t' '$1 == "diagnoseOnly" { print $4 }' | same 40.000 80.000
+}
+
 @test "missing counters get the command that collects them on that GPU" {
     tsv 'arch|atomics|kernel_name' 'gfx90a|NA|a' 'gfx942|NA|b' 'sm_90|NA|c' 'NA|NA|d' 'cpu|NA|e' |
         kerndiag --formula atomicContention | pick advice >said.txt
@@ -86,6 +107,26 @@ load common
         same 'no|0.000|15.500|40.000' 'yes|1.000|2.000|9.000' 'yes|3.000|0.000|8.000' 'no|0.000|NA|NA'
     pick advice <findings.tsv | cut -d. -f1 | same Fixed 'Not fixed' 'New since before' NA
     grep -F 'took 40.0 µs and now takes 10.0 µs (-75%)' findings.tsv
+}
+
+@test "a cure that costs time is not called a fix" {
+    tsv 'duration_us|conflicts_per_access|kernel_name' '2|5|a' '100|5|b' >before.tsv
+    tsv 'duration_us|conflicts_per_access|kernel_name' '274|0|a' '103|0|b' >after.tsv
+    run -0 --separate-stderr kerndiag --formula bankConflict before.tsv after.tsv
+    said 'after.tsv: warning: a: a call takes 137 times as long'
+    [[ ${lines[1]} == *$'\tNo longer flagged. A call took '*' Warning: a call takes 137 times as long'* ]]
+    [[ ${lines[2]} == *$'\tFixed. '* ]]
+}
+
+@test "runs of unlike work get a warning, and another grid for the same flops gets none" {
+    local header='arch|threads|flops|conflicts_per_access|kernel_name'
+    tsv "$header" 'sm_80|64|900|5|a' 'sm_80|4096|NA|5|b' 'sm_80|64|900|5|c' 'sm_80|64|900|5|d' >before.tsv
+    tsv "$header" 'sm_80|64|300|0|a' 'sm_80|64|NA|0|b' 'sm_90|64|900|0|c' 'sm_80|256|900|0|d' >after.tsv
+    run -0 --separate-stderr kerndiag --formula bankConflict before.tsv after.tsv
+    said 'a: a call had 900 flops before and has 300 now'
+    said 'b: a call had 4,096 threads before and has 64 now'
+    said 'c: it ran on sm_80 before and on sm_90 now'
+    pick advice <<<"$output" | cut -d. -f1 | same 'No longer flagged'{,,} Fixed
 }
 
 @test "a kernel that its fix took out of the top is still shown" {

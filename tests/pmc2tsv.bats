@@ -58,6 +58,25 @@ FABRIC=(TCC_EA0_RDREQ_sum=100 TCC_EA0_RDREQ_32B_sum=10 TCC_EA0_WRREQ_sum=50 TCC_
     pmc2tsv gfx90a gfx942 gfx950 | pick dram_bytes | same 8320 10240 13440
 }
 
+@test "MI350's reads are known by their sizes alone, as --roof-only records them" {
+    amd w gfx950 TCC_EA0_RDREQ_{32B_sum=1,64B_sum=10,128B_sum=100} TCC_EA0_WRREQ_{sum=5,64B_sum=5}
+    pmc2tsv w | pick dram_bytes | same $((32 + 640 + 12800 + 320))
+}
+
+@test "AMD's integer matrix operations count, against their own roof" {
+    amd w gfx942 SQ_INSTS_VALU_MFMA_MOPS_{F16=1,I8=9}
+    printf '%s\n' device,HBMBw,MFMAF16Flops,MFMAI8Ops 0,1400,160,320 >w/roofline.csv
+    pmc2tsv w | pick flops_matrix roof_matrix_gflops | same '5120|320.000'
+}
+
+@test "the memory's channels are read under their old name and their new" {
+    for name in num_hbm_channels num_memory_channels; do
+        amd w gfx942
+        printf '%s\n' gpu_arch,max_mclk,$name gfx942,1000,100 >w/sysinfo.csv
+        pmc2tsv w | pick roof_dram_gbs | same 3200.000
+    done
+}
+
 @test "one channel, and a repeat from another pass, are not the counter" {
     amd w gfx90a 'TCC_HIT[0]=1' TCC_HIT_sum_3=2 TCC_HIT_sum=30 TCC_MISS_sum=10
     pmc2tsv w | pick l2_hit_pct | same 75.000
@@ -79,6 +98,17 @@ FABRIC=(TCC_EA0_RDREQ_sum=100 TCC_EA0_RDREQ_32B_sum=10 TCC_EA0_WRREQ_sum=50 TCC_
     echo 1,copy,5 >>w/SQ_LEVEL_WAVES.csv
     run -0 --separate-stderr pmc2tsv w
     said 'it has 2 dispatches and the counters have 1'
+}
+
+@test "passes that disagree on the cycles get a warning, and --occupancy pass uses one alone" {
+    amd w gfx942 GRBM_GUI_ACTIVE=10000
+    printf '%s\n' Dispatch_ID,Kernel_Name,SQ_ACCUM_PREV_HIRES,GRBM_GUI_ACTIVE 0,copy,800000,2000 >w/SQ_LEVEL_WAVES.csv
+    run -0 --separate-stderr pmc2tsv w
+    said 'occupancy_pct is about 5.0 times too low'
+    pick occupancy_pct <<<"$output" | same 5.000
+    run -0 --separate-stderr pmc2tsv --occupancy pass w
+    [ "${stderr-}" = "" ]
+    pick occupancy_pct <<<"$output" | same 25.000
 }
 
 @test "roofs come from the clocks, unless they were measured" {
@@ -150,6 +180,31 @@ FABRIC=(TCC_EA0_RDREQ_sum=100 TCC_EA0_RDREQ_32B_sum=10 TCC_EA0_WRREQ_sum=50 TCC_
     printf '%s\n' $LONG 1,2,20,64,a,64,TCC_MISS_sum,3,0,10 >'out[1]/pmc_2/host/20_counter_collection.csv'
     printf '%s\n' $LONG 1,2,21,64,b,64,TCC_MISS_sum,1,0,10 >'out[1]/pmc_2/host/21_counter_collection.csv'
     pmc2tsv 'out[1]' | pick l2_hit_pct kernel_name | same '25.000|a' 'NA|a' 'NA|b'
+}
+
+@test "a folder from rocpd convert is read, with its agents" {
+    printf '%s\n' $LONG '1,Agent 2,7,64,a,64,SQ_INSTS_LDS,4,10,30' | tee out_{,spm_}counter_collection_trace.csv >/dev/null
+    printf '%s\n' Guid,Logical_Node_Id,Name g,2,gfx942 >out_agent_info.csv
+    pmc2tsv . | pick arch lds_insts | same 'gfx942|4'
+}
+
+@test "under iteration multiplexing a dispatch takes the other counters from its kernel's" {
+    printf '%s\n' $LONG 1,2,7,64,a,64,TCC_HIT_sum,1,0,10 2,2,7,64,b,64,TCC_HIT_sum,9,0,10 \
+        3,2,7,64,a,64,TCC_MISS_sum,3,0,20 4,2,7,64,b,64,TCC_MISS_sum,1,0,10 5,2,7,64,a,64,TCC_HIT_sum,3,0,30 >all.csv
+    run -0 --separate-stderr pmc2tsv all.csv
+    said 'iteration multiplexing'
+    [[ ${stderr-} != *warning* ]]
+    pick duration_us l2_hit_pct kernel_name <<<"$output" |
+        same '0.010|25.000|a' '0.010|90.000|b' '0.020|25.000|a' '0.010|90.000|b' '0.030|50.000|a'
+    pmc2tsv --raw all.csv | wc -l | same 6
+}
+
+@test "multiplexed dispatches of another size or device are not joined" {
+    printf '%s\n' $LONG 1,2,7,64,a,64,TCC_HIT_sum,1,0,10 2,2,7,64,a,64,TCC_MISS_sum,3,0,10 \
+        3,2,7,128,a,64,TCC_HIT_sum,2,0,10 4,3,7,64,a,64,TCC_HIT_sum,2,0,10 >all.csv
+    run -0 --separate-stderr pmc2tsv all.csv
+    said '2 dispatches still lack some counters'
+    pick l2_hit_pct <<<"$output" | same 25.000 25.000 NA NA
 }
 
 @test "a workload without dispatches exits 1 with its header, and names both causes" {
@@ -255,6 +310,52 @@ FABRIC=(TCC_EA0_RDREQ_sum=100 TCC_EA0_RDREQ_32B_sum=10 TCC_EA0_WRREQ_sum=50 TCC_
         pmc2tsv | pick flops flops_f32 flops_f64 flops_matrix | same '40400|40000|400|NA'
 }
 
+@test "NVIDIA's instructions on halves work on pairs" {
+    ncu_raw smsp__sass_thread_inst_executed_op_h{add_pred_on.sum'|inst|1',mul_pred_on.sum'|inst|10',fma_pred_on.sum'|inst|100'} |
+        pmc2tsv | pick flops_f16 | same 422
+}
+
+@test "compute capability 10.0 has packed single precision, and without its counters no total" {
+    local op=smsp__sass_thread_inst_executed_op
+    local plain=("$op"_f{add,mul,fma}'_pred_on.sum|inst|1000')
+    ncu_raw "${plain[@]}" "$op"_f{add2_pred_on.sum'|inst|1',mul2_pred_on.sum'|inst|10',fma2_pred_on.sum'|inst|100'} |
+        sed 's/"8.6"/"10.0"/' | pmc2tsv | pick arch flops_f32 | same 'sm_100|4422'
+    ncu_raw "${plain[@]}" | sed 's/"8.6"/"10.0"/' | pmc2tsv | pick flops_f32 | same NA
+    ncu_raw "${plain[@]}" | sed 's/"8.6"/"12.0"/' | pmc2tsv | pick flops_f32 | same 4000
+}
+
+# tensor NAME PER_CYCLE PEAK: two metrics for ncu_raw, a line each.
+tensor() {
+    printf '%s\n' "sm__ops_path_tensor_$1.sum.per_cycle_elapsed||$2" "sm__ops_path_tensor_$1.sum.peak_sustained||$3"
+}
+CLOCK=('gpu__time_duration.sum|us|1' 'sm__cycles_elapsed.avg.per_second|Ghz|2')
+
+@test "tensor operations count once, against the dense roof of the type most used" {
+    mapfile -t metrics < <(tensor src_bf16_dst_fp32 300 800
+        tensor src_bf16_dst_fp32_realtime 300 800
+        tensor op_hgmma_src_bf16_dst_fp32_sparsity_off 290 400
+        tensor op_hgmma_src_bf16_dst_fp32_sparsity_on 0 800
+        tensor op_hmma_src_bf16_dst_fp32_sparsity_off 10 200
+        tensor src_int8 5 1600)
+    ncu_raw "${CLOCK[@]}" "${metrics[@]}" | pmc2tsv | pick flops flops_matrix roof_matrix_gflops |
+        same "$((305 * 2000))|$((305 * 2000))|800.000"
+}
+
+@test "dense and sparse tensor operations add up where no counter holds both" {
+    mapfile -t metrics < <(tensor src_int8_sparsity_off 1 400 && tensor src_int8_sparsity_on 7 800)
+    ncu_raw "${CLOCK[@]}" "${metrics[@]}" | pmc2tsv | pick flops_matrix roof_matrix_gflops | same '16000|1600.000'
+    ncu_raw 'sm__ops_path_tensor_src_fp16_dst_fp'{16,32}'.sum||1,000' | pmc2tsv | pick flops_matrix | same 2000
+    ncu_raw 'gpu__time_duration.sum|us|0' 'sm__ops_path_tensor_src_fp64.sum||0' | pmc2tsv | pick flops_matrix | same NA
+}
+
+@test "without those counters, tensor operations are known only on Volta or if the cores were idle" {
+    local busy=sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_elapsed
+    ncu_raw "$busy|%|0" | pmc2tsv | pick flops_matrix | same 0
+    ncu_raw "$busy|%|60" 'sm__inst_executed_pipe_tensor.sum|inst|3' >busy.csv
+    pmc2tsv busy.csv | pick flops_matrix | same NA
+    sed 's/"8.6"/"7.0"/' busy.csv | pmc2tsv | pick flops_matrix | same 1536
+}
+
 @test "conflicts come from the ideal wavefronts before the hardware's own count" {
     local hardware=('l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum||40'
         'l1tex__data_pipe_lsu_wavefronts_mem_shared.sum||140')
@@ -296,6 +397,21 @@ FABRIC=(TCC_EA0_RDREQ_sum=100 TCC_EA0_RDREQ_32B_sum=10 TCC_EA0_WRREQ_sum=50 TCC_
 END
     pick arch duration_us dram_bytes l2_hit_pct coalescing_pct conflicts_per_access <table.tsv |
         same 'sm|2000.000|6000000|80.500|25.000|0.250' 'sm|NA|NA|NA|NA|NA'
+}
+
+@test "a table of NUMA nodes among the details is no damage, but a short row is" {
+    cat <<'END' >details.csv
+"ID","Kernel Name","Section Name","Body Item Label","Metric Name","Metric Unit","Metric Value"
+"0","k","SOL","","Duration","us","2",
+"GPU ID","GPU Name","NUMA ID by CPU Affinity","CPU Affinity","NUMA ID by Memory Affinity"
+"0","NVIDIA T400","0","0-15","0"
+"1","NVIDIA H100","0","0-15","0"
+"0","k","Memory","","L2 Hit Rate","%","80",
+END
+    pmc2tsv --strict details.csv | pick duration_us l2_hit_pct kernel_name | same '2.000|80.000|k'
+    echo '"0","k","Memory","","L1/TEX Hit Rate"' >>details.csv
+    run -2 --separate-stderr pmc2tsv --strict details.csv
+    said 'details.csv:7:'
 }
 
 @test "the window's export has a column a launch" {

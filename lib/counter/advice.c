@@ -5,16 +5,38 @@
 #include "base/human.h"
 #include "counter/collect.h"
 
-/* Shares of a roof: past the first a kernel is bound by it, and below the second by none. */
-enum { BOUND_PCT = 60, FAR_PCT = 30, LOW_OCCUPANCY_PCT = 30 };
+#define COLLECT "Collect with: "
+#define WARNING "Warning: "
+
+enum { LOW_OCCUPANCY_PCT = 30 };
+
+/* Ratios between two runs' means. Past the first a call got slower, and past the second the runs
+ * did unlike work. */
+#define SLOWER_RATIO 1.1
+#define UNLIKE_RATIO 1.25
 
 /* A launch of under this many microseconds is mostly its own start and end. */
 enum { BRIEF_US = 10 };
+
+static void add_unknown_roof(struct strbuf *out, const struct counter_kernel *kernel)
+{
+    enum metric unknown = kernel_unknown_for_roofs(kernel);
+    if (unknown != METRIC_COUNT)
+        strbuf_printf(out, "Cannot tell what bounds it, since %s is unknown. ",
+                      metric_name(unknown));
+}
 
 static void add_what_to_collect(struct strbuf *out, const struct counter_kernel *kernel,
                                 enum diagnosis diagnosis)
 {
     enum maker maker = kernel_maker(kernel);
+    if (diagnosis == NEAREST_ROOF)
+        add_unknown_roof(out, kernel);
+    if (diagnosis == NEAREST_ROOF &&
+        (str_is(kernel->rows->arch, "gfx906") || str_is(kernel->rows->arch, "gfx908"))) {
+        strbuf_add_cstr(out, "GPUs before MI200 do not count flops.");
+        return;
+    }
     if (maker == MAKER_CPU) {
         strbuf_add_cstr(out, diagnosis != NEAREST_ROOF
                                  ? "This formula is for GPU kernels."
@@ -31,7 +53,7 @@ static void add_what_to_collect(struct strbuf *out, const struct counter_kernel 
         counter_kernel_mean(kernel, METRIC_ATOMICS) > 0)
         strbuf_add_cstr(out, "It has atomics, but only those that leave the L2 cache are timed, "
                              "and none was seen to. ");
-    strbuf_add_cstr(out, maker == MAKER_UNKNOWN ? "Collect on AMD with: " : "Collect with: ");
+    strbuf_add_cstr(out, maker == MAKER_UNKNOWN ? "Collect on AMD with: " : COLLECT);
     if (maker != MAKER_NVIDIA)
         collect_add_diagnosis_command(out, MAKER_AMD, kernel->rows->arch, diagnosis);
     if (maker == MAKER_UNKNOWN)
@@ -131,7 +153,7 @@ static void add_roof(struct strbuf *out, const struct counter_kernel *kernel,
     else
         strbuf_add_cstr(out, "Far below every known roof: look for stalls, such as dependent "
                              "loads, barriers and divergence, or for work that is not counted "
-                             "(integers, NVIDIA's tensor cores).");
+                             "(integers, conversions).");
 }
 
 static void start_sentence(struct strbuf *out)
@@ -154,19 +176,57 @@ void advice_add(struct strbuf *out, const struct counter_kernel *kernel,
         add_cure(out, kernel_maker(kernel) == MAKER_NVIDIA, finding);
 }
 
-void advice_add_change(struct strbuf *out, const struct counter_kernel *before,
-                       const struct counter_kernel *after, const struct finding *finding)
+static double ratio_of_means(const struct counter_kernel *before,
+                             const struct counter_kernel *after, enum metric metric)
 {
-    static const char *const if_flagged_before[] = {
-        [FLAG_UNKNOWN] = "Flagged before.", [FLAG_NO] = "Fixed.", [FLAG_YES] = "Not fixed."};
-    enum flag was = diagnose(before, finding->diagnosis).flag;
-    if (was == FLAG_YES)
-        strbuf_add_cstr(out, if_flagged_before[finding->flag]);
-    else if (was == FLAG_NO && finding->flag == FLAG_YES)
-        strbuf_add_cstr(out, "New since before.");
-    else if (finding->diagnosis != NEAREST_ROOF)
-        return;
+    return counter_kernel_mean(after, metric) / counter_kernel_mean(before, metric);
+}
 
+/* A fix may rightly change the grid, so threads count only where flops cannot tell. */
+static bool add_unlike_work(struct strbuf *out, const struct counter_kernel *before,
+                            const struct counter_kernel *after)
+{
+    struct str old_arch = before->rows->arch, new_arch = after->rows->arch;
+    if (old_arch.len > strlen("sm") && new_arch.len > strlen("sm") &&
+        !str_equal(old_arch, new_arch)) {
+        strbuf_printf(out, "it ran on %.*s before and on %.*s now, so the runs do not compare",
+                      STR_BRIEF(old_arch), STR_BRIEF(new_arch));
+        return true;
+    }
+    enum metric work =
+        isnan(ratio_of_means(before, after, METRIC_FLOPS)) ? METRIC_THREADS : METRIC_FLOPS;
+    double ratio = ratio_of_means(before, after, work);
+    if (!(fmax(ratio, 1 / ratio) > UNLIKE_RATIO))
+        return false;
+    strbuf_printf(out,
+                  "a call had %s %s before and has %s now, so the runs may have done unlike work",
+                  human_number(counter_kernel_mean(before, work), 0, false).text, metric_name(work),
+                  human_number(counter_kernel_mean(after, work), 0, false).text);
+    return true;
+}
+
+bool advice_add_doubt(struct strbuf *out, const struct counter_kernel *before,
+                      const struct counter_kernel *after, const struct finding *finding)
+{
+    enum flag was = diagnose(before, finding->diagnosis).flag;
+    if (was != FLAG_YES && finding->flag != FLAG_YES && finding->diagnosis != NEAREST_ROOF)
+        return false;
+    if (add_unlike_work(out, before, after))
+        return true;
+    double slowdown = ratio_of_means(before, after, METRIC_DURATION_US);
+    if (was != FLAG_YES || finding->flag != FLAG_NO || !isfinite(slowdown) ||
+        slowdown <= SLOWER_RATIO)
+        return false;
+    strbuf_printf(out,
+                  "a call takes %s times as long, so either the change costs more than it saves or "
+                  "the runs did unlike work",
+                  human_number(slowdown, slowdown < 10 ? 1 : 0, false).text);
+    return true;
+}
+
+static void add_times(struct strbuf *out, const struct counter_kernel *before,
+                      const struct counter_kernel *after)
+{
     double before_us = counter_kernel_mean(before, METRIC_DURATION_US);
     double after_us = counter_kernel_mean(after, METRIC_DURATION_US);
     if (!(before_us > 0 && after_us > 0))
@@ -175,4 +235,43 @@ void advice_add_change(struct strbuf *out, const struct counter_kernel *before,
     strbuf_printf(out, "A call took %s and now takes %s (%s).", human_time(1000 * before_us).text,
                   human_time(1000 * after_us).text,
                   human_percent(100 * (after_us / before_us - 1), true).text);
+}
+
+void advice_add_change(struct strbuf *out, const struct counter_kernel *before,
+                       const struct counter_kernel *after, const struct finding *finding)
+{
+    static const char *const if_flagged_before[] = {
+        [FLAG_UNKNOWN] = "Flagged before.", [FLAG_NO] = "Fixed.", [FLAG_YES] = "Not fixed."};
+    enum flag was = diagnose(before, finding->diagnosis).flag;
+    if (was != FLAG_YES && !(was == FLAG_NO && finding->flag == FLAG_YES) &&
+        finding->diagnosis != NEAREST_ROOF)
+        return;
+    struct strbuf doubt = {0};
+    bool is_doubtful = advice_add_doubt(&doubt, before, after, finding);
+    if (was == FLAG_YES)
+        strbuf_add_cstr(out, is_doubtful && finding->flag == FLAG_NO
+                                 ? "No longer flagged."
+                                 : if_flagged_before[finding->flag]);
+    else if (finding->flag == FLAG_YES)
+        strbuf_add_cstr(out, "New since before.");
+    add_times(out, before, after);
+    if (is_doubtful) {
+        start_sentence(out);
+        strbuf_printf(out, WARNING "%s.", doubt.ptr);
+    }
+    strbuf_free(&doubt);
+}
+
+struct advice_parts advice_parse(struct str advice)
+{
+    struct advice_parts parts = {0};
+    size_t collect = str_find(advice, COLLECT), warning = str_find(advice, WARNING);
+    if (collect != STR_NOT_FOUND)
+        parts.command = str_slice(advice, collect + strlen(COLLECT), advice.len);
+    if (warning != STR_NOT_FOUND) {
+        struct str rest = str_slice(advice, warning + strlen(WARNING), advice.len);
+        parts.warning =
+            str_slice(rest, 0, MIN(str_find(rest, ". "), rest.len - str_ends(rest, ".")));
+    }
+    return parts;
 }

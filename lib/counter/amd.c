@@ -20,9 +20,11 @@
     " + 2 * SQ_INSTS_VALU_FMA_" type ")"
 
 #define MATRIX(type) "SQ_INSTS_VALU_MFMA_MOPS_" type
-#define MATRIX_ROOF(type) MATRIX(type) ", roofline.MFMA" type "Flops"
+#define MATRIX_ROOF(type, unit) MATRIX(type) ", roofline.MFMA" type unit
+#define MATRIX_COUNT(type, unit) MATRIX(type)
 #define EACH_MATRIX_TYPE(of) \
-    of("F16") ", " of("BF16") ", " of("F32") ", " of("F64") ", " of("F8") ", " of("F6F4")
+    of("F16", "Flops") ", " of("BF16", "Flops") ", " of("F32", "Flops") ", " of( \
+        "F64", "Flops") ", " of("F8", "Flops") ", " of("F6F4", "Flops") ", " of("I8", "Ops")
 
 static const struct formula metrics[] = {
     {UP_TO_MI200, "line_bytes", "64"},
@@ -44,7 +46,7 @@ static const struct formula metrics[] = {
     {ANY, "flops_f16", VECTOR_FLOPS("F16")},
     {ANY, "flops_f32", VECTOR_FLOPS("F32")},
     {ANY, "flops_f64", VECTOR_FLOPS("F64")},
-    {ANY, "flops_matrix", "512 * known(" EACH_MATRIX_TYPE(MATRIX) ")"},
+    {ANY, "flops_matrix", "512 * known(" EACH_MATRIX_TYPE(MATRIX_COUNT) ")"},
     {ANY, "flops", "known(flops_f16, flops_f32, flops_f64, flops_matrix)"},
 
     {ANY, "lds_insts", "SQ_INSTS_LDS"},
@@ -69,8 +71,10 @@ static const struct formula metrics[] = {
     {UP_TO_MI200, "wide_reads", "0"},
     {MI300, "wide_reads", "TCC_BUBBLE"},
     {MI350, "wide_reads", "TCC_EA_RDREQ_128B"},
+    {ANY, "reads_64", "TCC_EA_RDREQ - wide_reads - TCC_EA_RDREQ_32B"},
+    {ANY, "reads_64", "TCC_EA_RDREQ_64B"}, /* --roof-only on gfx950 leaves the total out */
     {ANY, "dram_bytes",
-     "128 * wide_reads + 64 * (TCC_EA_RDREQ - wide_reads - TCC_EA_RDREQ_32B)"
+     "128 * wide_reads + 64 * reads_64"
      " + 32 * TCC_EA_RDREQ_32B + 64 * TCC_EA_WRREQ_64B + 32 * (TCC_EA_WRREQ - TCC_EA_WRREQ_64B)"},
     {ANY, "dram_bytes", "1024 * (FETCH_SIZE + WRITE_SIZE)"},
     {ANY, "dram_bytes", "1024 * (FetchSize + WriteSize)"},
@@ -79,7 +83,9 @@ static const struct formula metrics[] = {
     {ANY, "wave_cycles", "waves_pass.SQ_ACCUM_PREV_HIRES"},
     {ANY, "wave_cycles", "waves_pass.SQ_LEVEL_WAVES_ACCUM"},
     {ANY, "wave_cycles", "SQ_LEVEL_WAVES_ACCUM"},
-    {ANY, "occupancy_pct", "100 * wave_cycles / (GRBM_GUI_ACTIVE / xcds * cus * waves_per_cu)"},
+    {ANY, "active_cycles", "own_pass * waves_pass.GRBM_GUI_ACTIVE"}, /* own_pass is 1 or missing */
+    {ANY, "active_cycles", "GRBM_GUI_ACTIVE"},
+    {ANY, "occupancy_pct", "100 * wave_cycles / (active_cycles / xcds * cus * waves_per_cu)"},
     {ANY, "occupancy_pct", "OccupancyPercent"},
 };
 
@@ -99,6 +105,8 @@ static const struct formula peak_roofs[] = {
     {GCN, "ghz", "agent.Max_Engine_Clk_Fcompute / 1000"},
     {ANY, "l2_channels", "sysinfo.total_l2_chan"},
     {ANY, "l2_channels", "sysinfo.L2Banks"},
+    {ANY, "memory_channels", "sysinfo.num_memory_channels"},
+    {ANY, "memory_channels", "sysinfo.num_hbm_channels"},
 
     {ANY, "roof_lds_gbs", "ghz * cus * 128"},
     {ANY, "roof_l1_gbs", "ghz * cus * line_bytes"},
@@ -106,7 +114,7 @@ static const struct formula peak_roofs[] = {
     {ANY, "roof_l2_gbs", "ghz * l2_channels * 128"},
     {ANY, "roof_dram_gbs", "sysinfo.hbm_bw"},
     {ANY, "roof_dram_gbs", "sysinfo.hbmBW"},
-    {ANY, "roof_dram_gbs", "sysinfo.max_mclk * 0.032 * sysinfo.num_hbm_channels"},
+    {GCN, "roof_dram_gbs", "sysinfo.max_mclk * 0.032 * memory_channels"},
     {ANY, "roof_f32_gflops", "ghz * cus * 128"},
     {BEFORE_MI200, "roof_f64_gflops", "ghz * cus * 64"},
     {ANY, "roof_f64_gflops", "ghz * cus * 128"},

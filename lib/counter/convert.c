@@ -160,6 +160,7 @@ bool counter_convert(const char *const *paths, size_t count, const struct conver
         operands[i].path = paths[i];
         operands[i].recording.keeps_readings = options->raw;
         operands[i].recording.strict = options->strict;
+        operands[i].recording.occupancy = options->occupancy;
     }
     if (read_operands(operands, count, err) && choose_dispatches(operands, count, filter, err) &&
         options->raw)

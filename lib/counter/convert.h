@@ -4,11 +4,13 @@
 
 #include <stdio.h>
 
+#include "counter/recording.h"
 #include "trace/select/filter.h"
 
 struct convert_options { /* all zero is the default */
     bool raw;            /* a row a counter as recorded, in place of the counter table */
     bool strict;         /* damage is an error, not a warning */
+    enum occupancy_basis occupancy;
     struct filter_options filter;
 };
 

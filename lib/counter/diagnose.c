@@ -50,15 +50,16 @@ const char *measure_name(unsigned measure)
     return measure < METRIC_COUNT ? metric_name((enum metric)measure) : "conflicts_per_inst";
 }
 
-/* The bytes or flops that count against a roof. A packed pair of halves counts once, so it weighs
- * as one operation in single precision. Flops of no known precision go against the higher roof. */
+/* The bytes or flops that count against a roof. Flops of no known precision go against the higher
+ * roof. */
 static double work_under(const struct counter_row *row, unsigned roof)
 {
     const double *values = row->values;
     bool is_split = counter_row_has_precisions(row);
     switch (roof) {
     case METRIC_ROOF_F32_GFLOPS:
-        return is_split ? values[METRIC_FLOPS_F32] + fmax(values[METRIC_FLOPS_F16], 0)
+        return is_split ? values[METRIC_FLOPS_F32] +
+                              fmax(values[METRIC_FLOPS_F16], 0) / counter_row_halves_per_single(row)
                         : values[METRIC_FLOPS];
     case METRIC_ROOF_F64_GFLOPS:
         return is_split || !isnan(values[METRIC_ROOF_F32_GFLOPS]) ? values[METRIC_FLOPS_F64]
@@ -111,6 +112,54 @@ static enum flag judge(const struct rule *rule, double value)
     }
 }
 
+static bool is_known(const struct counter_kernel *kernel, enum metric metric)
+{
+    return !isnan(counter_kernel_mean(kernel, metric));
+}
+
+static enum metric unknown_flops(const struct counter_kernel *kernel)
+{
+    enum maker maker = kernel_maker(kernel);
+    if (!is_known(kernel, METRIC_FLOPS))
+        return METRIC_FLOPS;
+    if (maker == MAKER_AMD || maker == MAKER_NVIDIA)
+        for (enum metric flops = METRIC_FLOPS_MATRIX; flops > METRIC_FLOPS; flops--)
+            if (!is_known(kernel, flops))
+                return flops;
+    for (enum metric roof = METRIC_ROOF_F32_GFLOPS; roof < METRIC_COUNT; roof++) {
+        for (size_t i = 0; i < kernel->count; i++) {
+            const struct counter_row *row = &kernel->rows[i];
+            bool has_other_roof =
+                !counter_row_has_precisions(row) && !(isnan(row->values[METRIC_ROOF_F32_GFLOPS]) &&
+                                                      isnan(row->values[METRIC_ROOF_F64_GFLOPS]));
+            if (work_under(row, roof) > 0 && isnan(row->values[roof]) && !has_other_roof)
+                return roof;
+        }
+    }
+    return METRIC_COUNT;
+}
+
+/* Every machine has DRAM. It has another level if the table gives that level's bytes or roof. */
+static enum metric unknown_bytes(const struct counter_kernel *kernel)
+{
+    for (enum metric bytes = METRIC_DRAM_BYTES; bytes >= METRIC_LDS_BYTES; bytes--) {
+        enum metric roof = METRIC_ROOF_LDS_GBS + (bytes - METRIC_LDS_BYTES);
+        if (!is_known(kernel, bytes) && (bytes == METRIC_DRAM_BYTES || is_known(kernel, roof)))
+            return bytes;
+        if (counter_kernel_mean(kernel, bytes) > 0 && !is_known(kernel, roof))
+            return roof;
+    }
+    return METRIC_COUNT;
+}
+
+enum metric kernel_unknown_for_roofs(const struct counter_kernel *kernel)
+{
+    if (!is_known(kernel, METRIC_DURATION_US))
+        return METRIC_DURATION_US;
+    enum metric flops = unknown_flops(kernel);
+    return flops != METRIC_COUNT ? flops : unknown_bytes(kernel);
+}
+
 static struct finding find_nearest_roof(const struct counter_kernel *kernel)
 {
     struct finding nearest = {NEAREST_ROOF, FLAG_UNKNOWN, METRIC_ROOF_DRAM_GBS, NAN, NAN};
@@ -119,6 +168,8 @@ static struct finding find_nearest_roof(const struct counter_kernel *kernel)
         if (pct > 0 && !(pct <= nearest.value))
             nearest = (struct finding){NEAREST_ROOF, FLAG_NO, roof, pct, NAN};
     }
+    if (nearest.value < BOUND_PCT && kernel_unknown_for_roofs(kernel) != METRIC_COUNT)
+        nearest.flag = FLAG_UNKNOWN;
     return nearest;
 }
 

@@ -94,7 +94,7 @@ static void write_finding(struct tsv *tsv, const struct report *report, size_t n
 
     tsv_cstr(tsv, diagnosis_name(finding->diagnosis));
     tsv_cstr(tsv, flags[finding->flag]);
-    bool names_no_roof = finding->diagnosis == NEAREST_ROOF && finding->flag == FLAG_UNKNOWN;
+    bool names_no_roof = finding->diagnosis == NEAREST_ROOF && isnan(finding->value);
     tsv_cstr(tsv, names_no_roof ? NULL : measure_name(finding->measure));
     tsv_double(tsv, finding->value, 3);
     tsv_double(tsv, finding->threshold, 3);
@@ -134,12 +134,28 @@ static bool is_shown(const struct report *report, size_t number,
                                      is_flagged(&report->before.kernels.items[earlier], options));
 }
 
+static bool warn_of_change(const struct report *report, size_t number,
+                           const struct finding *finding, struct error *err)
+{
+    const struct counter_kernel *kernel = &report->after.kernels.items[number];
+    uint32_t earlier = report->earlier[number];
+    struct strbuf doubt = {0};
+    bool warns = earlier != NO_ID &&
+                 advice_add_doubt(&doubt, &report->before.kernels.items[earlier], kernel, finding);
+    if (warns)
+        error_caveat(err, CAVEAT_OTHER, "%s: warning: %.*s: %s", report->after.name.ptr,
+                     STR_BRIEF(kernel->rows->kernel_name), doubt.ptr);
+    strbuf_free(&doubt);
+    return warns;
+}
+
 static void write_rows(struct tsv *tsv, struct report *report,
-                       const struct findings_options *options)
+                       const struct findings_options *options, struct error *err)
 {
     for (size_t i = 0; i < report->after.kernels.count; i++) {
         if (!is_shown(report, i, options))
             continue;
+        bool has_warned = false;
         for (enum diagnosis diagnosis = 0; diagnosis < DIAGNOSIS_COUNT; diagnosis++) {
             if (!is_asked(options, diagnosis))
                 continue;
@@ -147,6 +163,7 @@ static void write_rows(struct tsv *tsv, struct report *report,
             report->flagged_count += finding.flag == FLAG_YES;
             report->unknown_count += finding.flag == FLAG_UNKNOWN && diagnosis != NEAREST_ROOF;
             write_finding(tsv, report, i, &finding);
+            has_warned = has_warned || warn_of_change(report, i, &finding, err);
         }
     }
 }
@@ -158,7 +175,7 @@ static void add_notes(const struct report *report, const struct findings_options
     for (size_t i = 0; i < MIN(report->before.kernels.count, options->top); i++) {
         const struct counter_kernel *kernel = &report->before.kernels.items[i];
         if (!report->has_later[i] && is_flagged(kernel, options))
-            error_note(err, "%s: %.*s was flagged before, and no kernel here answers to it",
+            error_note(err, "%s: %.*s was flagged before, and has no counterpart here",
                        after->name.ptr, STR_BRIEF(kernel->rows->kernel_name));
     }
     if (isnan(after->kernels.items->total_us) && after->kernels.count > options->top)
@@ -167,11 +184,11 @@ static void add_notes(const struct report *report, const struct findings_options
                    "shows all",
                    after->name.ptr, after->kernels.count);
     if (options->fail && report->unknown_count > 0)
-        error_note(err,
-                   "%s: warning: %s not judged for want of counters; the advice says what "
-                   "to collect",
-                   after->name.ptr,
-                   human_count((double)report->unknown_count, "row was", "rows were").text);
+        error_caveat(err, CAVEAT_OTHER,
+                     "%s: warning: %s not judged for want of counters; the advice says what "
+                     "to collect",
+                     after->name.ptr,
+                     human_count((double)report->unknown_count, "row was", "rows were").text);
     if (options->fail && report->flagged_count > 0)
         error_negative(
             err, "%s: %s flagged", after->name.ptr,
@@ -195,7 +212,7 @@ bool findings_report(const char *before_path, const char *path,
     if (err->status != STATUS_ERROR) {
         struct tsv tsv = tsv_start(out);
         write_header(&tsv, report.compares);
-        write_rows(&tsv, &report, options);
+        write_rows(&tsv, &report, options, err);
         if (tsv_finish(&tsv, err) && ok)
             add_notes(&report, options, err);
     }

@@ -272,6 +272,8 @@ static void run(const struct step *step, double *slots)
 
 static bool suits(const char *archs, struct str arch)
 {
+    if (*archs == '!')
+        return !suits(archs + 1, arch);
     struct str rest = str_of(archs), beginning;
     while (str_split(&rest, ' ', &beginning))
         if (str_equal(str_slice(arch, 0, beginning.len), beginning))

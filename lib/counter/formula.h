@@ -18,7 +18,8 @@
 
 struct formula {
     const char *archs; /* the beginnings of the architectures that it suits; "" is all, known or
-                        * not. Several have a space between them. */
+                        * not. Several have a space between them, and "!" before the list
+                        * means all others. */
     const char *result;
     const char *expression;
 };
@@ -39,6 +40,10 @@ struct vendor {
 
     /* Appends the one spelling that the formulas use for a counter. May be NULL. */
     void (*respell)(struct strbuf *out, struct str recorded);
+
+    /* Whether a counter that no formula reads is needed to work out one that is read. May be NULL.
+     */
+    bool (*needs_readings)(struct str counter);
 };
 
 extern const struct vendor amd_vendor, nvidia_vendor, intel_vendor;

@@ -1,14 +1,18 @@
 /* NVIDIA GPUs. The names are those of Nsight Compute and CUPTI, in seconds, bytes and hertz; the
- * quoted ones are the labels of its details page. Tensor cores are not counted. */
-#include "counter/formula.h"
+ * quoted ones are the labels of its details page. Flops are weighted as in its roofline charts.
+ * tensor.c works out the inputs named "tensor". */
+#include "counter/tensor.h"
 
 #define ANY ""
+#define VOLTA "sm_70 sm_72"
+#define HAS_PACKED_F32 "sm_100 sm_103"
 
 #define OPERATION(name) "smsp__sass_thread_inst_executed_op_" name "_pred_on.sum"
-#define FLOPS(type, rate) \
-    "(" OPERATION(type "add") rate " + " OPERATION(type "mul") rate \
-        " + 2 * " OPERATION(type "fma") rate ")"
-#define FLOPS_FROM_RATES(type) "cycles * " FLOPS(type, ".per_cycle_elapsed")
+#define FLOPS(type, pack, rate) \
+    "(" OPERATION(type "add" pack) rate " + " OPERATION(type "mul" pack) rate \
+        " + 2 * " OPERATION(type "fma" pack) rate ")"
+#define FLOPS_FROM_COUNTS(type, pack) FLOPS(type, pack, "")
+#define FLOPS_FROM_RATES(type, pack) "cycles * " FLOPS(type, pack, ".per_cycle_elapsed")
 
 #define SECTORS(kind) "l1tex__t_sectors_pipe_lsu_mem_" kind ".sum"
 #define REQUESTS(kind) "l1tex__t_requests_pipe_lsu_mem_" kind ".sum"
@@ -41,13 +45,25 @@ static const struct formula metrics[] = {
     {ANY, "hertz", "sm__cycles_elapsed.avg.per_second"},
     {ANY, "cycles", "seconds * hertz"},
 
-    {ANY, "flops_f16", FLOPS("h", "")},
-    {ANY, "flops_f16", FLOPS_FROM_RATES("h")},
-    {ANY, "flops_f32", FLOPS("f", "")},
-    {ANY, "flops_f32", FLOPS_FROM_RATES("f")},
-    {ANY, "flops_f64", FLOPS("d", "")},
-    {ANY, "flops_f64", FLOPS_FROM_RATES("d")},
-    {ANY, "flops", "known(flops_f16, flops_f32, flops_f64)"},
+    /* An instruction on halves works on a pair, and so do FADD2, FMUL2 and FFMA2. */
+    {ANY, "flops_f16", "2 * " FLOPS_FROM_COUNTS("h", "")},
+    {ANY, "flops_f16", "2 * " FLOPS_FROM_RATES("h", "")},
+    {ANY, "packed_f32", "2 * " FLOPS_FROM_COUNTS("f", "2")},
+    {ANY, "packed_f32", "2 * " FLOPS_FROM_RATES("f", "2")},
+    {"!" HAS_PACKED_F32, "packed_f32", "0"},
+    {ANY, "flops_f32", "packed_f32 + " FLOPS_FROM_COUNTS("f", "")},
+    {ANY, "flops_f32", "packed_f32 + " FLOPS_FROM_RATES("f", "")},
+    {ANY, "flops_f64", FLOPS_FROM_COUNTS("d", "")},
+    {ANY, "flops_f64", FLOPS_FROM_RATES("d", "")},
+
+    {ANY, "flops_matrix", "tensor.sum"},
+    {ANY, "flops_matrix", "cycles * tensor.sum.per_cycle_elapsed"},
+    {ANY, "flops_matrix", "seconds * tensor.sum.per_second"},
+    /* Only on Volta does every tensor instruction do the same work. */
+    {VOLTA, "flops_matrix", "512 * sm__inst_executed_pipe_tensor.sum"},
+    {VOLTA, "flops_matrix", "512 * cycles * smsp__inst_executed_pipe_tensor.sum.per_cycle_elapsed"},
+    {ANY, "flops_matrix", "zero(sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_elapsed)"},
+    {ANY, "flops", "known(flops_f16, flops_f32, flops_f64, flops_matrix)"},
 
     /* The hardware's own count of conflicts comes last: it holds stalls that no layout cures. */
     {ANY, "lds_conflicts", "memory_l1_wavefronts_shared - memory_l1_wavefronts_shared_ideal"},
@@ -107,6 +123,9 @@ static const struct formula peak_roofs[] = {
     {ANY, "roof_dram_gbs", "'Memory Throughput' / 1e9 / ('DRAM Throughput' / 100)"},
     {ANY, "roof_f32_gflops", "2 * sm_ghz * " OPERATION("ffma") ".peak_sustained"},
     {ANY, "roof_f64_gflops", "2 * sm_ghz * " OPERATION("dfma") ".peak_sustained"},
+    {ANY, "roof_matrix_gflops", "sm_ghz * tensor.sum.peak_sustained"},
+    {VOLTA, "roof_matrix_gflops",
+     "512 * sm_ghz * sm__inst_executed_pipe_tensor.sum.peak_sustained"},
 };
 
 /* A sum over the multiprocessors is the sum over their quarters. */
@@ -123,4 +142,5 @@ const struct vendor nvidia_vendor = {
     .metrics = FORMULA_LIST(metrics),
     .peak_roofs = FORMULA_LIST(peak_roofs),
     .respell = respell,
+    .needs_readings = is_tensor_counter,
 };

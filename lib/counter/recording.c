@@ -6,6 +6,7 @@
 
 void recording_start(struct recording *recording, const struct vendor *vendor)
 {
+    recording->vendor = vendor;
     recording->formulas = formulas_compile(vendor);
 }
 
@@ -52,22 +53,32 @@ void recording_set_arch(struct recording *recording, uint32_t dispatch, struct s
 uint32_t recording_counter(struct recording *recording, struct str name)
 {
     uint32_t counter = intern_add(&recording->counters, name);
-    if (counter == recording->input_of_counter.count)
-        ARRAY_PUSH(&recording->input_of_counter, recording_fact(recording, name));
+    if (counter == recording->uses.count) {
+        const struct vendor *vendor = recording->vendor;
+        bool keeps =
+            recording->keeps_readings || (vendor->needs_readings && vendor->needs_readings(name));
+        ARRAY_PUSH(&recording->uses, (struct counter_use){recording_fact(recording, name), keeps});
+    }
     return counter;
+}
+
+uint32_t recording_input_of(const struct recording *recording, uint32_t counter)
+{
+    return recording->uses.items[counter].input;
 }
 
 bool recording_wants(const struct recording *recording, uint32_t counter)
 {
-    return recording->keeps_readings || recording->input_of_counter.items[counter] != NO_ID;
+    return recording->uses.items[counter].keeps_readings ||
+           recording_input_of(recording, counter) != NO_ID;
 }
 
 void recording_add_reading(struct recording *recording, uint32_t dispatch, uint32_t counter,
                            double value)
 {
-    if (recording->keeps_readings)
+    if (recording->uses.items[counter].keeps_readings)
         ARRAY_PUSH(&recording->readings, (struct reading){dispatch, counter, value});
-    recording_set_fact(recording, dispatch, recording->input_of_counter.items[counter], value);
+    recording_set_fact(recording, dispatch, recording_input_of(recording, counter), value);
 }
 
 uint32_t recording_fact(struct recording *recording, struct str name)
@@ -88,9 +99,9 @@ double recording_input(const struct recording *recording, uint32_t dispatch, uin
 
 void recording_discard_counters(struct recording *recording, uint32_t dispatch)
 {
-    for (size_t counter = 0; counter < recording->input_of_counter.count; counter++)
-        if (recording->input_of_counter.items[counter] != NO_ID)
-            inputs_of(recording, dispatch)[recording->input_of_counter.items[counter]] = NAN;
+    for (uint32_t counter = 0; counter < recording->uses.count; counter++)
+        if (recording_input_of(recording, counter) != NO_ID)
+            inputs_of(recording, dispatch)[recording_input_of(recording, counter)] = NAN;
 }
 
 void recording_report_loss(const struct recording *recording, const char *name, const char *loss,
@@ -99,7 +110,7 @@ void recording_report_loss(const struct recording *recording, const char *name, 
     if (recording->strict)
         error_set(err, "%s: %s", name, loss);
     else
-        error_note(err, "%s: warning: %s", name, loss);
+        error_caveat(err, CAVEAT_DAMAGED, "%s: warning: %s", name, loss);
 }
 
 struct counter_row recording_row(struct recording *recording, uint32_t dispatch)
@@ -120,7 +131,7 @@ void recording_free(struct recording *recording)
     intern_free(&recording->counters);
     formulas_free(recording->formulas);
     free(recording->inputs.items);
-    free(recording->input_of_counter.items);
+    free(recording->uses.items);
     intern_free(&recording->names);
     intern_free(&recording->texts);
     free(recording->shown_names.items);

@@ -17,18 +17,29 @@ struct reading { /* one counter of one dispatch, as recorded */
     double value;
 };
 
-struct recording { /* all zero is empty, and the first two fields are the caller's to set */
+struct counter_use {
+    uint32_t input; /* or NO_ID */
     bool keeps_readings;
-    bool strict; /* damage is an error, not a warning */
+};
+
+/* Whose cycles AMD's count of waves is divided by: those of the pass that rocprof-compute takes,
+ * or those of the pass that counted the waves. */
+enum occupancy_basis { OCCUPANCY_VENDOR, OCCUPANCY_OWN_PASS };
+
+struct recording {       /* all zero is empty, and the first three fields are the caller's to set */
+    bool keeps_readings; /* all of them; else only those that the vendor needs */
+    bool strict;         /* damage is an error, not a warning */
+    enum occupancy_basis occupancy;
 
     ARRAY(struct dispatch) dispatches;
     ARRAY(struct reading) readings;
     struct intern counters; /* their names as recorded, by id */
 
     /* Private. */
+    const struct vendor *vendor;
     struct formulas *formulas;
     ARRAY(double) inputs;
-    ARRAY(uint32_t) input_of_counter;
+    ARRAY(struct counter_use) uses; /* by counter */
     struct intern names, texts;
     ARRAY(struct str) shown_names;
 };
@@ -59,13 +70,16 @@ uint32_t recording_fact(struct recording *recording, struct str name);
 void recording_set_fact(struct recording *recording, uint32_t dispatch, uint32_t fact,
                         double value);
 
+/* The input that a counter gives, or NO_ID. */
+uint32_t recording_input_of(const struct recording *recording, uint32_t counter);
+
 /* The value of an input, or NAN. */
 double recording_input(const struct recording *recording, uint32_t dispatch, uint32_t input);
 
 /* Makes all of a dispatch's counters missing to the formulas. Its facts and readings stay. */
 void recording_discard_counters(struct recording *recording, uint32_t dispatch);
 
-/* Says what was lost from the input of this name: as a warning, or if strict as a failure. */
+/* Says what was lost from the input of this name: as a caveat, or if strict as a failure. */
 void recording_report_loss(const struct recording *recording, const char *name, const char *loss,
                            struct error *err);
 

@@ -95,6 +95,11 @@ bool counter_row_has_precisions(const struct counter_row *row)
     return !isnan(sum_of_known(row->values + METRIC_FLOPS_F16, PRECISION_COUNT));
 }
 
+double counter_row_halves_per_single(const struct counter_row *row)
+{
+    return str_is_nocase(str_slice(row->arch, 0, 2), "sm") ? 2 : 1;
+}
+
 double counter_kernel_mean(const struct counter_kernel *kernel, enum metric metric)
 {
     struct mean mean = {0};

@@ -58,6 +58,10 @@ struct counter_row {
 /* Whether its flops are split by precision, which Advisor's are not. */
 bool counter_row_has_precisions(const struct counter_row *row);
 
+/* How many of its flops_f16 take the time of one in single precision. Both makers work on a pair
+ * of halves at once, which NVIDIA counts twice and AMD once. */
+double counter_row_halves_per_single(const struct counter_row *row);
+
 void counter_write_row(struct tsv *tsv, const struct counter_row *row);
 
 /* The rows that have one source and one name. */

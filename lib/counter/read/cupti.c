@@ -3,6 +3,7 @@
 
 #include "base/idmap.h"
 #include "counter/read/readers.h"
+#include "counter/tensor.h"
 #include "trace/formats/chrome/walk.h"
 
 #define CATEGORY "cuda_profiler_range"
@@ -79,6 +80,7 @@ bool read_cupti(struct recording *recording, struct source *source, struct error
     bool is_trace = chrome_walk(json, &visitor);
     struct json_damage damage = json_close(json);
     set_archs(&cupti);
+    tensor_add_totals(recording);
     idmap_free(&cupti.device_numbers);
     free(cupti.capabilities.items);
 

@@ -10,6 +10,7 @@
 #include "base/idmap.h"
 #include "counter/read/ncu_values.h"
 #include "counter/read/readers.h"
+#include "counter/tensor.h"
 
 static const char *const name_columns[] = {"Kernel Name", "Demangled Name", "Function Name", NULL};
 
@@ -18,6 +19,7 @@ struct ncu {
     struct csv *csv;
     struct table *table;
     struct idmap failed; /* the dispatches whose collection did */
+    int inner_width;     /* of the table that ncu is printing among the rows, or 0 */
 };
 
 struct metric_label { /* what the cells under or beside a name mean */
@@ -78,7 +80,7 @@ static void read_metric(struct ncu *ncu, uint32_t dispatch, struct metric_label 
     struct str name = intern_text(&recording->counters, label.counter);
     double value;
     if (!ncu_read_number(ncu->table, column, label.is_whole, &value)) {
-        if (recording_fact(recording, name) != NO_ID)
+        if (recording_fact(recording, name) != NO_ID || is_tensor_counter(name))
             table_fail(ncu->table,
                        "%s is \"%.*s\", not a plain number; export it again, with "
                        "LC_ALL=C",
@@ -123,13 +125,18 @@ static uint32_t add_launch(struct ncu *ncu, const struct launch_columns *columns
 }
 
 /* A program may print a line of numbers too, but hardly one as wide as a launch's. A cell that
- * still has its opening quote was cut. */
+ * still has its opening quote was cut. With --print-details all, small tables with headers of
+ * their own, such as that of NUMA nodes, stand among the rows. */
 static bool is_launch_row(struct ncu *ncu, const struct launch_columns *columns, int min_width)
 {
-    if (table_int_or_na(ncu->table, columns->id) == NA)
+    int width = table_row_width(ncu->table);
+    if (table_int_or_na(ncu->table, columns->id) == NA) {
+        ncu->inner_width = width < min_width ? width : 0;
         return str_starts(table_text(ncu->table, 0), "\"") && csv_skip_row(ncu->csv);
-    if (table_row_width(ncu->table) <= columns->name && !table_row_is_cut(ncu->table))
+    }
+    if ((width <= columns->name || width == ncu->inner_width) && !table_row_is_cut(ncu->table))
         return false;
+    ncu->inner_width = 0;
     return csv_row_is_whole(ncu->csv, min_width);
 }
 
@@ -284,6 +291,7 @@ bool read_ncu(struct recording *recording, struct csv *csv, struct error *err)
         read_raw_page(&ncu);
     if (csv_report_damage(csv, err)) {
         complete_devices(recording);
+        tensor_add_totals(recording);
         discard_failures(&ncu, err);
         if (recording->dispatches.count == 0)
             error_negative(err,

@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+#include "base/idmap.h"
 #include "base/sort.h"
 #include "counter/read/readers.h"
 
@@ -38,12 +39,20 @@ struct rocprof {
     struct intern keys; /* of struct key; a key's id is its dispatch */
     struct intern names;
     ARRAY(struct timing) timings;
+    struct intern shapes;       /* of struct shape */
+    struct idmap last_of_shape; /* its latest dispatch */
+    ARRAY(uint32_t) previous;   /* for each dispatch, the one before it of its shape */
     uint32_t grid_fact, workgroup_fact;
     bool saw_rounded_time;
 };
 
 struct key {
     int64_t process, device, id, name;
+};
+
+struct shape { /* dispatches that are taken to do the same work */
+    int64_t process, device, name;
+    int64_t grid, workgroup;
 };
 
 struct columns {
@@ -155,6 +164,13 @@ static void add_timing(struct rocprof *rocprof, struct table *table, const struc
         ARRAY_PUSH(&rocprof->timings, (struct timing){dispatch, 1, duration_ns});
 }
 
+static void link_to_previous(struct rocprof *rocprof, struct shape shape, uint32_t dispatch)
+{
+    uint32_t id = intern_add(&rocprof->shapes, (struct str){(const char *)&shape, sizeof shape});
+    ARRAY_PUSH(&rocprof->previous, idmap_get(&rocprof->last_of_shape, id));
+    idmap_put(&rocprof->last_of_shape, id, dispatch);
+}
+
 /* The name is part of the key, so that passes that ran different kernels are never mixed. */
 static uint32_t take_dispatch(struct rocprof *rocprof, struct table *table,
                               const struct columns *columns, int64_t process, int64_t id)
@@ -174,6 +190,11 @@ static uint32_t take_dispatch(struct rocprof *rocprof, struct table *table,
                            table_double(table, columns->grid));
         recording_set_fact(recording, dispatch, rocprof->workgroup_fact,
                            table_double(table, columns->workgroup));
+        link_to_previous(rocprof,
+                         (struct shape){key.process, key.device, key.name,
+                                        table_int_or_na(table, columns->grid),
+                                        table_int_or_na(table, columns->workgroup)},
+                         dispatch);
     }
     add_timing(rocprof, table, columns, dispatch);
     return dispatch;
@@ -320,10 +341,15 @@ bool rocprof_finish(struct rocprof *rocprof, const char *name, struct error *err
                        name);
     if (err->status == STATUS_OK) {
         set_durations(rocprof);
+        if (!rocprof->recording->keeps_readings)
+            rocprof_join_multiplexed(rocprof->recording, rocprof->previous.items, name, err);
         report_damage(rocprof, name, err);
     }
     intern_free(&rocprof->keys);
     intern_free(&rocprof->names);
+    intern_free(&rocprof->shapes);
+    idmap_free(&rocprof->last_of_shape);
+    free(rocprof->previous.items);
     free(rocprof->timings.items);
     free(rocprof);
     return err->status == STATUS_OK;

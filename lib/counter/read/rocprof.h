@@ -22,6 +22,11 @@ bool rocprof_add_file(struct rocprof *rocprof, struct csv *csv, int64_t process,
  * if err holds a failure, which it does if no dispatch was added. */
 bool rocprof_finish(struct rocprof *rocprof, const char *name, struct error *err);
 
+/* Fills in the counters that each dispatch lacks, and says so. previous[d] is the last dispatch
+ * before d that did the same work, or NO_ID. */
+void rocprof_join_multiplexed(struct recording *recording, const uint32_t *previous,
+                              const char *name, struct error *err);
+
 /* Each gives the dispatches what the files beside theirs say, and only warns if those are bad.
  * `folder` is empty or ends in a slash. */
 void rocprof_add_machine(struct recording *recording, struct str folder, struct error *err);

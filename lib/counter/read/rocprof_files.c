@@ -8,6 +8,9 @@
 #include "counter/read/readers.h"
 #include "counter/read/rocprof.h"
 
+/* rocpd convert adds "_trace". */
+#define COUNTER_FILE "counter_collection*.csv"
+
 static struct str folder_of(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -108,7 +111,8 @@ static void add_processes(struct rocprof *rocprof, struct recording *recording, 
     int64_t process = 0;
     for (size_t i = 0; i < files->gl_pathc; i++) {
         const char *path = files->gl_pathv[i];
-        if (is_copy_of_previous(files, i))
+        bool is_sampled = strstr(path + folder_of(path).len, "spm_counter_collection");
+        if (is_copy_of_previous(files, i) || is_sampled)
             continue;
         struct str own_pass = pass_of(str_slice(str_of(path), folder.len, SIZE_MAX));
         if (!str_equal(own_pass, pass))
@@ -136,7 +140,7 @@ static bool refuse_folder(const char *name, struct str folder, struct error *err
     } else {
         return error_set(err,
                          "%s: this folder has no pmc_perf.csv, results_*.csv or "
-                         "*counter_collection.csv; name a profiler's folder, or the files "
+                         "*counter_collection*.csv; name a profiler's folder, or the files "
                          "themselves",
                          name);
     }
@@ -149,12 +153,12 @@ static const struct layout {
     void (*add)(struct rocprof *, struct recording *, const glob_t *, struct str, struct error *);
 } layouts[] = {
     {"pmc_perf.csv", add_workload},
-    {"results*counter_collection.csv", add_processes}, /* rocprofv3 -o results */
+    {"results*" COUNTER_FILE, add_processes}, /* rocprofv3 -o results */
     {"results_*.csv", add_workload},
     {"pmc_perf_*.csv", add_workload},
-    {"*counter_collection.csv", add_processes},
-    {"*/*counter_collection.csv", add_processes},
-    {"*/*/*counter_collection.csv", add_processes},
+    {"*" COUNTER_FILE, add_processes},
+    {"*/*" COUNTER_FILE, add_processes},
+    {"*/*/*" COUNTER_FILE, add_processes},
 };
 
 bool read_rocprof_folder(struct recording *recording, const char *name, struct error *err)

@@ -3,6 +3,8 @@
 
 #include "counter/read/rocprof.h"
 
+#define MAX_CYCLES_RATIO 1.25 /* between passes that agree */
+
 static struct side_file *open_in(struct str folder, const char *name, const char *const *marks,
                                  struct error *err)
 {
@@ -76,6 +78,30 @@ void rocprof_add_machine(struct recording *recording, struct str folder, struct 
     side_file_close(file, err);
 }
 
+/* A pass can count its own start-up among a brief kernel's cycles, several times over. */
+static void choose_cycles(struct recording *recording, const char *name, struct error *err)
+{
+    uint32_t own = recording_fact(recording, STR("waves_pass.GRBM_GUI_ACTIVE"));
+    uint32_t other = recording_fact(recording, STR("GRBM_GUI_ACTIVE"));
+    uint32_t own_pass = recording_fact(recording, STR("own_pass"));
+    double own_cycles = 0, other_cycles = 0;
+    for (uint32_t dispatch = 0; dispatch < recording->dispatches.count; dispatch++) {
+        if (recording->occupancy == OCCUPANCY_OWN_PASS)
+            recording_set_fact(recording, dispatch, own_pass, 1);
+        own_cycles += recording_input(recording, dispatch, own);
+        other_cycles += recording_input(recording, dispatch, other);
+    }
+    double ratio = other_cycles / own_cycles;
+    if (recording->occupancy == OCCUPANCY_VENDOR && !recording->keeps_readings && isnormal(ratio) &&
+        fmax(ratio, 1 / ratio) > MAX_CYCLES_RATIO)
+        error_caveat(
+            err, CAVEAT_OTHER,
+            "%s: warning: occupancy_pct is about %.1f times too %s: like rocprof-compute's, "
+            "it divides this pass's waves by the cycles of another, and the two disagree; "
+            "--occupancy pass takes both from this one",
+            name, fmax(ratio, 1 / ratio), ratio > 1 ? "low" : "high");
+}
+
 void rocprof_add_waves_pass(struct recording *recording, struct str folder, struct error *err)
 {
     struct side_file *file = open_in(folder, "SQ_LEVEL_WAVES.csv", rocprof_name_columns, err);
@@ -98,10 +124,11 @@ void rocprof_add_waves_pass(struct recording *recording, struct str folder, stru
             recording_set_fact(recording, (uint32_t)(i / facts.count),
                                facts.items[i % facts.count].fact, values.items[i]);
     else if (facts.count > 0)
-        error_note(err,
-                   "%s: warning: it has %zu dispatches and the counters have %zu, so the "
-                   "occupancy is unknown",
-                   table_name(file->table), row_count, recording->dispatches.count);
+        error_caveat(err, CAVEAT_DAMAGED,
+                     "%s: warning: it has %zu dispatches and the counters have %zu, so the "
+                     "occupancy is unknown",
+                     table_name(file->table), row_count, recording->dispatches.count);
+    choose_cycles(recording, table_name(file->table), err);
     free(values.items);
     free(facts.items);
     side_file_close(file, err);
