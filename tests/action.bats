@@ -11,9 +11,13 @@ program() {
     chmod +x "$BIN/$1"
 }
 
-# Like the real one, it exits 0 whatever the application does.
+# Like the real one, it exits 0 whatever the application does. It takes its folder from
+# $FOLDER_OPTION, by default as version 3.7 does.
 stand_in_for_rocprof_compute() {
     program rocprof-compute <<'END'
+option=${FOLDER_OPTION:---output-directory}
+[[ $2 != --help ]] || exec echo "  $option  Where to save the workload."
+[[ $4 == "$option" ]] || exit 2
 "${@: -1}"
 mkdir -p "$5/MI300X"
 printf '%s\n' gpu_arch,cu_per_gpu,max_sclk,hbm_bw gfx942,304,2100,5300 >"$5/MI300X/sysinfo.csv"
@@ -63,6 +67,12 @@ END
     grep -F transpose summary.md
     grep -F 'DRAM: 5.30 TB/s' "$results/1/roofline.svg"
     same "results=$results" flagged=1 <outputs
+}
+
+@test "rocprof-compute from before 3.7 is given its folder with -p" {
+    stand_in_for_rocprof_compute
+    FOLDER_OPTION=-p diagnose 0 '[{"command": "true"}]'
+    grep -F 'profile -n application -p ' calls
 }
 
 @test "an application's own value wins, unless it is empty, and the instrumented build is the one" {
@@ -165,7 +175,8 @@ END
 if [[ $1 == --import ]]; then
     printf '%s\n' 'ID,Kernel Name,CC,memory_l2_theoretical_sectors_global,memory_l2_theoretical_sectors_global_ideal' 0,gather,9.0,80,10
 else
-    "${@: -1}" && touch "$6.ncu-rep"
+    [[ $6 == *.ncu-rep ]] && report=$6 || report=$6.ncu-repz
+    "${@: -1}" && touch "$report"
 fi
 END
     diagnose 0 '[{"command": "true", "formula": "memoryAccess"}]'
@@ -237,6 +248,19 @@ END
     tail -1 body.md | same 'The rest is in the files of this pull request.'
     GH_TOKEN=t GITHUB_HEAD_REF=from-a-fork run -2 --separate-stderr "$ACTION/publish" uplifter.a
     said 'cannot fetch the branch from-a-fork'
+}
+
+@test "a pull request that the repository's setting forbids is not blamed on the token" {
+    check_out
+    mkdir -p uplifter.{a,b}/1
+    touch uplifter.{a,b}/summary.md
+    program gh <<<'echo "$REFUSAL" >&2 && exit 1'
+    REFUSAL='GraphQL: GitHub Actions is not permitted to create or approve pull requests (createPullRequest)' \
+        GH_TOKEN=t run -2 --separate-stderr "$ACTION/publish" uplifter.a
+    said 'turn on "Allow GitHub Actions to create and approve pull requests"'
+    REFUSAL='HTTP 502' GH_TOKEN=t run -2 --separate-stderr "$ACTION/publish" uplifter.b
+    said 'HTTP 502'
+    said 'the token may write pull requests'
 }
 
 @test "no input is written into a script, and each one is passed on" {

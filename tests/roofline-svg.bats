@@ -20,6 +20,11 @@ labels() {
             'l2|1|50.000000|10000.000000|20000.000|50.00|dense' 'dram|1|100.000000|10000.000000|20000.000|50.00|dense'
 }
 
+@test "NVIDIA counts both halves of a pair, so their ceiling is twice that of single precision" {
+    tsv 'arch|duration_us|flops_f16|dram_bytes|roof_f32_gflops|kernel_name' 'sm_90|1|1000|10|50|a' 'gfx942|1|1000|10|50|b' |
+        roofline-svg --tsv | pick ceiling_gflops | same 100.000 50.000
+}
+
 @test "the plot has labelled roofs and axes, a tooltip a point, and the names" {
     counters | roofline-svg >plot.svg
     labels <plot.svg | cut -d' ' -f3- | same 'L2: 4.00 TB/s' 'DRAM: 1.00 TB/s' 'FP32: 20.0 TFLOP/s' \

@@ -25,6 +25,7 @@ jobs:
           top_n: 10
           huggingface_token: ${{ secrets.HF_TOKEN }}
           create_pr: true
+          # This token needs "Allow GitHub Actions to create and approve pull requests".
           intelliperf_actions_token: ${{ github.token }}
           applications: >-
             [

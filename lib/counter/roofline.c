@@ -162,7 +162,7 @@ static void warn_of_other_machine(const struct roofline *roofline, const struct 
 
 static enum roof ceiling_of(enum precision precision)
 {
-    /* A packed pair of halves counts once, and runs at the rate of single precision. */
+    /* A packed pair of halves runs at the rate of single precision. */
     return precision == PRECISION_F64      ? ROOF_F64
            : precision == PRECISION_MATRIX ? ROOF_MATRIX
                                            : ROOF_F32;
@@ -188,7 +188,8 @@ static double kernel_ceiling(const struct roofline *roofline, const struct count
     }
     if (commonest == PRECISION_ALL)
         return fmax(roofline->roofs[ROOF_F32], roofline->roofs[ROOF_F64]);
-    return roofline->roofs[ceiling_of(commonest)];
+    return roofline->roofs[ceiling_of(commonest)] *
+           (commonest == PRECISION_F16 ? counter_row_halves_per_single(kernel->rows) : 1);
 }
 
 struct left_out { /* rows, by the first thing that they lack */
