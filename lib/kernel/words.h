@@ -1,5 +1,4 @@
-/* Words in identifiers, however they are spelled: rms_norm, RMSNorm and rmsnorm are alike.
- * Private to lib/kernel. */
+/* Words in identifiers, however they are spelled: rms_norm, RMSNorm and rmsnorm are alike. */
 #ifndef UPLIFTER_KERNEL_WORDS_H
 #define UPLIFTER_KERNEL_WORDS_H
 

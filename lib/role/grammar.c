@@ -1,0 +1,232 @@
+/* A model is a series of blocks with norms between them:
+ *
+ *   attention   qkv+ (core | scores softmax values) out
+ *   mixer       in+ core out
+ *   MLP         up+ act [up mul] down
+ *   experts     router route up+ [act] down [combine], perhaps beside a shared MLP
+ *   ending      head (sample | loss)
+ *
+ * and the first and third again in reverse, with one or two GEMMs for each projection. A state is
+ * how far a block has come. A usual step costs nothing, a rarer one a little, and a kernel that the
+ * grammar cannot explain a lot. A block that does not reach its end explains nothing.
+ *
+ * To teach it an architecture, add steps here and the layer to tests/cycroles.bats. */
+#include "role/grammar.h"
+
+/* clang-format off */
+enum state {
+    START, MIDDLE, BEFORE_MLP, CONDITION,
+    QKV, QKV_NORMED, SCORES, WEIGHTS, CORE, OUT, SECOND_OUT, LATE_OUT,
+    MIXER_IN, MIXER_CORE, MIXER_GATED, MIXER_OUT,
+    UP, LONE_UP, ACT, SECOND_UP, GATED, DOWN, SHARED_GATE,
+    ROUTER, ROUTED, SHARED_UP, SHARED_ACT, EXPERT_UP, EXPERT_ACT, EXPERT_DOWN, EXPERTS_DONE,
+    SAMPLING, LOGITS, LOSS, FIRST_GRAD,
+    HEAD_GRAD = FIRST_GRAD, DOWN_GRAD, DOWN_GRADS, GATE_GRAD, ACT_GRAD, UP_GRAD, MIDDLE_GRAD,
+    OUT_GRAD, OUT_GRADS, VALUES_GRAD, VALUES_GRADS, SOFTMAX_GRAD, SCORES_GRAD, CORE_GRAD, QKV_GRAD,
+    STATE_COUNT,
+};
+/* clang-format on */
+_Static_assert((int)STATE_COUNT <= (int)GRAMMAR_MAX_STATES, "raise GRAMMAR_MAX_STATES");
+
+/* Only their order and GRAMMAR_MARGIN matter. A step of RARE cost still beats a STRAY GEMM by the
+ * margin; one of DOUBTFUL cost does not, and so leaves its kernel unnamed. */
+enum cost { USUAL, COMMON, RARE, DOUBTFUL, STRAY, MISPLACED = 10, IMPOSSIBLE = 40 };
+
+#define IN(state) (UINT64_C(1) << (state))
+#define BETWEEN_BLOCKS (IN(START) | IN(MIDDLE))
+#define AT_REST (IN(GRAMMAR_REST_STATES) - 1)
+#define AFTER_EXPERTS (IN(EXPERT_DOWN) | IN(EXPERTS_DONE))
+
+enum { SYM_BOUNDARY = SYM_NORM | SYM_COMM }; /* a collective may have the norm fused into it */
+
+static const struct step {
+    uint64_t from;
+    unsigned symbols;
+    enum state to;
+    enum role role;
+    enum cost cost;
+} steps[] = {
+    /* Attention. Right after another it is cross-attention. */
+    {IN(START), SYM_MAJOR, QKV, ROLE_ATTN_QKV, USUAL},
+    {IN(MIDDLE), SYM_MAJOR, QKV, ROLE_ATTN_QKV, RARE},
+    {IN(QKV), SYM_MAJOR, QKV, ROLE_ATTN_QKV, COMMON},
+    {IN(QKV), SYM_MINOR, QKV, ROLE_NONE, COMMON},
+    {IN(QKV), SYM_NORM, QKV_NORMED, ROLE_NONE, USUAL},
+    {IN(QKV_NORMED), SYM_GEMM, QKV, ROLE_ATTN_QKV, RARE},
+    {IN(QKV) | IN(QKV_NORMED) | IN(CORE), SYM_ATTENTION, CORE, ROLE_ATTN_CORE, USUAL},
+    {IN(QKV) | IN(QKV_NORMED), SYM_GEMM, SCORES, ROLE_ATTN_CORE, USUAL},
+    {IN(SCORES), SYM_SOFTMAX, WEIGHTS, ROLE_ATTN_CORE, USUAL},
+    {IN(WEIGHTS), SYM_GEMM, CORE, ROLE_ATTN_CORE, USUAL},
+    {IN(CORE), SYM_GEMM, OUT, ROLE_ATTN_OUT, USUAL},
+
+    {IN(CORE), SYM_GEMM, MIDDLE, ROLE_NONE, DOUBTFUL}, /* no norm follows */
+    {IN(OUT) | IN(SECOND_OUT) | IN(MIXER_OUT), SYM_BOUNDARY, MIDDLE, ROLE_NONE, USUAL},
+    {IN(OUT), SYM_ADD, MIDDLE, ROLE_NONE, RARE},
+
+    /* Latent attention has two output projections, and so has attention over text and image. */
+    {IN(OUT), SYM_GEMM, SECOND_OUT, ROLE_ATTN_OUT, COMMON},
+    {IN(MIDDLE), SYM_GEMM, LATE_OUT, ROLE_ATTN_OUT, RARE},
+    {IN(LATE_OUT), SYM_BOUNDARY, BEFORE_MLP, ROLE_NONE, USUAL},
+
+    /* Mixers. Projections may come after the short convolution, and the gate's after the core. */
+    {IN(START), SYM_GEMM, MIXER_IN, ROLE_MIXER_IN, USUAL},
+    {IN(MIDDLE) | IN(MIXER_IN) | IN(MIXER_CORE), SYM_GEMM, MIXER_IN, ROLE_MIXER_IN, COMMON},
+    {IN(MIXER_IN) | IN(MIXER_CORE), SYM_RECURRENT, MIXER_CORE, ROLE_MIXER_CORE, USUAL},
+    {IN(MIXER_CORE), SYM_GEMM, MIXER_GATED, ROLE_MIXER_IN, RARE},
+    {IN(MIXER_CORE) | IN(MIXER_GATED), SYM_GEMM, MIXER_OUT, ROLE_MIXER_OUT, USUAL},
+
+    /* MLPs. Only one that follows a mixer or attention is known without its activation. */
+    {IN(MIDDLE), SYM_GEMM, UP, ROLE_MLP_UP, USUAL},
+    {IN(BEFORE_MLP), SYM_GEMM, LONE_UP, ROLE_MLP_UP, USUAL},
+    {IN(START) | IN(EXPERTS_DONE), SYM_GEMM, LONE_UP, ROLE_MLP_UP, COMMON},
+    {IN(UP), SYM_TWIN, UP, ROLE_MLP_UP, COMMON},
+    {IN(LONE_UP), SYM_TWIN, LONE_UP, ROLE_MLP_UP, COMMON},
+    {IN(UP) | IN(LONE_UP), SYM_ACT, ACT, ROLE_MLP_ACT, USUAL},
+    {IN(ACT), SYM_TWIN, SECOND_UP, ROLE_MLP_UP, USUAL},
+    {IN(SECOND_UP), SYM_MUL, GATED, ROLE_MLP_ACT, USUAL},
+    {IN(ACT) | IN(GATED), SYM_GEMM, DOWN, ROLE_MLP_DOWN, USUAL},
+    {IN(UP), SYM_GEMM, DOWN, ROLE_MLP_DOWN, RARE},
+    {IN(DOWN) | AFTER_EXPERTS, SYM_BOUNDARY, START, ROLE_NONE, USUAL},
+    {IN(DOWN) | AFTER_EXPERTS, SYM_ADD, START, ROLE_NONE, RARE},
+
+    /* An activation and then a GEMM is no MLP: it conditions a norm, or is a plain stack. */
+    {IN(START), SYM_ACT, CONDITION, ROLE_NONE, USUAL},
+    {IN(CONDITION), SYM_GEMM, START, ROLE_NONE, COMMON},
+
+    /* Experts. The shared MLP runs before the router, after it, or last. */
+    {IN(MIDDLE), SYM_GEMM, ROUTER, ROLE_MOE_ROUTER, USUAL},
+    {IN(START) | IN(DOWN), SYM_GEMM, ROUTER, ROLE_MOE_ROUTER, COMMON},
+    {IN(DOWN), SYM_GEMM, SHARED_GATE, ROLE_NONE, COMMON},
+    {IN(SHARED_GATE), SYM_ACT, DOWN, ROLE_NONE, USUAL},
+    {IN(ROUTER) | IN(ROUTED), SYM_GEMM, SHARED_UP, ROLE_MLP_UP, COMMON},
+    {IN(SHARED_UP), SYM_ACT, SHARED_ACT, ROLE_MLP_ACT, USUAL},
+    {IN(SHARED_ACT), SYM_GEMM, ROUTER, ROLE_MLP_DOWN, USUAL},
+    {IN(ROUTER), SYM_ROUTE | SYM_TOPK, ROUTED, ROLE_MOE_ROUTER, USUAL},
+    {IN(MIDDLE) | IN(DOWN), SYM_ROUTE, ROUTED, ROLE_NONE, RARE},
+    {IN(ROUTER) | IN(ROUTED), SYM_EXPERTS, EXPERT_UP, ROLE_MOE_UP, USUAL},
+    {IN(ROUTED) | IN(EXPERT_DOWN), SYM_GEMM, EXPERT_UP, ROLE_MOE_UP, COMMON},
+    {IN(EXPERT_UP) | IN(EXPERT_ACT), SYM_TWIN, EXPERT_UP, ROLE_MOE_UP, USUAL},
+    {IN(EXPERT_UP), SYM_ACT, EXPERT_ACT, ROLE_MOE_ACT, USUAL},
+    {IN(EXPERT_UP) | IN(EXPERT_ACT), SYM_GEMM, EXPERT_DOWN, ROLE_MOE_DOWN, USUAL},
+    {IN(EXPERT_UP) | IN(EXPERT_ACT), SYM_EXPERTS, EXPERTS_DONE, ROLE_MOE_DOWN, USUAL},
+    {IN(ROUTER) | IN(ROUTED), SYM_EXPERTS, EXPERTS_DONE, ROLE_MOE_FUSED, RARE},
+    {AFTER_EXPERTS, SYM_COMBINE, EXPERTS_DONE, ROLE_MOE_COMBINE, USUAL},
+
+    /* The ending. */
+    {BETWEEN_BLOCKS, SYM_GEMM, SAMPLING, ROLE_HEAD, COMMON},
+    {IN(SAMPLING), SYM_PICK, START, ROLE_SAMPLE, USUAL},
+    {BETWEEN_BLOCKS, SYM_GEMM, LOGITS, ROLE_HEAD, COMMON},
+    {IN(LOGITS) | IN(LOSS), SYM_LOSS, START, ROLE_LOSS, COMMON},
+    {IN(LOGITS) | IN(LOSS), SYM_LOSS | SYM_SOFTMAX_GRAD, LOSS, ROLE_LOSS, USUAL},
+    {IN(LOSS), SYM_GEMM, HEAD_GRAD, ROLE_HEAD, USUAL},
+    {IN(HEAD_GRAD), SYM_GEMM, START, ROLE_HEAD, USUAL},
+
+    /* An MLP, backward, which is known only by the attention after it. A frozen weight has one
+     * GEMM, and any other two. */
+    {BETWEEN_BLOCKS, SYM_GEMM, DOWN_GRAD, ROLE_MLP_DOWN, USUAL},
+    {IN(DOWN) | IN(QKV_GRAD), SYM_GEMM, DOWN_GRAD, ROLE_MLP_DOWN, RARE},
+    {IN(DOWN_GRAD), SYM_GEMM, DOWN_GRADS, ROLE_MLP_DOWN, USUAL},
+    {IN(DOWN_GRAD) | IN(DOWN_GRADS), SYM_MUL, GATE_GRAD, ROLE_MLP_ACT, USUAL},
+    {IN(GATE_GRAD), SYM_GEMM, GATE_GRAD, ROLE_MLP_UP, USUAL},
+    {IN(DOWN_GRAD) | IN(DOWN_GRADS) | IN(GATE_GRAD), SYM_ACT_GRAD, ACT_GRAD, ROLE_MLP_ACT, USUAL},
+    {IN(ACT_GRAD) | IN(UP_GRAD), SYM_GEMM, UP_GRAD, ROLE_MLP_UP, USUAL},
+    {IN(UP_GRAD), SYM_NORM_GRAD, MIDDLE_GRAD, ROLE_NONE, USUAL},
+
+    /* Attention, backward. */
+    {IN(MIDDLE_GRAD), SYM_GEMM, OUT_GRAD, ROLE_ATTN_OUT, USUAL},
+    {IN(START), SYM_GEMM, OUT_GRAD, ROLE_ATTN_OUT, RARE},
+    {IN(OUT_GRAD), SYM_GEMM, OUT_GRADS, ROLE_ATTN_OUT, USUAL},
+    {IN(OUT_GRAD) | IN(OUT_GRADS) | IN(CORE_GRAD), SYM_ATTENTION_GRAD, CORE_GRAD, ROLE_ATTN_CORE,
+     USUAL},
+    {IN(OUT_GRAD) | IN(OUT_GRADS), SYM_GEMM, VALUES_GRAD, ROLE_ATTN_CORE, USUAL},
+    {IN(VALUES_GRAD), SYM_GEMM, VALUES_GRADS, ROLE_ATTN_CORE, USUAL},
+    {IN(VALUES_GRADS), SYM_SOFTMAX_GRAD, SOFTMAX_GRAD, ROLE_ATTN_CORE, USUAL},
+    {IN(SOFTMAX_GRAD), SYM_GEMM, SCORES_GRAD, ROLE_ATTN_CORE, USUAL},
+    {IN(SCORES_GRAD), SYM_GEMM, CORE_GRAD, ROLE_ATTN_CORE, USUAL},
+    {IN(CORE_GRAD) | IN(QKV_GRAD), SYM_GEMM, QKV_GRAD, ROLE_ATTN_QKV, USUAL},
+    {IN(QKV_GRAD), SYM_NORM_GRAD, START, ROLE_NONE, USUAL},
+};
+
+enum {
+    SYM_ANYWHERE = SYM_ADD | SYM_MUL | SYM_COMM,
+    SYM_OUTSIDE_BLOCKS = SYM_NORM | SYM_NORM_GRAD | SYM_ACT | SYM_CONV | SYM_APART,
+    SYM_ROUTING = SYM_ROUTE | SYM_TOPK | SYM_SOFTMAX,
+};
+
+/* What else may stand in a state at no cost, and the role that it then has. */
+static const struct {
+    unsigned symbols;
+    enum role role;
+} stays[STATE_COUNT] = {
+    [START] = {SYM_OUTSIDE_BLOCKS, ROLE_NONE},
+    [MIDDLE] = {SYM_OUTSIDE_BLOCKS, ROLE_NONE},
+    [BEFORE_MLP] = {SYM_NORM | SYM_ACT, ROLE_NONE},
+    [QKV] = {SYM_ROPE, ROLE_NONE},
+    [QKV_NORMED] = {SYM_ROPE | SYM_NORM, ROLE_NONE},
+    [SCORES] = {SYM_ACT, ROLE_ATTN_CORE},
+    [WEIGHTS] = {SYM_SOFTMAX, ROLE_ATTN_CORE},
+    [CORE] = {SYM_ACT | SYM_ROPE, ROLE_NONE},
+    [MIXER_IN] = {SYM_ACT, ROLE_NONE},
+    [MIXER_CORE] = {SYM_ACT | SYM_NORM, ROLE_NONE},
+    [MIXER_GATED] = {SYM_ACT, ROLE_NONE},
+    [ACT] = {SYM_ACT, ROLE_MLP_ACT},
+    [ROUTER] = {SYM_SOFTMAX | SYM_ACT, ROLE_NONE},
+    [ROUTED] = {SYM_ROUTING, ROLE_MOE_DISPATCH},
+    [EXPERT_UP] = {SYM_ROUTE, ROLE_NONE},
+    [EXPERT_ACT] = {SYM_ROUTE | SYM_ACT, ROLE_MOE_ACT},
+    [SAMPLING] = {SYM_SOFTMAX | SYM_TOPK | SYM_PICK | SYM_ACT | SYM_APART, ROLE_SAMPLE},
+    [LOGITS] = {SYM_SOFTMAX, ROLE_LOSS},
+    [ACT_GRAD] = {SYM_ACT_GRAD, ROLE_NONE},
+    [MIDDLE_GRAD] = {SYM_NORM_GRAD, ROLE_NONE},
+    [VALUES_GRADS] = {0, ROLE_ATTN_CORE},
+    [SOFTMAX_GRAD] = {0, ROLE_ATTN_CORE},
+    [CORE_GRAD] = {SYM_NORM_GRAD, ROLE_NONE},
+};
+
+static enum cost cost_out_of_place(unsigned symbols, enum state state)
+{
+    bool is_landmark = symbols & ((SYM_HEAVY & ~SYM_PRODUCT) | SYM_PICK | SYM_LOSS | SYM_APART);
+    if (IN(state) & AT_REST)
+        return is_landmark ? MISPLACED : STRAY;
+    return is_landmark ? IMPOSSIBLE : MISPLACED;
+}
+
+static struct grammar_move stay_in(enum state state, const struct site *site)
+{
+    struct grammar_move move = {.from = (uint8_t)state, .to = (uint8_t)state};
+    if (site->is && !(site->is & (stays[state].symbols | SYM_ANYWHERE))) {
+        move.cost = (uint8_t)cost_out_of_place(site->is, state);
+    } else if (!(site->ruled_out & ROLE_BIT(stays[state].role))) {
+        move.role = (uint8_t)stays[state].role;
+        move.backward = state >= FIRST_GRAD && move.role != ROLE_NONE;
+    }
+    return move;
+}
+
+size_t grammar_moves(const struct site *site, struct grammar_move moves[GRAMMAR_MAX_MOVES])
+{
+    size_t count = 0;
+    for (enum state state = START; state < STATE_COUNT; state++)
+        moves[count++] = stay_in(state, site);
+
+    for (const struct step *step = steps; step < steps + COUNT_OF(steps); step++) {
+        if (!(step->symbols & (site->is | site->may_be)) ||
+            (site->ruled_out & ROLE_BIT(step->role)))
+            continue;
+        unsigned guess = step->symbols & site->is                  ? USUAL
+                         : step->symbols & (SYM_HEAVY | SYM_MAJOR) ? RARE
+                                                                   : COMMON;
+        for (enum state from = START; step->from >> from && count < GRAMMAR_MAX_MOVES; from++) {
+            if (!(step->from & IN(from)))
+                continue;
+            moves[count++] = (struct grammar_move){
+                .from = (uint8_t)from,
+                .to = (uint8_t)step->to,
+                .cost = (uint8_t)(step->cost + guess),
+                .role = (uint8_t)step->role,
+                .backward = MAX(from, step->to) >= FIRST_GRAD && step->role != ROLE_NONE,
+            };
+        }
+    }
+    return count;
+}

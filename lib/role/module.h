@@ -1,0 +1,14 @@
+/* What the `module` column says of roles. Private to lib/role. */
+#ifndef UPLIFTER_ROLE_MODULE_H
+#define UPLIFTER_ROLE_MODULE_H
+
+#include "role/site.h"
+
+/* Rules out the roles that the site's module contradicts, and sets the role if one is left. */
+void module_constrain(struct site *site);
+
+/* The class of the innermost module that holds all the sites with a module, or empty text. It
+ * points into a row's text. */
+struct str module_common_class(struct sites sites);
+
+#endif

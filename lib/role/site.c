@@ -1,0 +1,182 @@
+/* What one row shows without its neighbours: the symbols of its kernel, and the role of a family
+ * that has only one use. */
+#include "role/site.h"
+
+#include "kernel/demangle.h"
+#include "kernel/words.h"
+#include "role/module.h"
+
+enum { SYM_POINTWISE = SYM_ACT | SYM_ADD | SYM_MUL };
+
+static const struct {
+    enum role role;
+    unsigned forward, backward;
+} by_family[WORK_COUNT] = {
+    [WORK_GEMM] = {ROLE_NONE, SYM_GEMM, SYM_GEMM},
+    [WORK_ATTENTION] = {ROLE_ATTN_CORE, SYM_ATTENTION, SYM_ATTENTION_GRAD},
+    [WORK_CONVOLUTION] = {ROLE_NONE, SYM_CONV, SYM_CONV},
+    [WORK_RECURRENT] = {ROLE_MIXER_CORE, SYM_RECURRENT, SYM_CONV},
+    [WORK_COMMUNICATION] = {ROLE_COMM, SYM_COMM, SYM_COMM},
+    [WORK_NORM] = {ROLE_NORM, SYM_NORM, SYM_NORM_GRAD},
+    [WORK_SOFTMAX] = {ROLE_NONE, SYM_SOFTMAX, SYM_SOFTMAX_GRAD},
+    [WORK_ACTIVATION] = {ROLE_NONE, SYM_ACT, SYM_ACT_GRAD},
+    [WORK_ROPE] = {ROLE_ATTN_ROPE, SYM_ROPE, 0},
+    [WORK_CACHE] = {ROLE_ATTN_CACHE, SYM_ROPE, 0},
+    [WORK_EMBEDDING] = {ROLE_EMBED, SYM_APART, SYM_APART},
+    [WORK_POOLING] = {ROLE_NONE, SYM_APART, SYM_APART},
+    [WORK_ROUTING] = {ROLE_MOE_DISPATCH, SYM_ROUTE, 0},
+    [WORK_OPTIMIZER] = {ROLE_OPTIMIZER, SYM_APART, SYM_APART},
+    [WORK_LOSS] = {ROLE_LOSS, SYM_LOSS, SYM_LOSS},
+};
+
+/* Kernels that differ from the rest of their family. The first whose cues are in the job holds. */
+static const struct {
+    enum work work;
+    const char *cues;
+    enum role role;
+    unsigned is, may_be;
+} by_job[] = {
+    {WORK_CONVOLUTION, "causalconv", ROLE_MIXER_CORE, SYM_RECURRENT, 0},
+    {WORK_NORM, "batchnorm* bn", ROLE_NORM, SYM_CONV, 0},
+    {WORK_COMMUNICATION, "dispatch", ROLE_MOE_DISPATCH, SYM_ROUTE, 0},
+    {WORK_COMMUNICATION, "combine", ROLE_MOE_COMBINE, SYM_COMBINE, 0},
+    {WORK_ROUTING, "topk* gate gating softmax router noauxtc", ROLE_MOE_ROUTER, SYM_ROUTE, 0},
+    {WORK_ACTIVATION, "^threshold", ROLE_NONE, 0, SYM_ACT | SYM_ACT_GRAD},
+    {WORK_ELEMENTWISE, "^clamp", ROLE_NONE, 0, SYM_ACT}, /* PyTorch's ReLU */
+    {WORK_ELEMENTWISE, "^pow", ROLE_NONE, 0, SYM_NORM_GRAD},
+    {WORK_ELEMENTWISE, "^add", ROLE_NONE, SYM_ADD, 0},
+    {WORK_ELEMENTWISE, "^mul", ROLE_NONE, SYM_MUL, 0},
+    {WORK_REDUCTION, "argmax", ROLE_NONE, SYM_PICK, 0},
+    {WORK_SORT, "sampl* gumbel topp minp", ROLE_SAMPLE, SYM_PICK, 0},
+    {WORK_SORT, "topk* *topk argsort", ROLE_NONE, SYM_TOPK, 0},
+};
+
+static void apply_job_rules(struct site *site)
+{
+    struct words job;
+    words_init(&job, site->job);
+    for (size_t i = 0; i < COUNT_OF(by_job); i++) {
+        if (by_job[i].work != site->work || !words_match(&job, by_job[i].cues))
+            continue;
+        site->role = by_job[i].role;
+        site->is = by_job[i].is;
+        site->may_be = by_job[i].may_be;
+        return;
+    }
+}
+
+/* A compiled loop is named after some of its operators or none, and one of the backward pass often
+ * after the forward operators. */
+static unsigned left_open_by_loop(const struct site *site, const struct kernel_traits *traits)
+{
+    bool is_nameless = str_is(site->job, "triton");
+    if (site->work == WORK_REDUCTION)
+        return SYM_NORM_GRAD | (is_nameless ? SYM_NORM | SYM_SOFTMAX : 0);
+    if (site->work == WORK_NORM)
+        return SYM_NORM_GRAD | (traits->named & WORK_BIT(WORK_ACTIVATION) ? SYM_ACT : 0);
+    if (site->work == WORK_ACTIVATION)
+        return SYM_ACT_GRAD;
+    if (is_nameless)
+        return SYM_POINTWISE | SYM_ACT_GRAD;
+    return words_text_matches(site->job, "mul") ? SYM_MUL : 0;
+}
+
+static struct site site_of_kernel(const struct kernel_traits *traits, struct str name,
+                                  struct str family, struct intern *texts)
+{
+    struct site site = {
+        .work = kernel_work_of(family), /* the table's, which a user's rule may have given */
+        .part = traits->part,
+        .job = intern_keep(texts, strbuf_str(&traits->job)),
+        .backward = traits->is_backward || words_text_matches(strbuf_str(&traits->job), "grad"),
+    };
+    if (site.work == WORK_OTHER)
+        site.work = kernel_work_of(str_of(traits->family));
+    site.role = by_family[site.work].role;
+    site.is = site.backward ? by_family[site.work].backward : by_family[site.work].forward;
+    apply_job_rules(&site);
+
+    struct str details = strbuf_str(&traits->details);
+    if (str_has(details, "i64") || str_has(details, "scalar"))
+        site.is &= ~(unsigned)(SYM_ADD | SYM_MUL | SYM_PICK);
+    if (site.work == WORK_ROUTING && site.part == PART_FINISHES) {
+        site.role = ROLE_MOE_COMBINE;
+        site.is = SYM_COMBINE;
+    } else if (site.part != PART_WHOLE && site.work != WORK_CONVOLUTION) {
+        site.is = 0;
+    } else if (site.work == WORK_GEMM && !words_text_matches(name, "router") &&
+               words_text_matches(name, "moe fmoe expert* ogs groupedgemm bmm+transout")) {
+        site.is = SYM_EXPERTS;
+    } else if (site.work == WORK_OTHER) {
+        site.may_be = SYM_POINTWISE | SYM_NORM | SYM_GEMM | SYM_MAJOR | SYM_ATTENTION;
+    } else if (str_starts(site.job, "triton") && site.work != WORK_GEMM) {
+        site.may_be = left_open_by_loop(&site, traits);
+    }
+    return site;
+}
+
+struct site_reader {
+    struct kernel_rules *rules;
+    struct intern names;
+    ARRAY(struct site) kernels; /* by id in names */
+    struct strbuf name;
+};
+
+static struct site site_of_row(struct site_reader *reader, struct stats_row *row,
+                               struct intern *texts)
+{
+    /* Where all of Inductor's kernels have one name, the operator has the full one. */
+    bool by_op = str_starts(row->op, "triton_") && kernel_name_says_nothing(row->kernel_name);
+    struct str recorded = by_op ? row->op : row->kernel_name;
+    uint32_t id = intern_add(&reader->names, recorded);
+    if (id == reader->kernels.count) {
+        strbuf_set_len(&reader->name, 0);
+        kernel_demangle(&reader->name, recorded);
+        struct str name = strbuf_str(&reader->name);
+        struct kernel_traits traits = kernel_traits_of(reader->rules, name);
+        ARRAY_PUSH(&reader->kernels, site_of_kernel(&traits, name, row->family, texts));
+        kernel_traits_free(&traits);
+    }
+    struct site site = reader->kernels.items[id];
+    site.row = row;
+    site.kernel = id;
+    if ((site.is & SYM_GEMM) && str_has(row->op, "convolution"))
+        site.is = SYM_CONV;
+    if (str_has(row->range, "Optimizer.step") && site.role == ROLE_NONE) {
+        site.role = ROLE_OPTIMIZER;
+        site.is = site.may_be = 0;
+    }
+    module_constrain(&site);
+    return site;
+}
+
+struct sites sites_of(struct stats_table *stats)
+{
+    struct sites sites = {.items = NEW(struct site, stats->rows.count)};
+    struct site_reader reader = {.rules = kernel_rules_load(NULL, NULL)};
+    for (size_t i = 0; i < stats->rows.count; i++)
+        if (!stats_is_copy(&stats->rows.items[i]))
+            sites.items[sites.count++] = site_of_row(&reader, &stats->rows.items[i], &stats->texts);
+    kernel_rules_free(reader.rules);
+    intern_free(&reader.names);
+    free(reader.kernels.items);
+    strbuf_free(&reader.name);
+    return sites;
+}
+
+bool sites_next_cycle(struct sites *rest, struct sites *cycle)
+{
+    *cycle = (struct sites){rest->items, 0};
+    while (cycle->count < rest->count &&
+           rest->items[cycle->count].row->cycle == rest->items[0].row->cycle)
+        cycle->count++;
+    rest->items += cycle->count;
+    rest->count -= cycle->count;
+    return cycle->count > 0;
+}
+
+bool site_times_agree(int64_t a_ns, int64_t b_ns)
+{
+    enum { JITTER_NS = 1000, ONE_PART_IN = 10 };
+    return MAX(a_ns, b_ns) - MIN(a_ns, b_ns) <= JITTER_NS + MAX(a_ns, b_ns) / ONE_PART_IN;
+}
