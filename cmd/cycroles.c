@@ -12,6 +12,7 @@ int main(int argc, char **argv)
                    "such as attn.qkv or mlp.down.",
         .example = "trace2seq run.json.gz | seqcycles | cyclestats | cycroles > run.tsv",
         .options = options,
+        .writes_table = true,
     };
     const char *path = cli_parse(argc, argv, &program).paths[0];
 

@@ -1,4 +1,4 @@
-/* A kernel's name taken apart. Private to lib/kernel. */
+/* A kernel's name taken apart. */
 #ifndef UPLIFTER_KERNEL_NAME_H
 #define UPLIFTER_KERNEL_NAME_H
 

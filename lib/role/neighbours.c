@@ -100,7 +100,7 @@ static void mark_long_series(struct sites ring)
     }
 }
 
-/* A short unknown kernel is no GEMM. It can be attention, as in decoding, if the ring has RoPE. */
+/* An unknown kernel can be a GEMM only if it is long, and attention only if the ring has RoPE. */
 static void limit_guesses(struct sites ring)
 {
     int64_t gemm_ns = 0;
@@ -110,10 +110,12 @@ static void limit_guesses(struct sites ring)
 
         gemm_ns = site->is & SYM_PRODUCT ? MAX(gemm_ns, site->row->avg_ns) : gemm_ns;
     }
-    unsigned too_heavy = SYM_GEMM | SYM_MAJOR | (symbols & SYM_ROPE ? 0 : SYM_ATTENTION);
-    for (struct site *site = ring.items; site < ring.items + ring.count; site++)
-        if (site->row->avg_ns < gemm_ns / MINOR_RATIO)
-            site->may_be &= ~too_heavy;
+    for (struct site *site = ring.items; site < ring.items + ring.count; site++) {
+        if (site->row->avg_ns < gemm_ns / 2)
+            site->may_be &= ~(unsigned)(SYM_GEMM | SYM_MAJOR);
+        if (!(symbols & SYM_ROPE))
+            site->may_be &= ~(unsigned)SYM_ATTENTION;
+    }
 }
 
 void ring_prepare(struct sites ring)
@@ -164,8 +166,22 @@ static void name_residual(struct sites ring, size_t at)
         last_add->role = ROLE_RESIDUAL;
 }
 
+/* The parser reads several laps, so in a short ring it can find a block that is longer than one. */
+static void drop_half_mlp(struct sites ring)
+{
+    bool has_up = false, has_down = false;
+    for (const struct site *site = ring.items; site < ring.items + ring.count; site++) {
+        has_up = has_up || site->role == ROLE_MLP_UP;
+        has_down = has_down || site->role == ROLE_MLP_DOWN;
+    }
+    for (struct site *site = ring.items; site < ring.items + ring.count; site++)
+        if (!(has_up && has_down) && site->role >= ROLE_MLP_UP && site->role <= ROLE_MLP_DOWN)
+            site->role = ROLE_NONE;
+}
+
 void ring_finish(struct sites ring)
 {
+    drop_half_mlp(ring);
     const uint32_t last_projections =
         ROLE_BIT(ROLE_ATTN_OUT) | ROLE_BIT(ROLE_MIXER_OUT) | ROLE_BIT(ROLE_MLP_DOWN);
     for (size_t i = 0; i < ring.count; i++) {

@@ -2,7 +2,7 @@
  * by comparison with the layers. */
 #include "role/outside.h"
 
-enum { HEAD_RATIO = 2 }; /* a vocabulary is at least this many times the model's width */
+enum { HEAD_RATIO = 4 }; /* a vocabulary is at least this many times the model's width */
 
 struct layer_use { /* of one kernel; the times are 0 for a role that it never has */
     int64_t least_ns[ROLE_COUNT], most_ns[ROLE_COUNT];

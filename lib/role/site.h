@@ -72,11 +72,6 @@ static inline struct site *ring_at(struct sites ring, size_t at, ptrdiff_t offse
     return &ring.items[(at + ring.count + (size_t)offset) % ring.count];
 }
 
-static inline bool site_is_gemm_of(const struct site *site, enum role role)
-{
-    return (site->is & SYM_PRODUCT) && site->role == role;
-}
-
 /* Whether two times are close enough to be those of one kernel on equal work. */
 bool site_times_agree(int64_t a_ns, int64_t b_ns);
 
