@@ -6,16 +6,7 @@ int main(int argc, char **argv)
     struct compare_options want = COMPARE_DEFAULTS;
     const char *rules_path = NULL;
     const struct cli_option options[] = {
-        CLI_CHOICE("mode", "align|match", &want.mode,
-                   "pair kernels in order (align), or by name wherever they are"),
-        CLI_CHOICE("pair-by", "likeness|number", &want.pair_by,
-                   "pair cycles by their kernels (likeness), or cycle N with cycle N"),
-        CLI_REAL("threshold", "PCT", &want.threshold_pct, 0, 1e6,
-                 "a change up to this many percent is the same (5)"),
-        CLI_REAL("alpha", "P", &want.alpha, 0, 1,
-                 "the greatest corrected p-value of a real change (0.05)"),
-        CLI_REAL("scale", "FACTOR", &want.scale, 1e-9, 1e9,
-                 "the base run's amount of work over the new run's (by steps or repetitions)"),
+        COMPARE_OPTIONS(want),
         CLI_FLAG("facts", &want.facts, "add columns: the scale, its evidence, and doubts"),
         CLI_TEXT("rules", "FILE", &rules_path, "your own kernel families: FAMILY PATTERN a line"),
         CLI_END,

@@ -82,7 +82,7 @@ static void write_header(struct writer *writer)
     for (size_t column = 0; column < 2 * writer->layout.width; column++) {
         if (column == 2 * writer->facts_column)
             tsv_names(&writer->tsv, "scale scale_basis scale_base_count scale_new_count "
-                                    "scale_agreement_pct judged_on doubt");
+                                    "scale_agreement_pct threshold_pct judged_on doubt");
         strbuf_set_len(&name, 0);
         strbuf_printf(&name, "%s_%s", column % 2 ? "new" : "base",
                       writer->layout.names[column / 2].ptr);
@@ -110,6 +110,7 @@ static void write_facts(struct writer *writer, const struct group *group)
     tsv_int(tsv, scale->base_count);
     tsv_int(tsv, scale->new_count);
     tsv_double(tsv, 100 * scale->agreement, 2);
+    tsv_significant(tsv, writer->model->options.threshold_pct, DBL_DIG);
     tsv_cstr(tsv, group->on_own_time ? "own_time" : "duration");
     tsv_cstr(tsv, group->doubt);
 }

@@ -3,6 +3,29 @@
 #ifndef UPLIFTER_ALIGN_TUNING_H
 #define UPLIFTER_ALIGN_TUNING_H
 
+/* The search (ring.c, band.c, shortlist.c). These trade time for thoroughness. */
+enum {
+    SEED_LENGTH = 3, /* a third of the seeds survive where a quarter of the names changed */
+    BAND_MARGIN = 3, /* Q, K and V may shift against a seed */
+    CHEAP_CELLS = 500 * 500,
+    MOST_CELLS = 4000 * 4000,       /* two bytes each */
+    LEAST_REACH = 64,               /* from the diagonal, in rings too long for MOST_CELLS */
+    CUT_SEARCH_CELLS = 2000 * 1000, /* every rotation of 125 places */
+    FEWEST_CUTS = 3,
+    MOST_CUTS = 32,
+    CUT_NEIGHBOURS = 24, /* that vouch for a cut: about a layer */
+    SHORTLIST_WINDOW = 32,
+};
+
+/* The share of the places in seeds, from which the search keeps to their band. */
+#define SEEDED_IF_CHEAP 0.75
+#define SEEDED_IF_DEAR 0.25
+
+/* What an alignment earns and pays (ring.c, affinity.c). */
+enum {
+    ADJACENT_BONUS = 12, /* only decides between pairs that are about as good */
+};
+
 /* The scale (evidence.c). Tolerances are logarithms of ratios. */
 
 /* The share of the time that must have a partner before its counts are evidence. */

@@ -198,6 +198,22 @@ static const char *verdict_of(const struct change *change, const struct compare_
     return change->pct > 0 ? "slower" : "faster";
 }
 
+/* Copies are a family of tests of their own, so that kernels get the same verdicts without them. */
+static void correct_p_values(struct groups *groups, bool of_copies)
+{
+    double *p_values = NEW(double, groups->count);
+    for (size_t i = 0; i < groups->count; i++) {
+        const struct group *group = &groups->items[i];
+        bool is_tested = group->items[SIDE_BASE][0]->kernel->is_copy == of_copies;
+        p_values[i] = is_tested ? group->typical.p_value : NAN;
+    }
+    significance_correct(p_values, groups->count);
+    for (size_t i = 0; i < groups->count; i++)
+        if (!isnan(p_values[i]))
+            groups->items[i].typical.p_value = p_values[i];
+    free(p_values);
+}
+
 void groups_judge(struct groups *groups, const struct model *model)
 {
     struct judge judge = {
@@ -206,7 +222,6 @@ void groups_judge(struct groups *groups, const struct model *model)
                     estimate_tick_ns(model->runs[SIDE_NEW].table)},
         .tallies = NEW(struct tally, model->stretch_count),
     };
-    double *p_values = NEW(double, groups->count);
     for (size_t i = 0; i < groups->count; i++) {
         struct group *group = &groups->items[i];
         if (group->count[SIDE_BASE] && group->count[SIDE_NEW]) {
@@ -217,15 +232,11 @@ void groups_judge(struct groups *groups, const struct model *model)
             group->change_pct = NAN;
             group->typical = (struct change){NAN, NAN, NAN, NAN};
         }
-        p_values[i] = group->typical.p_value;
     }
-    significance_correct(p_values, groups->count);
-    for (size_t i = 0; i < groups->count; i++) {
-        struct group *group = &groups->items[i];
-        group->typical.p_value = p_values[i];
+    correct_p_values(groups, false);
+    correct_p_values(groups, true);
+    for (struct group *group = groups->items; group < groups->items + groups->count; group++)
         if (!group->verdict)
             group->verdict = verdict_of(&group->typical, &model->options);
-    }
-    free(p_values);
     free(judge.tallies);
 }

@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "align/compare.h"
+#include "align/shortlist.h"
 
 static const char *const names[] = {
     "gemm_a",
@@ -226,12 +227,75 @@ TEST(the_rotation_is_found_in_short_cycles_and_long)
     check_property(finds_rotation, 4, 1600);
 }
 
+static struct ring random_ring(struct random *random, size_t length, uint32_t kinds)
+{
+    struct ring ring = {NEW(struct ring_place, length), length};
+    for (size_t i = 0; i < length; i++)
+        ring.places[i] =
+            (struct ring_place){random_below(random, kinds), (float)(5 + 5 * random_unit(random))};
+    return ring;
+}
+
+/* The guest starts elsewhere, and has a name of its own in one place of ten. */
+static bool matches_names(struct random *random, uint32_t size)
+{
+    uint32_t length = 1 + size, start = random_below(random, length);
+    struct ring host = random_ring(random, length, 2 + random_below(random, 40));
+    struct ring guest = random_ring(random, length, 1);
+    for (uint32_t i = 0; i < length; i++) {
+        guest.places[i] = host.places[(start + i) % length];
+        guest.places[i].name += i % 10 == 9 ? 100 : 0;
+    }
+    struct ring_match match = ring_match_names(host, guest);
+    bool holds = match.common == length - length / 10;
+    for (uint32_t i = 0; i < length; i++)
+        holds = holds && (i % 10 == 9 ? match.mates[i] == NO_ID
+                                      : host.places[match.mates[i]].name == guest.places[i].name);
+    free(match.mates);
+    free(host.places);
+    free(guest.places);
+    return holds;
+}
+
+TEST(equal_names_pair_at_any_rotation)
+{
+    check_property(matches_names, 200, 80);
+    check_property(matches_names, 4, 3000);
+}
+
+static bool finds_itself_first(struct random *random, uint32_t size)
+{
+    size_t count = 1 + size;
+    struct ring *rings = NEW(struct ring, count);
+    for (size_t i = 0; i < count; i++)
+        rings[i] = random_ring(random, 6 + random_below(random, 9), 20);
+    struct shortlist *list = shortlist_new(rings, count);
+    bool holds = true, *taken = NEW(bool, count);
+    for (uint32_t i = 0, found[SHORTLIST_LENGTH]; i < count; i++) {
+        holds = holds && shortlist_find(list, rings[i], taken, found) > 0 && found[0] == i;
+        taken[i] = true;
+        holds = holds && (!shortlist_find(list, rings[i], taken, found) || found[0] > i);
+        free(rings[i].places);
+    }
+    shortlist_free(list);
+    free(taken);
+    free(rings);
+    return holds;
+}
+
+TEST(a_ring_heads_its_own_shortlist_until_it_is_taken)
+{
+    check_property(finds_itself_first, 10, 1000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_row_comes_once_and_the_impacts_sum),
         cmocka_unit_test(a_table_equals_itself),
         cmocka_unit_test(the_rotation_is_found_in_short_cycles_and_long),
+        cmocka_unit_test(equal_names_pair_at_any_rotation),
+        cmocka_unit_test(a_ring_heads_its_own_shortlist_until_it_is_taken),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
