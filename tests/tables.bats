@@ -80,3 +80,16 @@ launches() {
         same "$(tsv 'count|kernel_name' '1|a\x1b[2J\u202eb')"
     cyclestats in.tsv | pick kernel_name | same $'a\e[2J\xe2\x80\xaeb'
 }
+
+@test "UTF-16 opens with a byte order mark, and without one the message says how to convert it" {
+    launches | iconv -t UTF-16 | cyclestats | diff - <(launches | cyclestats)
+    launches | iconv -t UTF-16BE >unmarked.tsv
+    run -2 --separate-stderr cyclestats unmarked.tsv
+    said 'UTF-16 without a byte order mark; pipe it through iconv -f UTF-16BE -t UTF-8'
+}
+
+@test "a lack of file descriptors is not blamed on TMPDIR" {
+    gentrace --layers 32 --steps 40 | trace2seq | sort >header-last.tsv
+    run -2 --separate-stderr bash -c 'exec 3>&-; ulimit -n 4; cyclestats header-last.tsv'
+    said 'Too many open files; raise the limit with ulimit -n'
+}

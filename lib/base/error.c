@@ -109,6 +109,13 @@ void error_merge(struct error *err, const struct error *from)
     }
 }
 
+const char *error_way_out(int cause)
+{
+    if (cause == EMFILE || cause == ENFILE)
+        return "raise the limit with ulimit -n";
+    return cause == EACCES ? "check the permissions" : "check the path";
+}
+
 bool error_write_failed(struct error *err, const char *name, int cause)
 {
     bool full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;

@@ -52,6 +52,9 @@ void error_caveat(struct error *err, enum caveat kind, const char *format, ...)
 /* Adds the notes and the failure of `from`, which a thread or a trial filled, to err. */
 void error_merge(struct error *err, const struct error *from);
 
+/* What to do about a path that could not be opened, with errno `cause`. */
+const char *error_way_out(int cause);
+
 /* Records that writing to `name` failed with errno `cause`, and returns false. */
 bool error_write_failed(struct error *err, const char *name, int cause);
 

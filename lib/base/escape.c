@@ -3,33 +3,6 @@
 #include "base/mem.h"
 #include "base/utf8.h"
 
-static bool needs_json_code(uint32_t code)
-{
-    bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
-    bool turns_or_breaks_lines =
-        (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-    return control || turns_or_breaks_lines || code == '<';
-}
-
-void escape_json(struct strbuf *out, struct str text)
-{
-    strbuf_add_char(out, '"');
-    for (size_t at = 0; at < text.len;) {
-        uint32_t code = 0;
-        size_t len = utf8_decode(str_slice(text, at, text.len), &code);
-        if (len == 0)
-            code = UTF8_REPLACEMENT;
-        if (code == '"' || code == '\\')
-            strbuf_add_char(out, '\\');
-        if (needs_json_code(code))
-            strbuf_printf(out, "\\u%04x", (unsigned)code);
-        else
-            utf8_add_code(out, code);
-        at += MAX(len, 1);
-    }
-    strbuf_add_char(out, '"');
-}
-
 static const char *xml_entity(uint32_t code)
 {
     switch (code) {

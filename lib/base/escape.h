@@ -4,10 +4,6 @@
 
 #include "base/strbuf.h"
 
-/* Appends a JSON string with its quotes. It holds no "<" and no control character, so it is also
- * safe inside an HTML script element and on a terminal. A byte that is not UTF-8 becomes U+FFFD. */
-void escape_json(struct strbuf *out, struct str text);
-
 /* Appends text for an element or a quoted attribute of XML, SVG or HTML. Control characters are
  * spelt out, as by utf8_add_printable. */
 void escape_xml(struct strbuf *out, struct str text);

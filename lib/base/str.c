@@ -42,35 +42,6 @@ int str_compare(struct str a, struct str b)
     return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
-/* Takes the run of digits at *at, and returns it without its leading zeros. */
-static struct str take_digits(struct str s, size_t *at)
-{
-    while (*at < s.len && s.ptr[*at] == '0')
-        ++*at;
-    size_t start = *at;
-    while (*at < s.len && char_is_digit(s.ptr[*at]))
-        ++*at;
-    return str_slice(s, start, *at);
-}
-
-int str_compare_natural(struct str a, struct str b)
-{
-    size_t i = 0, j = 0;
-    while (i < a.len && j < b.len) {
-        int order;
-        if (char_is_digit(a.ptr[i]) && char_is_digit(b.ptr[j])) {
-            struct str x = take_digits(a, &i), y = take_digits(b, &j);
-            order = x.len != y.len ? (x.len > y.len) - (x.len < y.len) : str_compare(x, y);
-        } else {
-            order = (unsigned char)a.ptr[i++] - (unsigned char)b.ptr[j++];
-        }
-        if (order)
-            return order;
-    }
-    int longer = (i < a.len) - (j < b.len);
-    return longer ? longer : str_compare(a, b);
-}
-
 struct str str_slice(struct str s, size_t from, size_t to)
 {
     to = MIN(to, s.len);
@@ -98,23 +69,37 @@ bool str_split(struct str *rest, char separator, struct str *piece)
     return true;
 }
 
-size_t str_distance(struct str a, struct str b)
+/* Levenshtein's distance. With `anywhere`, what comes before and after the match in text is free
+ * (Sellers's variant). */
+static size_t edit_distance(struct str word, struct str text, bool anywhere)
 {
-    enum { LONGEST = 256 };
-    size_t cost[LONGEST + 1]; /* from what was seen of a to each start of b */
-    a = str_slice(a, 0, LONGEST);
-    b = str_slice(b, 0, LONGEST);
-    for (size_t j = 0; j <= b.len; j++)
-        cost[j] = j;
-    for (size_t i = 0; i < a.len; i++) {
-        size_t diagonal = cost[0]++;
-        for (size_t j = 0; j < b.len; j++) {
-            size_t replaced = diagonal + (char_lower(a.ptr[i]) != char_lower(b.ptr[j]));
-            diagonal = cost[j + 1];
-            cost[j + 1] = MIN(replaced, MIN(cost[j], diagonal) + 1);
+    size_t cost[STR_MAX_WORD_BYTES + 1]; /* from each prefix of word to the text seen so far */
+    word = str_slice(word, 0, STR_MAX_WORD_BYTES);
+    text = str_slice(text, 0, STR_MAX_SEARCHED_BYTES);
+    for (size_t i = 0; i <= word.len; i++)
+        cost[i] = i;
+    size_t least = word.len;
+    for (size_t at = 0; at < text.len; at++) {
+        size_t diagonal = cost[0];
+        cost[0] += !anywhere;
+        for (size_t i = 0; i < word.len; i++) {
+            size_t replaced = diagonal + (char_lower(word.ptr[i]) != char_lower(text.ptr[at]));
+            diagonal = cost[i + 1];
+            cost[i + 1] = MIN(replaced, MIN(cost[i], diagonal) + 1);
         }
+        least = MIN(least, cost[word.len]);
     }
-    return cost[b.len];
+    return anywhere ? least : cost[word.len];
+}
+
+size_t str_distance(struct str word, struct str text)
+{
+    return edit_distance(word, text, false);
+}
+
+size_t str_distance_within(struct str word, struct str text)
+{
+    return edit_distance(word, text, true);
 }
 
 struct str_nearest str_nearest_to(struct str word)

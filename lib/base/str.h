@@ -66,9 +66,6 @@ size_t str_find(struct str s, const char *needle);
 /* Bytewise order, as strcmp's. */
 int str_compare(struct str a, struct str b);
 
-/* The same, but runs of digits compare as numbers: rank2 comes before rank10. */
-int str_compare_natural(struct str a, struct str b);
-
 /* Bytes from `from` up to `to`; both are cut to the length. */
 struct str str_slice(struct str s, size_t from, size_t to);
 struct str str_trim(struct str s);
@@ -77,9 +74,11 @@ struct str str_trim(struct str s);
  * piece has been taken: "a,,b" has three pieces, and "" has one. */
 bool str_split(struct str *rest, char separator, struct str *piece);
 
-/* The fewest insertions, deletions and replacements that turn the first 256 bytes of one text
- * into those of the other, ignoring case. */
-size_t str_distance(struct str a, struct str b);
+/* The fewest insertions, deletions and replacements that turn word into text, or into some part of
+ * it. Case is ignored, and so are the bytes past these limits. */
+enum { STR_MAX_WORD_BYTES = 64, STR_MAX_SEARCHED_BYTES = 1024 };
+size_t str_distance(struct str word, struct str text);
+size_t str_distance_within(struct str word, struct str text);
 
 /* Finds what a mistyped word meant: start with str_nearest_to, then try each known word. `best` is
  * one that starts with the word or is within a third of its length in edits, or else empty. */

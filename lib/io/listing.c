@@ -5,32 +5,27 @@
 
 #include "base/strbuf.h"
 
-static int compare_paths(const void *left, const void *right)
+static int is_visible(const struct dirent *entry)
 {
-    const char *a = *(char *const *)left, *b = *(char *const *)right;
-    return str_compare_natural(str_of(a), str_of(b));
+    return entry->d_name[0] != '.';
 }
 
 struct listing listing_read(const char *folder, struct error *err)
 {
     struct listing listing = {0};
-    DIR *stream = opendir(folder);
-    if (!stream) {
-        error_set(err, "%s: cannot list the folder: %s; check the permissions", folder,
-                  strerror(errno));
-        return listing;
-    }
-    for (const struct dirent *found; (found = readdir(stream));) {
-        if (found->d_name[0] == '.')
-            continue;
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_visible, versionsort);
+    if (count < 0)
+        error_set(err, "%s: cannot list the folder: %s; %s", folder, strerror(errno),
+                  error_way_out(errno));
+    for (int i = 0; i < count; i++) {
         struct strbuf path = {0};
         strbuf_printf(&path, "%s%s%s", folder, str_ends(str_of(folder), "/") ? "" : "/",
-                      found->d_name);
+                      entries[i]->d_name);
         ARRAY_PUSH(&listing, path.ptr);
+        free(entries[i]);
     }
-    closedir(stream);
-    if (listing.count)
-        qsort(listing.items, listing.count, sizeof *listing.items, compare_paths);
+    free(entries);
     return listing;
 }
 

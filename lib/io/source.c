@@ -72,13 +72,29 @@ static bool unpack(struct source *source, struct error *err)
     }
 }
 
-static void decode_text(struct source *source)
+/* ASCII in UTF-16 has a zero in every second byte. */
+static bool has_zeros_from(struct str head, size_t first)
 {
-    if (utf16_codec.recognises(layer_peek(source->top, HEAD_BYTES)))
+    for (size_t i = 0; i < HEAD_BYTES; i++)
+        if (i >= head.len || (head.ptr[i] == '\0') != (i % 2 == first))
+            return false;
+    return true;
+}
+
+static bool decode_text(struct source *source, struct error *err)
+{
+    struct str head = layer_peek(source->top, HEAD_BYTES);
+    if (has_zeros_from(head, 0) || has_zeros_from(head, 1))
+        return error_set(err,
+                         "%s: this looks like UTF-16 without a byte order mark; pipe it "
+                         "through iconv -f UTF-16%s -t UTF-8",
+                         source->name, *head.ptr ? "LE" : "BE");
+    if (utf16_codec.recognises(head))
         source->top = layer_new(&utf16_codec, NULL, source->top);
     if (str_starts(layer_peek(source->top, 3), "\xef\xbb\xbf"))
         layer_skip(source->top, 3);
     source->is_plain_file &= !source->top->below && !source->top->taken;
+    return true;
 }
 
 static bool check_not_empty(struct source *source, struct error *err)
@@ -99,11 +115,8 @@ static bool check_not_empty(struct source *source, struct error *err)
 static struct source *start(struct source *source, struct error *err)
 {
     source->top = layer_new(&stored_codec, source, NULL);
-    if (unpack(source, err)) {
-        decode_text(source);
-        if (check_not_empty(source, err))
-            return source;
-    }
+    if (unpack(source, err) && decode_text(source, err) && check_not_empty(source, err))
+        return source;
     source_close(source);
     return NULL;
 }
@@ -112,8 +125,8 @@ static bool check_readable(struct source *source, struct error *err)
 {
     struct stat status;
     if (source->fd < 0 || fstat(source->fd, &status) != 0)
-        return error_set(err, "%s: cannot open: %s; check the %s", source->name, strerror(errno),
-                         errno == EACCES ? "permissions" : "path");
+        return error_set(err, "%s: cannot open: %s; %s", source->name, strerror(errno),
+                         error_way_out(errno));
     if (S_ISDIR(status.st_mode))
         return error_set(err, "%s: this is a folder; name a file in it", source->name);
     if (isatty(source->fd))

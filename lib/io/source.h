@@ -1,7 +1,7 @@
 /* The bytes of a file or a pipe, unpacked.
  *
- * gzip and zstd are told by content and taken off, also one inside the other. UTF-16 text comes
- * out as UTF-8, and a byte order mark is dropped. */
+ * gzip and zstd are told by content and taken off, also one inside the other. A byte order mark
+ * is dropped, and if it is UTF-16's, the text comes out as UTF-8. */
 #ifndef UPLIFTER_IO_SOURCE_H
 #define UPLIFTER_IO_SOURCE_H
 

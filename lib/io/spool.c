@@ -26,8 +26,10 @@ static const char *temporary_folder(void)
 
 bool spool_fail(struct error *err, const char *action)
 {
-    return error_set(err, "%s: cannot %s a temporary file: %s; set TMPDIR to a folder with room",
-                     temporary_folder(), action, strerror(errno));
+    bool lacks_descriptors = errno == EMFILE || errno == ENFILE;
+    return error_set(err, "%s: cannot %s a temporary file: %s; %s", temporary_folder(), action,
+                     strerror(errno),
+                     lacks_descriptors ? error_way_out(errno) : "set TMPDIR to a folder with room");
 }
 
 int spool_open_file(struct error *err)

@@ -1,80 +1,54 @@
-/* UTF-16 text, as PowerShell and spreadsheets write it, to UTF-8. */
-#include "base/mem.h"
-#include "base/utf8.h"
+/* Text that opens with a UTF-16 byte order mark, as PowerShell and spreadsheets write it. */
+#include <errno.h>
+#include <iconv.h>
+#include <stdint.h>
+
 #include "io/layer.h"
 
-struct utf16 {
-    bool big_endian;
-    struct strbuf text;
-};
-
-/* Whether every second byte is printable ASCII, from `first` on, with zeros between. */
-static bool is_wide_ascii(struct str head, size_t first)
-{
-    enum { ENOUGH = 12 };
-    if (head.len < ENOUGH)
-        return false;
-    for (size_t i = 0; i < ENOUGH; i += 2) {
-        char c = head.ptr[i + first];
-        if (head.ptr[i + 1 - first] || !((c >= ' ' && c <= '~') || (i && char_is_space(c))))
-            return false;
-    }
-    return true;
-}
-
-static bool is_big_endian(struct str head)
-{
-    return str_starts(head, "\xfe\xff") || is_wide_ascii(head, 1);
-}
+enum { UNIT_BYTES = 2, PAIR_BYTES = 4 };
 
 static bool utf16_recognises(struct str head)
 {
-    return is_big_endian(head) || str_starts(head, "\xff\xfe") || is_wide_ascii(head, 0);
+    return str_starts(head, "\xff\xfe") || str_starts(head, "\xfe\xff");
 }
 
 static void *utf16_start(struct layer *layer)
 {
-    struct utf16 *utf16 = NEW(struct utf16, 1);
-    utf16->big_endian = is_big_endian(layer_peek(layer->below, 1));
-    return utf16;
-}
-
-static uint32_t unit_at(const struct utf16 *utf16, struct str in, size_t at)
-{
-    uint32_t first = (unsigned char)in.ptr[at], second = (unsigned char)in.ptr[at + 1];
-    return utf16->big_endian ? first << 8 | second : second << 8 | first;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter != -1)
+        return converter;
+    layer_fault(layer, "the text is UTF-16, which this system's iconv cannot turn into UTF-8");
+    return NULL;
 }
 
 static size_t utf16_decode(struct layer *layer, char *out, size_t capacity)
 {
-    struct utf16 *utf16 = layer->state;
-    struct str in = layer_peek(layer->below, 4);
-    size_t at = 0;
-    strbuf_set_len(&utf16->text, 0);
-    while (at + 2 <= in.len && utf16->text.len + 4 <= capacity) {
-        uint32_t code = unit_at(utf16, in, at);
-        bool opens_pair = code >> 10 == 0xD800 >> 10;
-        if (opens_pair && at + 4 > in.len && at > 0)
-            break; /* its other half comes with the next bytes */
-        at += 2;
-        if (opens_pair && at + 2 <= in.len && unit_at(utf16, in, at) >> 10 == 0xDC00 >> 10) {
-            code = 0x10000 + ((code & 0x3FF) << 10 | (unit_at(utf16, in, at) & 0x3FF));
-            at += 2;
+    char *end = out;
+    while (end == out && !layer->ended) { /* the mark alone gives no text */
+        struct str in = layer_peek(layer->below, PAIR_BYTES);
+        union {
+            const char *given;
+            char *for_iconv;
+        } at = {in.ptr};
+        size_t left = in.len;
+        if (left == 0)
+            break;
+        iconv(layer->state, &at.for_iconv, &left, &end, &capacity);
+        if (left == in.len && errno == EILSEQ) { /* half of a surrogate pair */
+            end = stpcpy(end, "\uFFFD");
+            left -= UNIT_BYTES;
+        } else if (left == in.len) {
+            layer_fault(layer, "the UTF-16 text is cut short");
         }
-        utf8_add_code(&utf16->text, code);
+        layer_skip(layer->below, in.len - left);
     }
-    if (in.len == 1)
-        layer_fault(layer, "the UTF-16 text is cut short");
-    layer_skip(layer->below, at);
-    memcpy(out, strbuf_str(&utf16->text).ptr, utf16->text.len);
-    return utf16->text.len;
+    return (size_t)(end - out);
 }
 
-static void utf16_end(void *state)
+static void utf16_end(void *converter)
 {
-    struct utf16 *utf16 = state;
-    strbuf_free(&utf16->text);
-    free(utf16);
+    if (converter)
+        iconv_close(converter);
 }
 
 const struct codec utf16_codec = {utf16_recognises, utf16_start, utf16_decode, utf16_end};

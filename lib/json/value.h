@@ -41,8 +41,4 @@ const struct json_value *json_get(const struct json_value *object, const char *k
 int64_t json_int(const struct json_value *value);
 int64_t json_fixed(const struct json_value *value, int decimals);
 
-/* Appends the value as JSON without spaces. Bytes that are not UTF-8 stay as they are. */
-void json_write(struct strbuf *out, const struct json_value *value);
-void json_write_string(struct strbuf *out, struct str text);
-
 #endif

@@ -17,8 +17,6 @@ static struct str text_of(struct line line)
 /* Cuts a copy of the text into table->row. */
 static void split_copy(struct table *table, struct str text, struct dialect dialect)
 {
-    if (str_ends(text, "\r"))
-        text.len--;
     strbuf_set_len(&table->record, 0);
     strbuf_add(&table->record, text);
     cells_split(&table->row, (struct line){.ptr = table->record.ptr, .len = text.len}, dialect);
@@ -117,7 +115,7 @@ static bool holds_fractions(const struct table *table, size_t column)
 static void observe_numbers(struct table *table, struct str sample)
 {
     struct str line;
-    while (str_split(&sample, table->lines.ending, &line)) {
+    while (lines_split(&sample, &line)) {
         split_copy(table, line, table->dialect);
         for (size_t i = 0; i < table->row.count; i++)
             if (holds_fractions(table, i))
@@ -134,8 +132,10 @@ static struct strbuf take_sample(struct table *table)
 {
     struct str head = source_peek(table->source, SAMPLE_BYTES + 1);
     if (head.len > SAMPLE_BYTES) {
-        const char *last = memrchr(head.ptr, table->lines.ending, SAMPLE_BYTES);
-        head.len = last ? (size_t)(last + 1 - head.ptr) : SAMPLE_BYTES;
+        head.len = SAMPLE_BYTES;
+        while (head.len > 0 && !strchr("\r\n", head.ptr[head.len - 1]))
+            head.len--;
+        head.len = head.len ? head.len : SAMPLE_BYTES;
     }
     struct strbuf sample = {0};
     strbuf_add(&sample, head);
@@ -194,7 +194,7 @@ static void take_default_names(struct table *table)
 static void assume_header(struct table *table, struct str sample)
 {
     struct str first = {0};
-    while (str_split(&sample, table->lines.ending, &first) && str_trim(first).len == 0)
+    while (lines_split(&sample, &first) && str_trim(first).len == 0)
         continue;
     table->dialect = dialect_of(STR(""), '\t');
     split_copy(table, first, table->dialect);
@@ -223,8 +223,7 @@ static uint64_t count_titles(struct table *table, struct str sample)
 {
     uint64_t count = 0;
     struct str line;
-    while (count + 1 < table->header_line && str_split(&sample, table->lines.ending, &line) &&
-           sample.ptr) {
+    while (count + 1 < table->header_line && lines_split(&sample, &line)) {
         split_copy(table, line, table->dialect);
         if (!is_title(table))
             break;

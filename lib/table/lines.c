@@ -8,31 +8,16 @@
 
 enum { READ_BYTES = 1 << 19, MAX_LINE_MIB = 64 };
 
-/* A quoted cell may hold a line feed even where lines end in carriage returns alone. */
-static char usual_ending(struct str head)
-{
-    size_t feeds = 0, lone_returns = 0;
-    for (size_t i = 0; i < head.len; i++) {
-        feeds += head.ptr[i] == '\n';
-        lone_returns +=
-            head.ptr[i] == '\r' && (i + 1 == head.len || !strchr("\r\n", head.ptr[i + 1]));
-    }
-    return lone_returns > feeds ? '\r' : '\n';
-}
-
 void lines_start(struct lines *lines, struct source *source, struct error *err)
 {
-    enum { SAMPLE_BYTES = 1 << 16 };
-    struct str head = str_slice(source_peek(source, SAMPLE_BYTES), 0, SAMPLE_BYTES);
     *lines = (struct lines){.source = source, .err = err};
-    lines->ending = usual_ending(head);
     strbuf_pad(&lines->buffer, LANES_BLOCK);
 }
 
 void lines_free(struct lines *lines)
 {
     strbuf_free(&lines->buffer);
-    strbuf_free(&lines->recoded);
+    strbuf_free(&lines->cleaned);
     spool_free(lines->kept);
 }
 
@@ -72,59 +57,67 @@ static void refill(struct lines *lines)
     lines->ended = count == 0;
 }
 
-/* Bytes that are not UTF-8 are taken as Windows-1252, which spreadsheets write. A no-break space,
- * as in text from a web page, becomes the space that it looks like. */
-static void recode(struct lines *lines, struct line *line)
+/* The length of the first line of text, which a NUL must follow. */
+static size_t line_length(struct str text)
 {
-    static const uint16_t from_0x80[32] = {
-        0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
-    struct str rest = {line->ptr, line->len};
-    if (utf8_is_valid(rest) && !memchr(rest.ptr, '\0', rest.len) && !str_has(rest, "\u00a0"))
-        return;
-    strbuf_set_len(&lines->recoded, 0);
-    while (rest.len) {
-        uint32_t code = (unsigned char)rest.ptr[0];
-        size_t len = utf8_decode(rest, &code);
-        if (len == 0 && code < 0xA0)
-            code = from_0x80[code - 0x80];
-        utf8_add_code(&lines->recoded, code == 0xA0 ? ' ' : code ? code : UTF8_REPLACEMENT);
-        rest = str_slice(rest, MAX(len, 1), rest.len);
-    }
-    line->ptr = lines->recoded.ptr;
-    line->len = lines->recoded.len;
+    size_t len = strcspn(text.ptr, "\r\n");
+    while (len < text.len && text.ptr[len] == '\0')
+        len += 1 + strcspn(text.ptr + len + 1, "\r\n");
+    return len;
+}
+
+static size_t ending_length(struct str text)
+{
+    return str_starts(text, "\r\n") ? 2 : text.len > 0;
+}
+
+bool lines_split(struct str *rest, struct str *line)
+{
+    if (rest->len == 0)
+        return false;
+    *line = (struct str){rest->ptr, line_length(*rest)};
+    *rest = str_slice(*rest, line->len, rest->len);
+    *rest = str_slice(*rest, ending_length(*rest), rest->len);
+    return true;
 }
 
 /* Finds the next line as it is stored. */
 static bool find_line(struct lines *lines, struct line *line)
 {
-    size_t searched = 0;
+    size_t len = 0;
     while (!lines->failed) {
-        char *start = lines->buffer.ptr + lines->taken;
-        size_t len = lines->buffer.len - lines->taken;
-        const char *end = memchr(start + searched, lines->ending, len - searched);
-        if (end || lines->ended) {
-            *line = (struct line){start, end ? (size_t)(end - start) : len, end != NULL};
-            lines->taken += line->len + line->is_closed;
-            lines->number += len > 0;
-            return len > 0;
+        struct str text = str_slice(strbuf_str(&lines->buffer), lines->taken, SIZE_MAX);
+        len += line_length(str_slice(text, len, text.len));
+        struct str after = str_slice(text, len, text.len);
+        if (lines->ended || (after.len > 0 && !str_is(after, "\r"))) { /* a line feed may follow */
+            *line = (struct line){lines->buffer.ptr + lines->taken, len, after.len > 0};
+            lines->taken += len + ending_length(after);
+            lines->number += text.len > 0;
+            return text.len > 0;
         }
-        searched = len;
         refill(lines);
     }
     return false;
 }
 
+/* Drops the byte order mark that cat leaves before a later file. A no-break space, as in text from
+ * a web page, becomes a space. NUL and bytes that are not UTF-8 become U+FFFD. */
 static void clean(struct lines *lines, struct line *line)
 {
-    while (line->len && line->ptr[line->len - 1] == '\r')
-        line->len--;
-    if (str_starts((struct str){line->ptr, line->len}, "\xef\xbb\xbf")) { /* left by cat */
-        line->ptr += 3;
-        line->len -= 3;
+    struct str rest = {line->ptr, line->len};
+    if (utf8_is_ascii(rest) && !memchr(rest.ptr, '\0', rest.len))
+        return;
+    strbuf_set_len(&lines->cleaned, 0);
+    strbuf_reserve(&lines->cleaned, rest.len);
+    for (bool is_first = true; rest.len; is_first = false) {
+        uint32_t code = utf8_take(&rest);
+        if (code == UTF8_NO_BREAK_SPACE)
+            code = ' ';
+        if (code != UTF8_BYTE_ORDER_MARK || !is_first)
+            utf8_add_code(&lines->cleaned, code ? code : UTF8_REPLACEMENT);
     }
-    recode(lines, line);
+    line->ptr = lines->cleaned.ptr;
+    line->len = lines->cleaned.len;
 }
 
 bool lines_next(struct lines *lines, struct line *line)
@@ -146,7 +139,7 @@ bool lines_next_kept(struct lines *lines, struct line *line)
 {
     if (!find_line(lines, line))
         return false;
-    keep(lines, line->ptr, line->len + line->is_closed);
+    keep(lines, line->ptr, (size_t)(lines_ahead(lines) - line->ptr));
     clean(lines, line);
     return !lines->failed;
 }

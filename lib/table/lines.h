@@ -1,4 +1,5 @@
-/* The lines of a source, as valid UTF-8 without their endings. Private to table/. */
+/* The lines of a source, as valid UTF-8 without their endings. Any of LF, CR LF and CR ends a
+ * line. Private to table/. */
 #ifndef UPLIFTER_TABLE_LINES_H
 #define UPLIFTER_TABLE_LINES_H
 
@@ -19,13 +20,12 @@ struct line { /* lives until the next line is read, and may be changed in place 
 struct lines {
     uint64_t number; /* of the last line read, from 1 */
     uint64_t size;   /* the bytes that the source has given so far */
-    char ending;
     bool failed;
 
     /* private */
     struct source *source;
     struct error *err;
-    struct strbuf buffer, recoded;
+    struct strbuf buffer, cleaned;
     size_t taken; /* the buffer's bytes before this were read */
     struct spool *kept;
     bool replaying, ended;
@@ -36,6 +36,9 @@ void lines_free(struct lines *lines);
 
 /* Returns false at the end, and on a failure, which fills err and sets `failed`. */
 bool lines_next(struct lines *lines, struct line *line);
+
+/* Takes the first line, as it is stored, from text in memory, which a NUL must follow. */
+bool lines_split(struct str *rest, struct str *line);
 
 /* For a caller that finds the end of a line by itself: the unread bytes that are at hand, as they
  * are stored. LANES_BLOCK zeros follow them. */

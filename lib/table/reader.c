@@ -145,7 +145,7 @@ static bool join_quoted_lines(struct table *table, struct line *line)
 /* Nearly every row is read this way. */
 static bool read_verbatim(struct table *table)
 {
-    if (table->dialect.separator != '\t' || table->lines.ending != '\n')
+    if (table->dialect.separator != '\t')
         return false;
     size_t len = cells_split_verbatim(&table->row, lines_ahead(&table->lines));
     if (len == 0)

@@ -2,7 +2,7 @@
  *
  * It takes what shell work and spreadsheets leave behind: a header that is missing, moved or
  * repeated; tabs, commas or semicolons; quotes; any line ending; titles above the header; empty
- * rows; decimal commas and grouped digits; UTF-16, Windows-1252, gzip and zstd.
+ * rows; decimal commas and grouped digits; UTF-16, gzip and zstd.
  *
  * The first failure is kept in the err given at opening, and ends the rows. So a loop needs no
  * check of its own:

@@ -74,6 +74,8 @@ struct str table_number_text(struct table *table, int column)
 
 static void refuse(struct table *table, int column, const char *cause)
 {
+    if (str_has(table_text(table, column), "\uFFFD"))
+        cause = "which has a byte that is not UTF-8; save the table as UTF-8";
     table_fail(table, "%s is \"%.*s\", %s",
                column < table_width(table) ? table_column_name(table, column).ptr : "a cell",
                STR_BRIEF(table_text(table, column)), cause);

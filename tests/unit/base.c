@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/idmap.h"
+#include "base/majority.h"
 #include "base/number.h"
 #include "base/pattern.h"
 #include "base/sort.h"
@@ -74,18 +75,21 @@ TEST(every_time_survives_writing_and_reading)
     check_property(formats_as_printf_and_reads_back, 50000, 63);
 }
 
-TEST(natural_order_compares_numbers)
+TEST(the_majority_wins_in_any_order)
 {
-    assert_true(str_compare_natural(STR("rank2.json"), STR("rank10.json")) < 0);
-    assert_true(str_compare_natural(STR("rank10"), STR("rank010a")) < 0);
-    assert_true(str_compare_natural(STR("b1"), STR("a2")) > 0);
-    assert_int_not_equal(str_compare_natural(STR("r01"), STR("r1")), 0);
+    struct majority majority = {0};
+    assert_int_equal(majority_leader(majority), NO_ID);
+    majority_add(&majority, 7, 2);
+    majority_add(&majority, 0, 3);
+    majority_add(&majority, 7, 2);
+    assert_int_equal(majority_leader(majority), 7);
 }
 
 TEST(distance_counts_edits)
 {
     assert_int_equal(str_distance(STR("kitten"), STR("Sitting")), 3);
     assert_int_equal(str_distance(STR(""), STR("abc")), 3);
+    assert_int_equal(str_distance_within(STR("atention"), STR("paged_attention_v2")), 1);
 }
 
 TEST(mending_replaces_what_is_not_utf8)
@@ -202,7 +206,7 @@ int main(void)
         cmocka_unit_test(times_round_to_the_nearest_nanosecond),
         cmocka_unit_test(what_is_no_number_or_too_large_is_refused),
         cmocka_unit_test(every_time_survives_writing_and_reading),
-        cmocka_unit_test(natural_order_compares_numbers),
+        cmocka_unit_test(the_majority_wins_in_any_order),
         cmocka_unit_test(distance_counts_edits),
         cmocka_unit_test(mending_replaces_what_is_not_utf8),
         cmocka_unit_test(every_code_point_is_written_as_it_is_read),

@@ -1,5 +1,6 @@
 /* Numbers for people, and users' text inside other languages. */
 #include "unit.h"
+#include "json/output.h"
 
 #include "base/escape.h"
 #include "base/human.h"
@@ -32,8 +33,8 @@ TEST(digits_are_grouped_and_zero_has_no_sign)
 TEST(json_holds_no_tag_and_no_broken_character)
 {
     struct strbuf out = {0};
-    escape_json(&out, STR("\"\\</b>\n\xFF\0é"));
-    assert_str(strbuf_str(&out), "\"\\\"\\\\\\u003c/b>\\u000a\uFFFD\\u0000é\"");
+    json_add_string(&out, STR("\"\\</b>\n\xFF\0é"));
+    assert_str(strbuf_str(&out), "\"\\\"\\\\\\u003c/b>\\n\uFFFD\\u0000é\"");
     strbuf_free(&out);
 }
 

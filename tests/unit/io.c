@@ -101,8 +101,8 @@ TEST(utf16_becomes_utf8)
     struct strbuf got = {0};
     assert_true(read_all(STR("\xff\xfe\x61\0\xb5\0\x3d\xd8\x00\xde"), 3, &got));
     assert_str(strbuf_str(&got), "aµ😀");
-    assert_true(read_all(STR("\0n\0o\0 \0m\0a\0r\0k"), 100, &got));
-    assert_str(strbuf_str(&got), "no mark");
+    assert_true(read_all(STR("\xfe\xff\0h\xd8\x3d\0a\0l\0f"), 100, &got));
+    assert_str(strbuf_str(&got), "h\uFFFDalf");
     assert_false(read_all(STR("\xfe\xff\0a\0"), 100, &got));
     strbuf_free(&got);
 }

@@ -1,6 +1,7 @@
 /* The JSON stream, apart from any trace: what it mends, what it skips, and its limits. */
 #include "base/mem.h"
 #include "unit.h"
+#include "json/output.h"
 #include "json/stream.h"
 
 struct records {
@@ -59,7 +60,7 @@ TEST(faults_inside_a_record_are_mended)
         {"{\"a\": \"x\"} y\", \"b\": 2}", "{\"a\":\"x\\\"} y\",\"b\":2}"},
         {"{\"a\": \"t\\nn\\utils\"}", "{\"a\":\"t\\\\nn\\\\utils\"}"},
         {"{\"a\": \"C:\\\", \"b\": 2}", "{\"a\":\"C:\\\\\",\"b\":2}"},
-        {"{\"a\": \"two\nlines\x01\xff\"}", "{\"a\":\"two\\u000alines\\u0001\xff\"}"},
+        {"{\"a\": \"two\nlines\x01\xff\"}", "{\"a\":\"two\\nlines\\u0001\xff\"}"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         check_record(str_of(cases[i][0]), cases[i][1]);

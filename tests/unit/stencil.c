@@ -1,6 +1,7 @@
 /* Stencils against yajl: whatever a stencil takes, yajl reads to the same tree. */
 #include "json/stencil.h"
 #include "unit.h"
+#include "json/output.h"
 #include "json/tree.h"
 
 enum { PADDING = 128 };

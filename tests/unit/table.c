@@ -66,7 +66,8 @@ TEST(a_spreadsheet_changes_nothing)
     assert_reads("sep=;\nduration_us;kernel_name\n1,500;\"f<a, \"\"b\"\">\"\n", rows);
     assert_reads("My run\n\n\"duration_us\"\t\"kernel_name\"\n\"1.5\"\t\"f<a, \"\"b\"\">\"\n",
                  rows);
-    assert_reads(HEADER "1\t\xb5s \x80\n", "1000:µs €;");
+    assert_reads(HEADER "1\t\xb5s \x80\n", "1000:\uFFFDs \uFFFD;");
+    assert_reads(HEADER "1\ta\r2\tb\r\n3\tc\n", "1000:a;2000:b;3000:c;");
     assert_reads(HEADER "1\tvoid\u00a0f()\n", "1000:void f();");
     assert_reads("duration_us,kernel_name\r1,\"two\nlines\"\r", "1000:two\nlines;");
     assert_reads("duration_us,kernel_name\n1,\"two\nlines\"\n", "1000:two\nlines;");
@@ -96,6 +97,9 @@ TEST(damage_is_refused_with_its_line)
     assert_refused(HEADER "1\ta\nkernel_name\tduration_us\n", "t:3: a second header");
     assert_refused("duration_us,kernel_name\n1,\"a\n2,b\n", "t:2: a quote is never closed");
     assert_refused("duration_us\tkernel_name\tduration_us\n", "t:1: two columns are named");
+    assert_refused(HEADER "1\ta\r\n2\tb\r1\xa0"
+                          "234,5\tc\n",
+                   "t:4: duration_us is \"1\uFFFD234,5\", which has a byte that is not UTF-8");
     assert_refused("1\ta\n", "t:1: no header");
     assert_refused("{\"traceEvents\": []}", "t:1: this looks like a trace");
     assert_refused("count\ttotal_us\tkernel_name\n",

@@ -33,7 +33,7 @@ bool read_rocprof_file(struct recording *recording, struct csv *csv, const char 
 
 static int compare_paths(const void *left, const void *right)
 {
-    return str_compare_natural(str_of(*(char *const *)left), str_of(*(char *const *)right));
+    return strverscmp(*(char *const *)left, *(char *const *)right);
 }
 
 /* Whether the pattern, plain or compressed, matches below folder. If so, the caller frees found,

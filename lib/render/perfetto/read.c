@@ -1,8 +1,8 @@
 /* Each launch keeps its times and labels. All else becomes JSON at once and is interned, since
  * most launches repeat an earlier one. The arguments are those that trace2seq reads back. */
-#include "base/escape.h"
 #include "render/perfetto/scene.h"
 #include "table/reader.h"
+#include "json/output.h"
 
 #define MAX_TIME_NS (INT64_MAX / 4)
 
@@ -80,7 +80,7 @@ static uint32_t read_tail(struct reading *reading, int64_t device, int64_t strea
         else if (arguments[i].type == AS_SIZES)
             add_sizes(reading, column);
         else
-            escape_json(text, table_text(reading->table, column));
+            json_add_string(text, table_text(reading->table, column));
     }
     return keep_text(reading);
 }
@@ -98,7 +98,7 @@ static uint32_t read_head(struct reading *reading)
     strbuf_set_len(&reading->text, 0);
     if (key == reading->heads.count) {
         strbuf_printf(&reading->text, "{\"ph\":\"X\",\"cat\":\"%s\",\"name\":", category);
-        escape_json(&reading->text, name);
+        json_add_string(&reading->text, name);
         ARRAY_PUSH(&reading->heads, keep_text(reading));
     }
     return reading->heads.items[key];

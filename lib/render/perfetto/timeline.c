@@ -3,9 +3,9 @@
 
 #include <errno.h>
 
-#include "base/escape.h"
 #include "base/number.h"
 #include "render/perfetto/scene.h"
+#include "json/output.h"
 
 enum { FLUSH_BYTES = 1 << 16 };
 
@@ -81,7 +81,7 @@ static void name_tracks(struct painter *painter)
         strbuf_printf(
             out,
             "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%zu,\"args\":{\"name\":", device + 1);
-        escape_json(out, intern_text(&scene->texts, scene->device_titles.items[device]));
+        json_add_string(out, intern_text(&scene->texts, scene->device_titles.items[device]));
         strbuf_add_cstr(out, "}}");
     }
     uint32_t thread = (uint32_t)scene->device_titles.count + 1;

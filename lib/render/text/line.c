@@ -1,7 +1,9 @@
 #include "render/text/line.h"
 
+#include <locale.h>
 #include <math.h>
 #include <sys/ioctl.h>
+#include <wchar.h>
 
 #include "analysis/prose.h"
 #include "base/cli.h"
@@ -31,21 +33,17 @@ struct screen screen_of(int fd)
     };
 }
 
-/* wcwidth depends on the locale, and the output must not. These are the large blocks. */
+/* The output must not depend on the user's locale, so wcwidth gets one of our own. Control
+ * characters are the marks of prose, and take no room. */
 static size_t code_width(uint32_t code)
 {
-    static const struct {
-        uint32_t first, last, width;
-    } blocks[] = {
-        {0x0000, 0x001F, 0}, /* the marks of prose */
-        {0x0300, 0x036F, 0}, {0x1100, 0x115F, 2}, {0x200B, 0x200F, 0},   {0x2600, 0x27BF, 2},
-        {0x2E80, 0xA4CF, 2}, {0xAC00, 0xD7A3, 2}, {0xF900, 0xFAFF, 2},   {0xFE00, 0xFE0F, 0},
-        {0xFE30, 0xFE6F, 2}, {0xFF00, 0xFF60, 2}, {0x1F300, 0x1FAFF, 2}, {0x20000, 0x3FFFD, 2},
-    };
-    for (size_t i = 0; i < COUNT_OF(blocks) && code >= blocks[i].first; i++)
-        if (code <= blocks[i].last)
-            return blocks[i].width;
-    return 1;
+    static locale_t utf8;
+    if (!utf8)
+        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    locale_t before = uselocale(utf8);
+    int width = wcwidth((wchar_t)code);
+    uselocale(before);
+    return width >= 0 ? (size_t)width : code >= ' ';
 }
 
 /* The longest start of text that fits the room. */

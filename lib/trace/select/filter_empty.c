@@ -2,12 +2,7 @@
 #include "base/utf8.h"
 #include "trace/select/sieve.h"
 
-enum {
-    MAX_TEXTS_SHOWN = 3,
-    SHOWN_BYTES = 100,
-    MAX_WORD_BYTES = 64,      /* of an expression, when looking for the nearest text */
-    MAX_SEARCHED_BYTES = 1024 /* of each text */
-};
+enum { MAX_TEXTS_SHOWN = 3, SHOWN_BYTES = 100 };
 
 static void add_numbers(struct strbuf *out, const struct sieve *sieve, const char *one,
                         const char *several)
@@ -28,27 +23,6 @@ static void add_starts(struct strbuf *out, const struct sieve *sieve)
     int first_len = (int)number_format(first, sieve->refused.least, 3);
     int last_len = (int)number_format(last, sieve->refused.greatest, 3);
     strbuf_printf(out, "start_us runs from %.*s to %.*s", first_len, first, last_len, last);
-}
-
-/* The fewest edits that make `word` a part of `text`, ignoring case (Sellers's algorithm). */
-static size_t distance_within(struct str word, struct str text)
-{
-    size_t edits[MAX_WORD_BYTES + 1]; /* for each start of the word, ending at this byte of text */
-    word = str_slice(word, 0, MAX_WORD_BYTES);
-    text = str_slice(text, 0, MAX_SEARCHED_BYTES);
-    for (size_t i = 0; i <= word.len; i++)
-        edits[i] = i;
-    size_t least = word.len;
-    for (size_t at = 0; at < text.len; at++) {
-        size_t diagonal = 0;
-        for (size_t i = 1; i <= word.len; i++) {
-            size_t replaced = diagonal + (char_lower(word.ptr[i - 1]) != char_lower(text.ptr[at]));
-            diagonal = edits[i];
-            edits[i] = MIN(replaced, MIN(edits[i - 1], edits[i]) + 1);
-        }
-        least = MIN(least, edits[word.len]);
-    }
-    return least;
 }
 
 struct near_text {
@@ -80,7 +54,7 @@ static void add_nearest(struct strbuf *out, const struct sieve *sieve, const cha
     for (uint32_t id = 0; id < intern_count(&sieve->texts); id++) {
         struct str text = intern_text(&sieve->texts, id);
         if (text.len)
-            texts[count++] = (struct near_text){distance_within(word, text), text};
+            texts[count++] = (struct near_text){str_distance_within(word, text), text};
     }
     qsort(texts, count, sizeof *texts, compare_nearness);
     if (count > MAX_TEXTS_SHOWN)
@@ -93,7 +67,7 @@ static void add_nearest(struct strbuf *out, const struct sieve *sieve, const cha
         strbuf_add_cstr(out, i ? ", " : "");
         add_quoted(out, texts[i].text);
     }
-    if (count && !texts[0].distance && word.len <= MAX_WORD_BYTES)
+    if (count && !texts[0].distance && word.len <= STR_MAX_WORD_BYTES)
         strbuf_add_cstr(out, "; case matters");
     free(texts);
 }

@@ -2,6 +2,7 @@
  * writers that follow it closely, which are Triton's Proton, ONNX Runtime and seq2trace. */
 #include "base/random.h"
 #include "trace/formats/chrome/event.h"
+#include "json/output.h"
 
 /* SGLang merges ranks into one document, and puts a tag before each pid: "[TP01-DP00] 4120".
  * Returns the scope of the event's process. */

@@ -1,5 +1,6 @@
 /* Events that cannot be used until their document has ended wait in a spool, as JSON. */
 #include "trace/formats/chrome/event.h"
+#include "json/output.h"
 
 struct shelved { /* the JSON follows */
     int64_t start_ns, duration_ns;
