@@ -43,3 +43,7 @@ replay() {
 @test "counter files" {
     replay counters
 }
+
+@test "operators' arguments" {
+    replay work
+}

@@ -20,7 +20,8 @@ struct kind_entry {
     const char *description;
     const char *writer; /* the program that makes it */
     unsigned made_from; /* by that program */
-    const char *marks;  /* columns that show the kind: any of these, with "+" for "and" */
+    const char
+        *marks; /* columns that show the kind: any of these, with "+" for "and", "!" for "not" */
     const char *columns;
 };
 
@@ -49,7 +50,7 @@ static const struct kind_entry kinds[] = {
     {TABLE_STATS, "a stats table", "cyclestats", TABLE_LAUNCHES | TABLE_LABELLED,
      "cycle+avg_duration_us total_us+avg_duration_us count+total_us", &EACH_STATS_COLUMN(ONCE)[1]},
     {TABLE_COUNTERS, "a counter table", "pmc2tsv", 0,
-     "flops flops_f16 flops_f32 flops_f64 flops_matrix lds_bytes l1_bytes l2_bytes l3_bytes "
+     "flops+!bytes flops_f16 flops_f32 flops_f64 flops_matrix lds_bytes l1_bytes l2_bytes l3_bytes "
      "dram_bytes lds_insts lds_conflicts conflicts_per_access coalescing_pct lines_per_request "
      "atomics atomic_latency_cycles atomic_busy_pct roof_basis",
      "dispatch device arch threads block_threads duration_us flops flops_f16 flops_f32 flops_f64 "
@@ -110,10 +111,11 @@ static bool has_all(struct str mark, const struct str *names, size_t count)
 {
     struct str wanted;
     while (str_split(&mark, '+', &wanted)) {
+        bool must_lack = str_starts(wanted, "!");
         size_t i = 0;
-        while (i < count && !str_equal(names[i], wanted))
+        while (i < count && !str_equal(names[i], str_slice(wanted, must_lack, wanted.len)))
             i++;
-        if (i == count)
+        if ((i == count) != must_lack)
             return false;
     }
     return true;
