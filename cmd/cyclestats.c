@@ -11,6 +11,8 @@ int main(int argc, char **argv)
                   "leave out the first N repetitions of each outermost cycle"),
         CLI_FLAG("facts", &want.facts,
                  "add what reports use: copies apart, own times, the noise between steps"),
+        CLI_TEXT("roofs", "ROOFS", &want.roofs,
+                 "the GPU's model, or its limits in GB/s and GFLOP/s, as dram=4300,bf16=650000"),
         CLI_TEXT("rules", "FILE", &want.rules, "try these kernel rules before the built-in ones"),
         CLI_END,
     };

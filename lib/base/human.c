@@ -52,6 +52,16 @@ struct human human_time(double ns)
     return with_unit(ns, human_number(ns / unit.ns, decimals, false), " ", unit.name);
 }
 
+struct human human_bytes(double bytes)
+{
+    static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
+    size_t unit = 0;
+    for (; fabs(bytes) >= 999.5 && unit + 1 < sizeof units / sizeof *units; unit++)
+        bytes /= 1000;
+    int decimals = unit == 0 || fabs(bytes) >= 99.95 ? 0 : fabs(bytes) >= 9.995 ? 1 : 2;
+    return with_unit(bytes, human_number(bytes, decimals, false), " ", units[unit]);
+}
+
 struct human human_percent(double pct, bool sign)
 {
     return with_unit(pct, human_number(pct, fabs(pct) < 9.95 ? 1 : 0, sign), "", "%");

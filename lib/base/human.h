@@ -31,6 +31,9 @@ struct human human_number(double value, int decimals, bool sign);
 /* Three significant digits: "12.3 ms". */
 struct human human_time(double ns);
 
+/* The same, in powers of 1000: "5.75 MB". */
+struct human human_bytes(double bytes);
+
 /* "41%", but "0.6%". */
 struct human human_percent(double pct, bool sign);
 

@@ -55,7 +55,8 @@ static int by_place(const void *left, const void *right)
         return (a->index > b->index) - (a->index < b->index);
     if (a->total_ns != b->total_ns)
         return a->total_ns < b->total_ns ? 1 : -1;
-    return str_compare(a->kernel_name, b->kernel_name);
+    int order = str_compare(a->kernel_name, b->kernel_name);
+    return order ? order : ORDER(stats_collective_key(a), stats_collective_key(b));
 }
 
 /* Keys that are numbers come first, in their order. Rows that those leave equal stand by falling
@@ -91,6 +92,7 @@ static void refuse_second(const struct stats_row *row, struct table *table,
     if (layout->by_place) {
         key[0] = row->cycle;
         key[1] = row->cycle ? row->index : (intptr_t)row->kernel_name.ptr;
+        key[2] = row->cycle ? 0 : stats_collective_key(row);
     }
     for (size_t i = 0; !layout->by_place && i < layout->key_count; i++)
         key[i] = (intptr_t)row->keys[i].ptr;

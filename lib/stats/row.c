@@ -52,14 +52,22 @@ const struct stats_field stats_fields[] = {
     {"module", AT(module), STATS_TEXT, MERGE_COMMONEST, STATS_WHERE},
     {"source", AT(source), STATS_TEXT, MERGE_COMMONEST, STATS_WHERE},
     {"dtypes", AT(dtypes), STATS_TEXT, MERGE_COMMONEST, STATS_WORK},
+    {"precision", AT(precision), STATS_TEXT, MERGE_COMMONEST, STATS_WORK},
     {"collective", AT(collective), STATS_TEXT, MERGE_COMMONEST, STATS_WORK},
+    {"group_size", AT(group_size), STATS_INTEGER, MERGE_MAX, STATS_WORK},
+    {"calls", AT(calls), STATS_INTEGER, MERGE_SUM, STATS_WORK},
+    {"call_total_us", AT(call_total_ns), STATS_TIME, MERGE_SUM, STATS_WORK},
     {"flops", AT(flops), STATS_AMOUNT, MERGE_MEAN, STATS_WORK},
     {"bytes", AT(bytes), STATS_AMOUNT, MERGE_MEAN, STATS_WORK},
     {"tflops", AT(tflops), STATS_RATE, MERGE_MEAN, STATS_WORK},
     {"gb_s", AT(gb_s), STATS_RATE, MERGE_MEAN, STATS_WORK},
     {"bus_gb_s", AT(bus_gb_s), STATS_RATE, MERGE_MEAN, STATS_WORK},
+    {"limits_of", AT(limits_of), STATS_TEXT, MERGE_COMMONEST, STATS_WORK},
+    {"peak_tflops", AT(peak_tflops), STATS_RATE, MERGE_MEAN, STATS_WORK},
+    {"peak_gb_s", AT(peak_gb_s), STATS_RATE, MERGE_MEAN, STATS_WORK},
     {"bound", AT(bound), STATS_TEXT, MERGE_COMMONEST, STATS_WORK},
     {"pct_of_limit", AT(pct_of_limit), STATS_PERCENT, MERGE_MEAN, STATS_WORK},
+    {"limit_note", AT(limit_note), STATS_TEXT, MERGE_COMMONEST, STATS_WORK},
     {"headroom_us", AT(headroom_ns), STATS_TIME, MERGE_SUM, STATS_WORK},
     {"layer", AT(layer), STATS_TEXT, MERGE_COMMONEST, STATS_ROLES},
     {"role", AT(role), STATS_TEXT, MERGE_COMMONEST, STATS_ROLES},
@@ -94,4 +102,20 @@ struct stats_row stats_row_empty(void)
 bool stats_is_copy(const struct stats_row *row)
 {
     return row->kind.len > 0 && !str_is(row->kind, "kernel");
+}
+
+int stats_size_class(double bytes)
+{
+    return bytes >= 1 ? ilogb(bytes) + 1 : 0;
+}
+
+uint32_t stats_collective_key(const struct stats_row *row)
+{
+    enum { FNV_PRIME = 16777619 };
+    if (row->collective.len == 0)
+        return 0;
+    uint32_t key = (uint32_t)row->group_size << 8 | (uint8_t)stats_size_class(row->bytes);
+    for (size_t i = 0; i < row->collective.len; i++)
+        key = (key * FNV_PRIME) ^ (uint8_t)row->collective.ptr[i];
+    return key;
 }

@@ -7,7 +7,7 @@
 
 #include "base/str.h"
 
-enum { STATS_MAX_KEYS = 8, STATS_MAX_FIELDS = 72 };
+enum { STATS_MAX_KEYS = 8, STATS_MAX_FIELDS = 88 };
 
 /* Sets of columns beyond the default ones. A table has a set only if it was asked for. */
 enum stats_extra {
@@ -46,12 +46,16 @@ struct stats_row {
     struct str module, source;
 
     /* STATS_WORK */
-    struct str dtypes, collective;
-    double flops, bytes; /* of one call */
+    struct str dtypes, precision, collective;
+    int64_t group_size;
+    int64_t calls, call_total_ns; /* those whose work is here, and the time of all their kernels */
+    double flops, bytes;          /* of one call */
     double tflops, gb_s, bus_gb_s;
-    struct str bound;
+    struct str limits_of; /* the GPU whose figures the next two are */
+    double peak_tflops, peak_gb_s;
+    struct str bound, limit_note;
     double pct_of_limit;
-    int64_t headroom_ns; /* over all launches, like total_ns */
+    int64_t headroom_ns; /* over all calls, like call_total_ns */
 
     /* STATS_ROLES */
     struct str layer, role;
@@ -113,5 +117,13 @@ struct stats_row stats_row_empty(void);
 
 /* Whether the row is of copies or memsets, which only a table with STATS_FACTS can tell. */
 bool stats_is_copy(const struct stats_row *row);
+
+/* NCCL runs all collectives under one kernel name, so outside cycles a name has a row for each
+ * collective and class of size. Those of a class lie within a factor of two. */
+int stats_size_class(double bytes);
+
+/* A hash of what tells such rows apart, by which to match them between tables; 0 for a row that
+ * is of no collective. */
+uint32_t stats_collective_key(const struct stats_row *row);
 
 #endif

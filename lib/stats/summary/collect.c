@@ -1,5 +1,6 @@
 /* From a table's row to a sample. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "stats/summary/internal.h"
 
@@ -196,6 +197,35 @@ static void read_wait(struct summary *summary)
     ARRAY_PUSH(&summary->waits, wait);
 }
 
+static double read_amount(struct summary *summary, int column)
+{
+    double amount = table_double(summary->table, column);
+    return amount >= 0 && amount < 0x1p63 ? amount : NAN;
+}
+
+/* As in seqwork, a copy is a call of its own, and so is a launch without an op_id. */
+static void read_work(struct summary *summary, const struct sample *sample)
+{
+    struct str kind = table_text(summary->table, summary->kind);
+    int64_t op_id = str_is(kind, "kernel") || str_is(kind, "NA")
+                        ? table_int(summary->table, summary->op_id)
+                        : NA;
+    uint32_t next = (uint32_t)summary->call_times_ns.count, call = next;
+    if (op_id >= 0 && op_id <= UINT32_MAX) {
+        uint64_t key = idmap_pair(read_text(summary, &summary->trace), (uint32_t)op_id);
+        if ((call = idmap_get(&summary->call_ids, key)) == NO_ID)
+            idmap_put(&summary->call_ids, key, call = next);
+    }
+    if (call == next)
+        ARRAY_PUSH(&summary->call_times_ns, 0);
+    summary->call_times_ns.items[call] += table_ok(summary->table) ? sample->duration_ns : 0;
+    int64_t group_size = table_int(summary->table, summary->group_size);
+    ARRAY_PUSH(&summary->works,
+               (struct launch_work){
+                   read_amount(summary, summary->flops), read_amount(summary, summary->bytes), call,
+                   group_size > 0 && group_size < INT32_MAX ? (uint32_t)group_size : 0});
+}
+
 static void read_times(struct summary *summary, struct sample *sample)
 {
     struct table *table = summary->table;
@@ -247,6 +277,8 @@ void summary_add(struct summary *summary)
     read_repetition(summary, sample);
     if (summary->layout.extras & STATS_WAITS)
         read_wait(summary);
+    if (summary->layout.extras & STATS_WORK)
+        read_work(summary, sample);
 
     int64_t cycle = summary->last_repetition.cycle;
     int64_t index = cycle && summary->index >= 0 ? read_label(summary, summary->index, true) : -1;

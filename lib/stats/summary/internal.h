@@ -5,6 +5,7 @@
 #include "base/idmap.h"
 #include "kernel/kernel.h"
 #include "stats/summary.h"
+#include "work/gpus.h"
 
 struct sample { /* a launch */
     int64_t start_ns, duration_ns, dispatch;
@@ -27,6 +28,8 @@ enum context_column {
     CONTEXT_MODULE,
     CONTEXT_SOURCE,
     CONTEXT_DTYPES,
+    CONTEXT_PRECISION,
+    CONTEXT_COLLECTIVE,
     CONTEXT_COLUMNS,
 };
 
@@ -39,6 +42,12 @@ struct launch_wait { /* from trace2seq --waits */
     int64_t gap_ns;
     uint32_t host; /* a text */
     enum { WAIT_UNKNOWN, WAIT_HOST, WAIT_QUEUED } cause;
+};
+
+struct launch_work { /* from seqwork */
+    double flops, bytes;
+    uint32_t call;       /* an index into call_times_ns */
+    uint32_t group_size; /* 0 if it is not known */
 };
 
 struct launch_timing { /* for the further columns */
@@ -93,7 +102,7 @@ struct summary {
     struct stats_layout layout;
 
     int cycle, rep, index, parent, parent_rep, dispatch, start, duration; /* columns */
-    int gap, wait;
+    int gap, wait, kind, op_id, flops, bytes, group_size;
     struct text_column trace, device, step, range, host, context[CONTEXT_COLUMNS];
     int context_fields[CONTEXT_COLUMNS]; /* each one's stats field, or -1 */
     struct text_column keys[STATS_MAX_KEYS];
@@ -111,12 +120,21 @@ struct summary {
 
     ARRAY(struct sample) samples;
     ARRAY(struct launch_wait) waits; /* by a sample's row; only with STATS_WAITS */
-    struct launch_timing *timings;   /* by sample; only with STATS_FACTS or STATS_WAITS */
-    unsigned char *activities;       /* by context */
+    ARRAY(struct launch_work) works; /* by a sample's row; only with STATS_WORK */
+    struct idmap call_ids;           /* by trace and op_id */
+    ARRAY(int64_t) call_times_ns;
+    struct gpu_limits given_limits;
+    bool has_given_limits;
+    struct launch_timing *timings; /* by sample; only with STATS_FACTS or STATS_WAITS */
+    unsigned char *activities;     /* by context */
     bool *is_minor_device;
     int64_t total_ns;
     bool lacks_starts, has_warned_of_starts;
 };
+
+/* The id of a struct that has no padding. */
+#define INTERN_STRUCT(set, value) \
+    intern_add(set, (struct str){(const char *)&(value), sizeof(value)})
 
 /* Copies out the struct that has this id. */
 #define RECALL(set, id, into) memcpy(into, intern_text(set, id).ptr, sizeof *(into))
@@ -161,11 +179,16 @@ struct grouping {
     size_t group_count;
 };
 
-/* Both set their columns in the rows, by group, whose default columns must be set. */
+/* Each sets its columns in the rows, by group, whose default columns must be set. */
 void summary_add_facts(struct summary *summary, const struct grouping *grouping, int64_t tick_ns,
                        struct stats_row *rows);
 void summary_add_waits(struct summary *summary, const struct grouping *grouping,
                        struct stats_row *rows, struct intern *texts);
+void summary_add_rates(struct summary *summary, const struct grouping *grouping,
+                       struct stats_row *rows, struct intern *texts);
+
+/* Gives unlike collectives that share a kernel name groups of their own. */
+void summary_part_collectives(struct summary *summary);
 
 /* Makes a row of each group that has launches left. */
 void summary_make_rows(struct summary *summary, struct stats_table *stats);

@@ -19,7 +19,7 @@ struct making {
     size_t *first;     /* where each group starts in members, and where the last ends */
     int64_t total_ns, tick_ns;
     struct cycle_totals *cycles; /* by their number in summary->cycles */
-    uint32_t *votes;             /* by text; all zero between counts */
+    int64_t *votes;              /* by text; all zero between counts */
 };
 
 static const struct sample *member(const struct making *work, size_t position)
@@ -135,13 +135,19 @@ static void texts_of(struct summary *summary, const struct sample *sample,
     texts[SHORT_NAME] = facts.short_name;
 }
 
-/* The known value that most of a group's launches have; of equals, the first to get there. */
+/* The known value that most of a group's launches have; of equals, the first to get there. Under
+ * one name, a few long all-reduces hide among many short broadcasts, so there it is the value that
+ * has most of the time. */
 static uint32_t commonest(struct making *work, size_t group, int field)
 {
     uint32_t best = TEXT_NA, texts[TEXT_FIELDS];
     for (size_t i = work->first[group]; i < work->first[group + 1]; i++) {
-        texts_of(work->summary, member(work, i), texts);
-        if (texts[field] != TEXT_NA && ++work->votes[texts[field]] > work->votes[best])
+        const struct sample *sample = member(work, i);
+        bool by_time = work->summary->activities[sample->context] == ACTIVITY_COMMUNICATION;
+        texts_of(work->summary, sample, texts);
+        if (texts[field] != TEXT_NA &&
+            (work->votes[texts[field]] += 1 + (by_time ? sample->duration_ns : 0)) >
+                work->votes[best])
             best = texts[field];
     }
     for (size_t i = work->first[group]; i < work->first[group + 1]; i++) {
@@ -239,7 +245,7 @@ void summary_make_rows(struct summary *summary, struct stats_table *stats)
 {
     uint32_t group_count = intern_count(&summary->groups);
     struct making work = {summary, stats, .tick_ns = find_tick_ns(summary)};
-    work.votes = NEW(uint32_t, intern_count(&summary->texts));
+    work.votes = NEW(int64_t, intern_count(&summary->texts));
     sort_by_group(&work, group_count);
     count_cycles(&work);
 
@@ -267,6 +273,8 @@ void summary_make_rows(struct summary *summary, struct stats_table *stats)
         summary_add_facts(summary, &grouping, work.tick_ns, rows);
     if (summary->layout.extras & STATS_WAITS)
         summary_add_waits(summary, &grouping, rows, &stats->texts);
+    if (summary->layout.extras & STATS_WORK)
+        summary_add_rates(summary, &grouping, rows, &stats->texts);
     for (uint32_t group = 0; group < group_count; group++)
         if (work.first[group] < work.first[group + 1])
             rows[stats->rows.count++] = rows[group];

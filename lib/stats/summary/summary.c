@@ -16,6 +16,8 @@ static const struct {
     [CONTEXT_MODULE] = {"module", STATS_WHERE},
     [CONTEXT_SOURCE] = {"source", STATS_WHERE},
     [CONTEXT_DTYPES] = {"dtypes", STATS_WORK},
+    [CONTEXT_PRECISION] = {"precision", STATS_WORK},
+    [CONTEXT_COLLECTIVE] = {"collective", STATS_WORK},
 };
 
 static struct text_column text_column(const struct table *table, const char *name)
@@ -73,6 +75,8 @@ static unsigned find_extras(const struct table *table, const struct summary_opti
         extras |= STATS_WAITS;
     if (table_find(table, "module") >= 0 && table_find(table, "source") >= 0)
         extras |= STATS_WHERE;
+    if (table_find(table, "flops") >= 0 && table_find(table, "bytes") >= 0)
+        extras |= STATS_WORK;
     return extras;
 }
 
@@ -94,6 +98,11 @@ static void find_columns(struct summary *summary, struct table *table)
     summary->range = text_column(table, "range");
     summary->gap = table_find(table, "gap_us");
     summary->wait = table_find(table, "wait");
+    summary->kind = table_find(table, "kind");
+    summary->op_id = table_find(table, "op_id");
+    summary->flops = table_find(table, "flops");
+    summary->bytes = table_find(table, "bytes");
+    summary->group_size = table_find(table, "group_size");
     summary->host = text_column(table, "host");
     for (int i = 0; i < CONTEXT_COLUMNS; i++) {
         summary->context[i] = text_column(table, context_columns[i].name);
@@ -126,6 +135,9 @@ static void summary_free(struct summary *summary)
     free(summary->facts.items);
     free(summary->samples.items);
     free(summary->waits.items);
+    free(summary->works.items);
+    idmap_free(&summary->call_ids);
+    free(summary->call_times_ns.items);
     free(summary->timings);
     free(summary->activities);
     free(summary->is_minor_device);
@@ -138,9 +150,12 @@ struct summary *summary_start(struct table *table, const struct summary_options 
     struct summary *summary = NEW(struct summary, 1);
     *summary = (struct summary){.table = table, .err = err, .skip_reps = options->skip_reps};
     summary->last_whereabouts.device = NO_ID;
+    summary->has_given_limits = options->roofs;
     intern_add(&summary->texts, STR(""));
     summary->rules = kernel_rules_load(options->rules, err);
-    if (summary->rules && find_keys(summary, options->by)) {
+    if (summary->rules && find_keys(summary, options->by) &&
+        (!options->roofs ||
+         gpu_limits_parse(&summary->given_limits, str_of(options->roofs), err))) {
         stats_layout_extend(&summary->layout, find_extras(table, options));
         find_columns(summary, table);
         if (table_ok(table))
@@ -190,6 +205,8 @@ bool summary_finish(struct summary *summary, struct stats_table *stats)
             put_in_order(summary);
         if (summary->skip_reps)
             summary_skip(summary);
+        if (summary->context[CONTEXT_COLLECTIVE].column >= 0 && summary->layout.by_place)
+            summary_part_collectives(summary);
         summary_make_rows(summary, stats);
         if (stats->rows.count == 0)
             ok = error_negative(summary->err, "%s: --skip %zu leaves no launch; skip fewer",
