@@ -77,7 +77,7 @@ COLLECTIVES='cycle|index|duration_us|flops|bytes|precision|collective|group_size
         same '1|2|20.000|broadcast' '0|1|900.000|allreduce'
 }
 
-@test "without seqwork, a row of collectives has the range with most of its time" {
+@test "without seqwork, a row of collectives takes the range of its long ones" {
     tsv 'duration_us|range|kernel_name' '15|nccl:broadcast|ncclDevKernel_Generic' \
         '6|nccl:broadcast|ncclDevKernel_Generic' '7000|nccl:all_reduce|ncclDevKernel_Generic' | cyclestats |
         pick range | same nccl:all_reduce

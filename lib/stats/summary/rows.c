@@ -19,7 +19,7 @@ struct making {
     size_t *first;     /* where each group starts in members, and where the last ends */
     int64_t total_ns, tick_ns;
     struct cycle_totals *cycles; /* by their number in summary->cycles */
-    int64_t *votes;              /* by text; all zero between counts */
+    uint32_t *votes;             /* by text; all zero between counts */
 };
 
 static const struct sample *member(const struct making *work, size_t position)
@@ -135,19 +135,20 @@ static void texts_of(struct summary *summary, const struct sample *sample,
     texts[SHORT_NAME] = facts.short_name;
 }
 
-/* The known value that most of a group's launches have; of equals, the first to get there. Under
- * one name, a few long all-reduces hide among many short broadcasts, so there it is the value that
- * has most of the time. */
-static uint32_t commonest(struct making *work, size_t group, int field)
+/* The known value that most of a group's launches have; of equals, the first to get there. NCCL
+ * gives a few long all-reduces the name of many short broadcasts, so a collective that is far
+ * shorter than the row's mean has no vote. */
+static uint32_t commonest(struct making *work, size_t group, int field, int64_t mean_ns)
 {
+    enum { FAR_SHORTER = 10 };
     uint32_t best = TEXT_NA, texts[TEXT_FIELDS];
     for (size_t i = work->first[group]; i < work->first[group + 1]; i++) {
         const struct sample *sample = member(work, i);
-        bool by_time = work->summary->activities[sample->context] == ACTIVITY_COMMUNICATION;
+        if (work->summary->activities[sample->context] == ACTIVITY_COMMUNICATION &&
+            sample->duration_ns < mean_ns / FAR_SHORTER)
+            continue;
         texts_of(work->summary, sample, texts);
-        if (texts[field] != TEXT_NA &&
-            (work->votes[texts[field]] += 1 + (by_time ? sample->duration_ns : 0)) >
-                work->votes[best])
+        if (texts[field] != TEXT_NA && ++work->votes[texts[field]] > work->votes[best])
             best = texts[field];
     }
     for (size_t i = work->first[group]; i < work->first[group + 1]; i++) {
@@ -187,8 +188,9 @@ static void set_texts(struct making *work, size_t group, struct stats_row *row)
         if (!fields[field])
             continue;
         if (varies[field])
-            texts[field] =
-                field == CONTEXT_NAME || field >= FAMILY ? TEXT_NA : commonest(work, group, field);
+            texts[field] = field == CONTEXT_NAME || field >= FAMILY
+                               ? TEXT_NA
+                               : commonest(work, group, field, row->avg_ns);
         *fields[field] = kept_text(work, texts[field]);
     }
 }
@@ -245,7 +247,7 @@ void summary_make_rows(struct summary *summary, struct stats_table *stats)
 {
     uint32_t group_count = intern_count(&summary->groups);
     struct making work = {summary, stats, .tick_ns = find_tick_ns(summary)};
-    work.votes = NEW(int64_t, intern_count(&summary->texts));
+    work.votes = NEW(uint32_t, intern_count(&summary->texts));
     sort_by_group(&work, group_count);
     count_cycles(&work);
 
