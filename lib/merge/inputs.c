@@ -1,5 +1,7 @@
 #include "merge/inputs.h"
 
+#include "merge/layout.h"
+
 struct reading {
     struct places *places;
     struct error *err;
@@ -8,27 +10,6 @@ struct reading {
     struct intern fingerprints;
     bool has_repeat;
 };
-
-static struct str keys_text(const struct stats_layout *layout, struct strbuf *out)
-{
-    for (size_t i = 0; i < layout->key_count; i++)
-        strbuf_printf(out, "%s%s", i ? "," : "", layout->names[i].ptr);
-    return strbuf_str(out);
-}
-
-static bool check_keys(struct reading *reading, const struct stats_table *table)
-{
-    struct strbuf own = {0}, first = {0};
-    bool ok =
-        str_equal(keys_text(&table->layout, &own), keys_text(&reading->places->layout, &first)) ||
-        error_set(reading->err,
-                  "%s: its rows are by %s, but those of %s by %s; make all the tables with the "
-                  "same cyclestats --by",
-                  table->name.ptr, own.ptr, reading->first_name, first.ptr);
-    strbuf_free(&own);
-    strbuf_free(&first);
-    return ok;
-}
 
 /* No cell is above 2^61, so this cannot overflow on its way to failing. */
 static bool fits(int64_t *sum, int64_t value)
@@ -98,9 +79,12 @@ static bool read_one(struct reading *reading, struct merge_input *input, const c
     bool ok = stats_table_read(&input->table, path, reading->err);
     if (!reading->first_name && reading->err->status != STATUS_ERROR) {
         reading->first_name = str_copy(input->table.name);
-        places_start(reading->places, &input->table.layout);
+        layout_keep(&reading->places->layout, &input->table.layout, &reading->places->texts);
     }
-    if (!ok || !check_keys(reading, &input->table) || !survey(reading, input))
+    if (!ok ||
+        !layout_check_keys(&input->table, &reading->places->layout, reading->first_name,
+                           reading->err) ||
+        !survey(reading, input))
         return false;
     stats_layout_extend(&reading->places->layout, input->table.layout.extras);
     input->place_of = places_add(reading->places, &input->table);
@@ -108,18 +92,21 @@ static bool read_one(struct reading *reading, struct merge_input *input, const c
     return true;
 }
 
+bool merge_check_stdin(const char *const *paths, size_t count, struct error *err)
+{
+    size_t from_stdin = 0;
+    for (size_t i = 0; i < count; i++)
+        from_stdin += strcmp(paths[i], "-") == 0;
+    return from_stdin <= 1 ||
+           error_set(err, "only one table can be standard input; name files for the others");
+}
+
 bool merge_inputs_read(const struct merge_inputs *inputs, struct places *places,
                        void (*take)(void *context, const struct merge_input *input), void *context,
                        struct error *err)
 {
-    size_t from_stdin = 0;
-    for (size_t i = 0; i < inputs->count; i++)
-        from_stdin += strcmp(inputs->paths[i], "-") == 0;
-    if (from_stdin > 1)
-        return error_set(err, "only one table can be standard input; name files for the others");
-
     struct reading reading = {.places = places, .err = err};
-    bool ok = true;
+    bool ok = merge_check_stdin(inputs->paths, inputs->count, err);
     for (size_t i = 0; ok && i < inputs->count; i++) {
         struct merge_input input = {.runs = 1, .steps = NA, .devices = NA, .tick_ns = NA};
         ok = read_one(&reading, &input, inputs->paths[i]);

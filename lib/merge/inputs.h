@@ -14,6 +14,9 @@ struct merge_input {
     int64_t steps, devices, tick_ns; /* or NA */
 };
 
+/* Refuses "-" more than once. */
+bool merge_check_stdin(const char *const *paths, size_t count, struct error *err);
+
 /* Adds each table to `places`, which must be empty, then hands it to `take`, which keeps none of
  * it. A sum over the tables of any one column fits its type. On failure, fills err and returns
  * false; after a table with no rows, the places have their layout. */

@@ -2,15 +2,6 @@
 
 #include "kernel/demangle.h"
 
-void places_start(struct places *places, const struct stats_layout *layout)
-{
-    struct str keys[STATS_MAX_KEYS];
-    for (size_t i = 0; i < layout->key_count; i++)
-        keys[i] = intern_keep(&places->texts, layout->names[i]);
-    stats_layout_init(&places->layout, keys, layout->key_count);
-    stats_layout_extend(&places->layout, layout->extras);
-}
-
 /* The Go Uplifter's files hold names as recorded, and ours hold them demangled. */
 uint32_t places_name(struct places *places, struct str recorded)
 {

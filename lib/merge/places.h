@@ -32,9 +32,6 @@ struct places { /* all zero is empty */
     struct intern keys;
 };
 
-/* Takes the columns of the first table. */
-void places_start(struct places *places, const struct stats_layout *layout);
-
 /* Finds or makes the place of each row, and adds the row's count and total to it; the caller sees
  * to it that they fit. Returns the places by row, which the caller frees. */
 uint32_t *places_add(struct places *places, const struct stats_table *table);

@@ -9,6 +9,7 @@
 #include "base/sort.h"
 #include "kernel/kernel.h"
 #include "merge/inputs.h"
+#include "merge/layout.h"
 
 struct sample { /* one rank's launches at one place */
     uint32_t place, rank;
@@ -194,34 +195,12 @@ static bool find_stragglers(struct spread *spread, struct error *err)
     return true;
 }
 
-static bool is_key(const struct stats_layout *layout, const char *column)
-{
-    for (size_t i = 0; i < layout->key_count; i++)
-        if (str_is(layout->names[i], column))
-            return true;
-    return false;
-}
-
-/* The last columns, but for those that are keys; with no row, their headings. */
-static void write_names(struct tsv *tsv, const struct stats_layout *layout,
-                        const struct stats_row *row)
-{
-    if (!is_key(layout, "family"))
-        tsv_text(tsv, row ? row->family : STR("family"));
-    if (!is_key(layout, "short_name"))
-        tsv_text(tsv, row ? row->short_name : STR("short_name"));
-    if (!is_key(layout, "kernel_name"))
-        tsv_text(tsv, row ? row->kernel_name : STR("kernel_name"));
-    tsv_end_row(tsv);
-}
-
 static void write_finding(struct tsv *tsv, const struct spread *spread, const struct finding *at)
 {
     const struct stats_layout *layout = &spread->places.layout;
     const struct stats_row *row = &spread->places.all.items[at->place].row;
     int64_t median_ns = mean_ns(at->median), distance_ns = mean_ns(at->slowest) - median_ns;
-    for (size_t i = 0; i < layout->key_count; i++)
-        stats_write_cell(tsv, layout, row, i);
+    layout_write_keys(tsv, layout, row);
     tsv_cstr(tsv, at->is_collective ? "collective" : "compute");
     tsv_text(tsv, at->impact_ns ? intern_text(&spread->ranks, at->straggler) : STR(""));
     tsv_ns(tsv, at->impact_ns);
@@ -234,17 +213,18 @@ static void write_finding(struct tsv *tsv, const struct spread *spread, const st
     tsv_text(tsv, intern_text(&spread->ranks, at->fastest.rank));
     tsv_ns(tsv, mean_ns(at->fastest));
     tsv_ns(tsv, at->wait_ns);
-    write_names(tsv, layout, row);
+    layout_write_names(tsv, layout, row);
+    tsv_end_row(tsv);
 }
 
 static bool write_table(const struct spread *spread, FILE *out, struct error *err)
 {
     const struct stats_layout *layout = &spread->places.layout;
     struct tsv tsv = tsv_start(out);
-    for (size_t i = 0; i < layout->key_count; i++)
-        tsv_text(&tsv, layout->names[i]);
+    layout_write_keys(&tsv, layout, NULL);
     tsv_names(&tsv, kind_columns(TABLE_SPREAD));
-    write_names(&tsv, layout, NULL);
+    layout_write_names(&tsv, layout, NULL);
+    tsv_end_row(&tsv);
     for (size_t i = 0; i < spread->findings.count; i++)
         write_finding(&tsv, spread, &spread->findings.items[i]);
     return tsv_finish(&tsv, err);

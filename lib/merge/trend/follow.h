@@ -1,0 +1,33 @@
+/* Which place each row of the next run is. */
+#ifndef UPLIFTER_MERGE_TREND_FOLLOW_H
+#define UPLIFTER_MERGE_TREND_FOLLOW_H
+
+#include "base/idmap.h"
+#include "merge/trend/record.h"
+
+struct placed_table {
+    struct stats_table table;
+    uint32_t *place_of; /* by row */
+};
+
+struct follower { /* all zero but for the first two is the start */
+    struct run_record *record;
+    const struct kernel_rules *rules;
+    struct intern names;     /* of kernels, and the keys of tables made with --by */
+    struct idmap known;      /* places by the rows' identities */
+    ARRAY(uint32_t) used_in; /* by place: the last run that has it, from 1 */
+};
+
+/* Sets next->place_of, which the caller frees, and adds new places and handovers to the record. The
+ * record ends with the run of `last`, whose table is empty before the first. */
+void follow_places(struct follower *follower, const struct placed_table *last,
+                   struct placed_table *next);
+
+void follower_free(struct follower *follower);
+
+static inline double typical_ns_of(const struct stats_row *row)
+{
+    return (double)MAX(row->trimmed_ns != NA ? row->trimmed_ns : row->avg_ns, 1);
+}
+
+#endif
