@@ -95,6 +95,12 @@ GRAPH='CREATE TABLE CUPTI_ACTIVITY_KIND_GRAPH_TRACE (start, "end", deviceId, str
     trace2seq --strict run.db | pick device duration_us grid kernel_name | same '2|2.000|8x1x1|gemm'
 }
 
+@test "rocpd: where the stream is 0 throughout, the queue serves" {
+    database rocpd run.db 'UPDATE rocpd_kernel_dispatch_a1 SET stream_id = 0, queue_id = id;
+        UPDATE rocpd_memory_copy_a1 SET stream_id = 0;'
+    trace2seq run.db | pick stream | same 1 2
+}
+
 @test "rpd: the grid's unit follows the launch call, and markers on the GPU are no kernels" {
     database rpd run.rpd
     trace2seq --strict --ops --copies run.rpd | is_the_rocm_run CopyDeviceToHost
@@ -155,6 +161,44 @@ GRAPH='CREATE TABLE CUPTI_ACTIVITY_KIND_GRAPH_TRACE (start, "end", deviceId, str
     truncate -s 300 run.sqlite
     run -2 --separate-stderr trace2seq run.sqlite
     said 'cut short or damaged'
+}
+
+@test "a missing column is named, and is no cut" {
+    database nsys run.sqlite 'ALTER TABLE CUPTI_ACTIVITY_KIND_KERNEL DROP COLUMN gridX;'
+    run -2 --separate-stderr trace2seq run.sqlite
+    said 'no such column: gridX: skipped 1 table without a column'
+    [[ ${stderr-} != *'cut short'* ]]
+    database nsys ranges.sqlite 'ALTER TABLE NVTX_EVENTS DROP COLUMN eventType;'
+    run -0 --separate-stderr trace2seq ranges.sqlite
+    said 'no such column: eventType: warning: skipped 1 table'
+}
+
+@test "a value over the limit is named, and is no cut" {
+    database nsys run.sqlite "UPDATE StringIds SET value = hex(zeroblob(5000000)) WHERE id = 3;"
+    run -2 --separate-stderr trace2seq run.sqlite
+    said 'a value passes the limit of 8 MiB'
+    [[ ${stderr-} != *'cut short'* ]]
+}
+
+@test "a table of kernels may be a view" {
+    for schema in nsys:CUPTI_ACTIVITY_KIND_KERNEL rpd:rocpd_op; do
+        database "${schema%:*}" "$schema" "ALTER TABLE ${schema#*:} RENAME TO every;
+            CREATE VIEW ${schema#*:} AS SELECT * FROM every;"
+        trace2seq --strict "$schema" | pick duration_us | same 2.500 0.750
+    done
+}
+
+@test "names that the file refers to and lacks are reported" {
+    database nsys run.sqlite 'DELETE FROM StringIds WHERE id <= 3;'
+    database rocpd run.db 'DELETE FROM rocpd_info_kernel_symbol_a1;'
+    for file in run.sqlite run.db; do
+        run -0 --separate-stderr trace2seq "$file"
+        said 'warning: skipped 2 names that the file lacks'
+        run -2 trace2seq --strict "$file"
+    done
+    database rpd run.rpd 'DELETE FROM rocpd_string;'
+    run -2 --separate-stderr trace2seq run.rpd
+    said 'operations whose type the file lacks'
 }
 
 @test "a journal that was left behind is a warning" {

@@ -168,9 +168,24 @@ EOF
     said 'warning: the file ends inside a plane; kept 2 kernels'
 }
 
-@test "xplane: a file cut before the names is an error, not an empty trace" {
+@test "xplane: a file cut before the names keeps the events before the cut, under their numbers" {
     protobuf "$TRACES/jax.xplane.txt" >whole
-    head -c 200 whole >run.xplane.pb
+    head -c "$(grep -abo 'XLA Ops' whole | cut -d: -f1)" whole >run.xplane.pb
+    run -0 --separate-stderr trace2seq --copies run.xplane.pb
+    said 'the file ends inside a plane, and kernels whose names lie past that point have numbers instead; kept 2 kernels'
+    pick stream duration_us kind kernel_name <<<"$output" |
+        same '13|2.500|kernel|(unnamed 1)' '13|0.750|kernel|(unnamed 2)' '14|0.500|copy|(unnamed 3)'
+}
+
+@test "xplane: a file cut between the events' names and the stats' keeps the names" {
+    protobuf "$TRACES/jax.xplane.txt" >whole
+    head -c "$(grep -abom1 correlation_id whole | cut -d: -f1 | head -1)" whole >run.xplane.pb
+    trace2seq --copies run.xplane.pb | pick kind kernel_name | same 'kernel|gemm_fusion' 'kernel|relu' 'copy|MemcpyD2H'
+}
+
+@test "xplane: a file cut before its first event is an error, not an empty trace" {
+    protobuf "$TRACES/jax.xplane.txt" >whole
+    head -c 100 whole >run.xplane.pb
     run -2 --separate-stderr trace2seq run.xplane.pb
     said 'cut short before its first kernel'
 }
@@ -179,4 +194,10 @@ EOF
     protobuf >run.xplane.pb <<<'plane=1 { name=2 "/device:TPU:0" }'
     run -1 --separate-stderr trace2seq run.xplane.pb
     said 'the profile of a TPU'
+}
+
+@test "Perfetto: where the stream is 0 throughout, the queue serves" {
+    sed 's/STREAM \[3\]/STREAM [0]/; s/stream=1 4 uint=3 3/stream=1 4 uint=3 0/
+        s/note=4 { grid=1 2 uint=3 \([0-9]*\) }/& note=4 { name=10 "queue" uint=3 \1 }/' \
+        "$TRACES/rocprofv3.pftrace.txt" | protobuf | trace2seq | pick stream | same 1024 128
 }

@@ -214,3 +214,16 @@ EOF
     pick kernel_name <<<"$output" | same a
     said 'the file ends inside a row'
 }
+
+@test "rocprofv3 CSV: where the stream is 0 throughout, the queue serves" {
+    printf '%s\n' Kind,Agent_Id,Queue_Id,Stream_Id,Kernel_Name,Start_Timestamp,End_Timestamp \
+        K,2,1,0,a,10,20 K,2,2,0,b,10,20 >run.csv
+    trace2seq run.csv | pick stream kernel_name | same '1|a' '2|b'
+    echo K,2,2,5,c,10,20 >>run.csv
+    trace2seq run.csv | pick stream kernel_name | same '0|a' '0|b' '5|c'
+}
+
+@test "rocprofv3 JSON: where the stream is 0 throughout, the queue serves" {
+    sed 's/"stream_id": {"handle": 3}/"stream_id": {"handle": 0}/' "$TRACES/rocprofv3.json" |
+        trace2seq --copies | pick stream kind | same '1|kernel' '1|kernel' 'NA|copy'
+}

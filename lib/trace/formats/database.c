@@ -25,7 +25,7 @@ struct database {
     struct builder *builder;
     struct error *err;
     struct sqlite_view view;
-    struct intern tables;
+    struct intern tables, views;
     bool is_cut, is_damaged;
 };
 
@@ -144,6 +144,8 @@ static void list_tables(struct database *database)
         sqlite3_exec(db, "PRAGMA writable_schema = ON", NULL, NULL, NULL);
     database_each(database, take_table, &database->tables,
                   "SELECT name FROM sqlite_master WHERE type = 'table'");
+    database_each(database, take_table, &database->views,
+                  "SELECT name FROM sqlite_master WHERE type = 'view'");
 }
 
 static bool refuse_schema(const struct database *database)
@@ -193,6 +195,7 @@ static bool read_database(struct source *source, struct builder *builder, struct
     if (database.view.log.fd >= 0)
         close(database.view.log.fd);
     intern_free(&database.tables);
+    intern_free(&database.views);
     return ok;
 }
 
@@ -213,7 +216,8 @@ const struct intern *database_tables(const struct database *database)
 
 bool database_has_table(const struct database *database, const char *table)
 {
-    return intern_find(&database->tables, str_of(table)) != NO_ID;
+    return intern_find(&database->tables, str_of(table)) != NO_ID ||
+           intern_find(&database->views, str_of(table)) != NO_ID;
 }
 
 bool database_has_column(struct database *database, const char *table, const char *column)
@@ -231,17 +235,36 @@ const char *database_column(struct database *database, const char *table, const 
     return database_has_column(database, table, column) ? column : "NULL";
 }
 
+/* SQLite's own message is passed on only where it names a part of the schema. */
+static void report_bad_query(const struct database *database)
+{
+    const char *message = sqlite3_errmsg(database->view.db);
+    if (str_starts(str_of(message), "no such column"))
+        builder_skipped(database->builder, message,
+                        "table without a column that every known version has", 1);
+    else if (str_starts(str_of(message), "no such table"))
+        builder_skipped(database->builder, message, "table that cannot be read without it", 1);
+    else
+        builder_skipped(database->builder, NULL, "view that is recursive or cannot be run", 1);
+}
+
 static void report_failure(struct database *database, int status)
 {
     if (status == SQLITE_FULL || status == SQLITE_IOERR || status == SQLITE_CANTOPEN ||
-        status == SQLITE_NOMEM)
+        status == SQLITE_NOMEM) {
         error_set(database->err, "%s: %s; check the file's disk, and the room in $TMPDIR",
                   database->name, sqlite3_errstr(status));
-    else if (!database->is_cut && !database->is_damaged)
-        builder_cut(database->builder, NULL,
-                    status == SQLITE_ERROR ? "a table lacks columns that every known version has"
-                                           : "the database is damaged");
-    database->is_damaged = true;
+    } else if (database->is_cut || database->is_damaged) {
+        return; /* already reported, and the cause of this */
+    } else if (status == SQLITE_TOOBIG) {
+        builder_skipped(database->builder, NULL,
+                        "table from the row where a value passes the limit of 8 MiB", 1);
+    } else if (status == SQLITE_ERROR || status == SQLITE_AUTH) {
+        report_bad_query(database);
+    } else {
+        builder_cut(database->builder, NULL, "the database is damaged");
+        database->is_damaged = true;
+    }
 }
 
 bool database_each(struct database *database, row_function *take, void *context, const char *sql,
@@ -263,6 +286,11 @@ bool database_each(struct database *database, row_function *take, void *context,
     sqlite3_finalize(row.statement);
     sqlite3_free(query);
     return status == SQLITE_DONE;
+}
+
+bool row_is_null(const struct row *row, int column)
+{
+    return sqlite3_column_type(row->statement, column) == SQLITE_NULL;
 }
 
 int64_t row_int(const struct row *row, int column)

@@ -24,9 +24,9 @@ struct error *database_error(const struct database *database);
 
 /* The names of the tables, without the views. */
 const struct intern *database_tables(const struct database *database);
-bool database_has_table(const struct database *database, const char *table);
 
-/* Of a table or a view. */
+/* To these two, a view is a table. */
+bool database_has_table(const struct database *database, const char *table);
 bool database_has_column(struct database *database, const char *table, const char *column);
 
 /* For a query on a column that some versions lack: its name, or "NULL". */
@@ -38,6 +38,8 @@ typedef void row_function(void *context, const struct row *row);
  * quotes a name. Returns false if it could not run to its end, which it reports as a loss. */
 bool database_each(struct database *database, row_function *take, void *context, const char *sql,
                    ...);
+
+bool row_is_null(const struct row *row, int column);
 
 /* NA for NULL, and for text that is no whole number. */
 int64_t row_int(const struct row *row, int column);

@@ -82,31 +82,17 @@ bool transfer_kind(struct str operation, enum launch_kind *kind)
     return true;
 }
 
-void rocm_region_add(struct builder *builder, const struct host_span *span, int64_t correlation,
-                     struct str text, bool is_range)
+void launch_add_named(struct builder *builder, const struct launch_record *record)
 {
-    if (!is_range || span->start_ns != NA) /* a range without a time is one loss, not two */
-        builder_call(builder, span, correlation, is_range ? STR("") : text);
-    if (is_range && !str_starts(text, "roctx")) /* the call's name stands in for a missing text */
-        marker_add(builder, span, text);
-}
-
-int64_t rocm_copy_device(struct str direction, int64_t source, int64_t destination)
-{
-    return str_ends(direction, "TO_HOST") ? source : destination;
-}
-
-struct str rocm_gpu_model(struct str product, struct str architecture)
-{
-    bool vague =
-        !product.len || str_is(product, "unknown") || str_is(product, "AMD Radeon Graphics");
-    return vague && architecture.len ? architecture : product;
+    if (record->kind == LAUNCH_KERNEL && record->name.len == 0)
+        builder_skipped(builder, NULL, "name that the file lacks, for which (unnamed) stands", 1);
+    builder_launch(builder, record);
 }
 
 void processes_launch(struct processes *processes, struct builder *builder,
                       const struct launch_record *record)
 {
-    builder_launch(builder, record);
+    launch_add_named(builder, record);
     if (record->scope == (uint64_t)NA)
         return;
     uint32_t process = idmap_number(&processes->scopes, record->scope);

@@ -27,16 +27,9 @@ void marker_add_without_serials(struct strbuf *out, struct str text);
 /* Whether an operation's name ("CopyHostToDevice", "FillBuffer") is a copy's or a memset's. */
 bool transfer_kind(struct str operation, enum launch_kind *kind);
 
-/* Hands over a ROCm API call or a roctx range. A range counts as a call
- * too: where calls were not traced, a kernel bears the correlation of the range around it. */
-void rocm_region_add(struct builder *builder, const struct host_span *span, int64_t correlation,
-                     struct str text, bool is_range);
-
-/* The GPU's end of a ROCm copy named, say, MEMORY_COPY_DEVICE_TO_HOST. */
-int64_t rocm_copy_device(struct str direction, int64_t source, int64_t destination);
-
-/* An agent's product name, or its architecture ("gfx950") where the driver knew no product. */
-struct str rocm_gpu_model(struct str product, struct str architecture);
+/* As builder_launch, but a kernel without a name is reported: the file refers to a string that it
+ * lacks. */
+void launch_add_named(struct builder *builder, const struct launch_record *record);
 
 /* Processes of one file that each call their GPU device 0 would be taken for one stream. Where
  * that happens they are told apart as ranks, in the order of their scopes. */
@@ -46,7 +39,7 @@ struct processes { /* all zero is empty */
     bool collide;
 };
 
-/* Hands a launch to the builder, and notes whose it is, unless its scope is NA. */
+/* As launch_add_named, and notes whose it is, unless its scope is NA. */
 void processes_launch(struct processes *processes, struct builder *builder,
                       const struct launch_record *record);
 

@@ -5,7 +5,7 @@
 #include "trace/formats/perfetto.h"
 
 #include "trace/format.h"
-#include "trace/formats/habits.h"
+#include "trace/formats/rocm.h"
 
 /* The numbers of the fields, by message; a note is a DebugAnnotation. */
 enum { EVENT_CATEGORY_ID = 3, EVENT_ANNOTATION, EVENT_TYPE = 9, EVENT_NAME_ID, EVENT_TRACK };
@@ -61,7 +61,7 @@ struct slice {
 
 struct track {
     uint64_t id, parent;
-    int64_t device, stream; /* from its name */
+    int64_t device, stream, queue; /* from its name */
     ARRAY(struct slice) open;
 };
 
@@ -69,6 +69,7 @@ struct reader {
     struct builder *builder;
     struct error *err;
     const char *name;
+    struct rocm_launches launches;
     struct sequences sequences;
     struct idmap track_ids;
     ARRAY(struct track) tracks;
@@ -80,7 +81,8 @@ static struct track *find_track(struct reader *reader, uint64_t id)
 {
     uint32_t at = idmap_number(&reader->track_ids, id);
     if (at == reader->tracks.count)
-        ARRAY_PUSH(&reader->tracks, (struct track){.id = id, .device = NA, .stream = NA});
+        ARRAY_PUSH(&reader->tracks,
+                   (struct track){.id = id, .device = NA, .stream = NA, .queue = NA});
     return &reader->tracks.items[at];
 }
 
@@ -96,7 +98,7 @@ static void describe_track(struct reader *reader, struct str descriptor)
         track->stream = number_in(name);
     } else if (str_starts(name, "COMPUTE ")) {
         track->device = number_in(name);
-        track->stream = number_in(str_slice(name, str_find(name, "QUEUE ["), name.len));
+        track->queue = number_in(str_slice(name, str_find(name, "QUEUE ["), name.len));
     }
 }
 
@@ -199,8 +201,8 @@ static int64_t correlation_of(const struct slice *slice)
     return either(slice->flow, slice->facts[CORRELATION]);
 }
 
-static void add_launch(const struct reader *reader, const struct track *track,
-                       const struct slice *slice, const struct host_span *span)
+static void add_launch(struct reader *reader, const struct track *track, const struct slice *slice,
+                       const struct host_span *span)
 {
     const int64_t *facts = slice->facts;
     struct launch_record record = launch_record_blank;
@@ -213,17 +215,17 @@ static void add_launch(const struct reader *reader, const struct track *track,
         return;
     }
     record_set_times(&record, span->start_ns, span->end_ns);
-    record.stream = either(facts[STREAM], either(track->stream, facts[QUEUE]));
+    record.stream = either(facts[STREAM], track->stream);
     record.correlation = correlation_of(slice);
     memcpy(record.grid, slice->grid, sizeof record.grid);
     memcpy(record.block, slice->block, sizeof record.block);
     record.grid_unit = GRID_ITEMS;
-    builder_launch(reader->builder, &record);
+    rocm_launch(&reader->launches, &record, either(track->queue, facts[QUEUE]));
 }
 
 /* The annotations keep a slice's own times where slices overlap without nesting. */
-static void add_slice(const struct reader *reader, const struct track *track,
-                      const struct slice *slice, int64_t end_ns)
+static void add_slice(struct reader *reader, const struct track *track, const struct slice *slice,
+                      int64_t end_ns)
 {
     bool annotated = slice->facts[BEGIN] != NA && slice->facts[END] != NA;
     struct host_span span = {
@@ -311,7 +313,7 @@ static void read_packet(void *context, const struct packet *packet)
                   reader->open_count > MAX_OPEN_SLICES ? "slices are open at once" : "writers");
 }
 
-static void close_track(const struct reader *reader, struct track *track)
+static void close_track(struct reader *reader, struct track *track)
 {
     for (size_t i = 0; i < track->open.count; i++) {
         struct slice *slice = &track->open.items[i];
@@ -327,6 +329,7 @@ static void close_track(const struct reader *reader, struct track *track)
 static bool read_perfetto(struct source *source, struct builder *builder, struct error *err)
 {
     struct reader reader = {.builder = builder, .err = err, .name = source_name(source)};
+    reader.launches = (struct rocm_launches){.builder = builder, .err = err};
     reader.sequences.err = err;
     builder_if_empty(builder, "no slice has the category kernel_dispatch; record with "
                               "rocprofv3 --kernel-trace --output-format pftrace");
@@ -336,6 +339,7 @@ static bool read_perfetto(struct source *source, struct builder *builder, struct
                         reader.dropped_chunks);
     for (size_t i = 0; i < reader.tracks.count; i++)
         close_track(&reader, &reader.tracks.items[i]);
+    rocm_launches_finish(&reader.launches);
     free(reader.tracks.items);
     idmap_free(&reader.track_ids);
     sequences_free(&reader.sequences);

@@ -6,6 +6,7 @@
 #include "trace/formats/database.h"
 
 #if HAVE_SQLITE
+#include "trace/formats/rocm.h"
 
 #define KERNEL_TABLE "rocpd_kernel_dispatch"
 
@@ -16,7 +17,7 @@
 
 struct reader {
     struct builder *builder;
-    struct processes processes;
+    struct rocm_launches launches;
     uint64_t first_scope; /* of this set; a row's pid is added to it */
 };
 
@@ -41,24 +42,24 @@ static struct launch_record start_launch(const struct reader *reader, const stru
 
 static void take_kernel(void *context, const struct row *row)
 {
-    enum { DEVICE = OWN_COLUMNS + 1, GRID, BLOCK = GRID + 3 };
+    enum { QUEUE = OWN_COLUMNS + 1, DEVICE, GRID, BLOCK = GRID + 3 };
     struct reader *reader = context;
     struct launch_record record = start_launch(reader, row);
     record.device = row_int(row, DEVICE);
     row_sizes(row, GRID, record.grid);
     row_sizes(row, BLOCK, record.block);
     record.grid_unit = GRID_ITEMS;
-    processes_launch(&reader->processes, reader->builder, &record);
+    rocm_launch(&reader->launches, &record, row_int(row, QUEUE));
 }
 
 static void take_copy(void *context, const struct row *row)
 {
     enum { SOURCE = OWN_COLUMNS + 1, DESTINATION };
-    const struct reader *reader = context;
+    struct reader *reader = context;
     struct launch_record record = start_launch(reader, row);
     record.kind = LAUNCH_COPY;
     record.device = rocm_copy_device(record.name, row_int(row, SOURCE), row_int(row, DESTINATION));
-    builder_launch(reader->builder, &record);
+    rocm_launch(&reader->launches, &record, NA);
 }
 
 static void take_region(void *context, const struct row *row)
@@ -92,7 +93,7 @@ static void read_tables(struct database *database, struct reader *reader, const 
     database_each(database, take_kernel, reader,
                   "SELECT k.pid, k.start, k.\"end\", e.stack_id,"
                   " coalesce(nullif(s.display_name, ''), s.kernel_name),"
-                  " coalesce(k.stream_id, k.queue_id), a.logical_index,"
+                  " k.stream_id, k.queue_id, a.logical_index,"
                   " k.grid_size_x, k.grid_size_y, k.grid_size_z,"
                   " k.workgroup_size_x, k.workgroup_size_y, k.workgroup_size_z"
                   " FROM \"" KERNEL_TABLE "%w\" k"
@@ -128,7 +129,7 @@ static void read_tables(struct database *database, struct reader *reader, const 
 static void read_views(struct database *database, struct reader *reader)
 {
     database_each(database, take_kernel, reader,
-                  "SELECT pid, start, \"end\", stack_id, name, coalesce(stream_id, queue_id),"
+                  "SELECT pid, start, \"end\", stack_id, name, stream_id, queue_id,"
                   " agent_log_index, grid_x, grid_y, grid_z, workgroup_x, workgroup_y, workgroup_z"
                   " FROM kernels");
     if (database_has_column(database, "memory_copies", "dst_agent_log_index"))
@@ -160,24 +161,27 @@ static const char *next_set(const struct database *database, uint32_t *id)
 static void read_rocpd(struct database *database, struct builder *builder)
 {
     struct reader reader = {.builder = builder};
+    reader.launches = (struct rocm_launches){.builder = builder, .err = database_error(database)};
     uint32_t id = 0;
     const char *table = next_set(database, &id);
     builder_if_empty(builder,
                      "it has no record of a dispatch; record with rocprofv3 --kernel-trace");
-    if (!database_has_column(database, table, "start")) {
+    if (!database_has_column(database, table ? table : KERNEL_TABLE, "start")) {
         read_views(database, &reader);
+    } else if (!table) { /* views stand in for one set's tables */
+        read_tables(database, &reader, "");
     } else {
         for (; table; table = next_set(database, &id)) {
             read_tables(database, &reader, table + strlen(KERNEL_TABLE));
             reader.first_scope += (uint64_t)1 << 32;
         }
     }
-    processes_finish(&reader.processes, builder);
+    rocm_launches_finish(&reader.launches);
 }
 
 static bool detect_rocpd(const struct database *database)
 {
-    return next_set(database, &(uint32_t){0}) != NULL;
+    return next_set(database, &(uint32_t){0}) || database_has_table(database, KERNEL_TABLE);
 }
 
 const struct schema rocpd_schema = {"rocprofv3 database (rocpd)", detect_rocpd, read_rocpd};

@@ -4,13 +4,13 @@
 
 #include "trace/format.h"
 #include "trace/formats/csv.h"
-#include "trace/formats/habits.h"
+#include "trace/formats/rocm.h"
 
 struct reader {
     struct builder *builder;
     struct str prefix;   /* of the side files' paths; NULL where there can be none */
     struct intern guids; /* of processes, in files that rocpd converted */
-    struct processes processes;
+    struct rocm_launches launches;
     bool counts_gpus_only; /* agents read "GPU 0", not "Agent 2" */
     bool has_ranges;
 };
@@ -25,14 +25,15 @@ static void read_kernels(struct reader *reader, struct trace_csv *csv)
     int name = trace_csv_require(csv, "Kernel_Name");
     int start = trace_csv_require(csv, "Start_Timestamp"),
         end = trace_csv_require(csv, "End_Timestamp");
-    int agent = trace_csv_find(csv, "Agent_Id"), stream = trace_csv_find(csv, "Stream_Id,Queue_Id");
+    int agent = trace_csv_find(csv, "Agent_Id"), stream = trace_csv_find(csv, "Stream_Id");
+    int queue = trace_csv_find(csv, "Queue_Id");
     int correlation = trace_csv_find(csv, "Correlation_Id"), guid = trace_csv_find(csv, "Guid");
     const int grid[3] = {trace_csv_find(csv, "Grid_Size_X,Grid_Size"),
                          trace_csv_find(csv, "Grid_Size_Y"), trace_csv_find(csv, "Grid_Size_Z")};
     const int block[3] = {trace_csv_find(csv, "Workgroup_Size_X,Workgroup_Size"),
                           trace_csv_find(csv, "Workgroup_Size_Y"),
                           trace_csv_find(csv, "Workgroup_Size_Z")};
-    trace_csv_expect_queue(csv, agent, stream);
+    trace_csv_expect_queue(csv, agent, stream >= 0 ? stream : queue);
     while (trace_csv_next(csv)) {
         struct launch_record record = launch_record_blank;
         int64_t start_ns = trace_csv_ns(csv, start, 0);
@@ -46,7 +47,7 @@ static void read_kernels(struct reader *reader, struct trace_csv *csv)
         trace_csv_sizes(csv, block, record.block);
         record.grid_unit = GRID_ITEMS;
         reader->counts_gpus_only |= str_starts(trace_csv_text(csv, agent), "GPU");
-        processes_launch(&reader->processes, reader->builder, &record);
+        rocm_launch(&reader->launches, &record, table_int_or_na(csv->table, queue));
     }
 }
 
@@ -69,7 +70,7 @@ static void read_copies(struct reader *reader, struct trace_csv *csv)
                                          number_in(trace_csv_text(csv, to)));
         record.stream = table_int_or_na(csv->table, stream);
         record.correlation = table_int_or_na(csv->table, correlation);
-        builder_launch(reader->builder, &record);
+        rocm_launch(&reader->launches, &record, NA);
     }
 }
 
@@ -171,7 +172,9 @@ static void read_side_files(struct reader *reader)
 
 static bool read_rocprofv3_csv(struct source *source, struct builder *builder, struct error *err)
 {
-    struct reader reader = {.builder = builder, .prefix = side_prefix(source_name(source))};
+    struct reader reader = {.builder = builder,
+                            .prefix = side_prefix(source_name(source)),
+                            .launches = {.builder = builder, .err = err}};
     struct trace_csv csv;
     if (!trace_csv_open(&csv, source, "Kernel_Name", builder, err))
         return false;
@@ -181,7 +184,7 @@ static bool read_rocprofv3_csv(struct source *source, struct builder *builder, s
     bool ok = trace_csv_close(&csv);
     if (ok)
         read_side_files(&reader);
-    processes_finish(&reader.processes, builder);
+    rocm_launches_finish(&reader.launches);
     intern_free(&reader.guids);
     return ok;
 }

@@ -9,7 +9,7 @@
 #include "io/spool.h"
 #include "trace/format.h"
 #include "trace/formats/dictionary.h"
-#include "trace/formats/habits.h"
+#include "trace/formats/rocm.h"
 #include "json/stream.h"
 
 #define ROOT_KEY "rocprofiler-sdk-tool"
@@ -17,7 +17,7 @@
 enum record_type { RECORD_KERNEL, RECORD_COPY, RECORD_CALL, RECORD_RANGE };
 
 struct record {
-    int64_t type, start_ns, end_ns, correlation, thread, stream;
+    int64_t type, start_ns, end_ns, correlation, thread, stream, queue;
     int64_t name; /* the kernel's id, or the kind and operation as one key */
     int64_t agent, source_agent, grid[3], block[3];
 };
@@ -105,6 +105,7 @@ static void take_record(struct process *process, const struct json_value *value,
         .correlation = int_at(json_get(value, "correlation_id"), "internal"),
         .thread = int_at(value, "thread_id"),
         .stream = handle_at(value, "stream_id"),
+        .queue = NA,
         .name = (int64_t)idmap_pair((uint32_t)int_at(value, "kind"),
                                     (uint32_t)int_at(value, "operation")),
     };
@@ -112,8 +113,7 @@ static void take_record(struct process *process, const struct json_value *value,
         const struct json_value *info = json_get(value, "dispatch_info");
         record.name = int_at(info, "kernel_id");
         record.agent = handle_at(info, "agent_id");
-        if (record.stream == NA)
-            record.stream = handle_at(info, "queue_id");
+        record.queue = handle_at(info, "queue_id");
         read_sizes(json_get(info, "grid_size"), record.grid);
         read_sizes(json_get(info, "workgroup_size"), record.block);
     } else if (type == RECORD_COPY) {
@@ -168,7 +168,7 @@ static int64_t device_of(const struct process *process, int64_t handle)
 }
 
 static void add_launch(const struct process *process, const struct record *record,
-                       struct processes *processes)
+                       struct rocm_launches *launches)
 {
     struct launch_record launch = launch_record_blank;
     record_set_times(&launch, record->start_ns, record->end_ns);
@@ -188,7 +188,7 @@ static void add_launch(const struct process *process, const struct record *recor
         launch.device =
             rocm_copy_device(direction, device_of(process, record->source_agent), launch.device);
     }
-    processes_launch(processes, process->builder, &launch);
+    rocm_launch(launches, &launch, record->queue);
 }
 
 static void add_region(const struct process *process, const struct record *record)
@@ -201,7 +201,7 @@ static void add_region(const struct process *process, const struct record *recor
     rocm_region_add(process->builder, &span, record->correlation, text, is_range);
 }
 
-static void read_process(struct process *process, struct processes *processes)
+static void read_process(struct process *process, struct rocm_launches *launches)
 {
     for (struct str key; json_next_key(process->json, &key);) {
         if (str_is(key, "agents"))
@@ -217,7 +217,7 @@ static void read_process(struct process *process, struct processes *processes)
     while (!builder_failed(process->builder) &&
            spool_read(process->records, (char *)&record, sizeof record, process->err)) {
         if (record.type == RECORD_KERNEL || record.type == RECORD_COPY)
-            add_launch(process, &record, processes);
+            add_launch(process, &record, launches);
         else
             add_region(process, &record);
     }
@@ -233,15 +233,15 @@ static void free_process(struct process *process)
     strbuf_free(&process->text);
 }
 
-static void read_processes(struct json *json, struct builder *builder, struct processes *processes,
-                           uint64_t *count, struct error *err)
+static void read_processes(struct json *json, struct rocm_launches *launches, uint64_t *count)
 {
     while (json_next_item(json)) {
         if (!json_enter(json, JSON_OBJECT))
             continue;
-        struct process process = {json, builder, err, (*count)++, .records = spool_new()};
-        process.markers.err = err;
-        read_process(&process, processes);
+        struct process process = {json, launches->builder, launches->err, (*count)++,
+                                  .records = spool_new()};
+        process.markers.err = launches->err;
+        read_process(&process, launches);
         free_process(&process);
     }
 }
@@ -263,7 +263,7 @@ static void report_damage(struct builder *builder, struct json_damage damage)
 static bool read_rocprofv3_json(struct source *source, struct builder *builder, struct error *err)
 {
     struct json *json = json_open(source, builder_options(builder)->threads, err);
-    struct processes processes = {0};
+    struct rocm_launches launches = {.builder = builder, .err = err};
     uint64_t process_count = 0;
     builder_if_empty(builder,
                      "it has no record of a dispatch; record with rocprofv3 --kernel-trace");
@@ -272,9 +272,9 @@ static bool read_rocprofv3_json(struct source *source, struct builder *builder, 
             continue;
         for (struct str key; json_next_key(json, &key);)
             if (str_is(key, ROOT_KEY) && json_enter(json, JSON_ARRAY))
-                read_processes(json, builder, &processes, &process_count, err);
+                read_processes(json, &launches, &process_count);
     }
-    processes_finish(&processes, builder);
+    rocm_launches_finish(&launches);
     report_damage(builder, json_close(json));
     return err->status == STATUS_OK;
 }

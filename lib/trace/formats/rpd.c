@@ -30,6 +30,8 @@ static void take_op(void *context, const struct row *row)
     bool is_nvidia = str_is(type, "Kernel") || str_is(type, "ConcurrentKernel");
     bool is_replayed = str_is(type, "Task") && record.name.len;
     if (!is_nvidia && !is_replayed && !str_is(type, "KernelExecution")) {
+        if (row_is_null(row, TYPE))
+            builder_skipped(reader->builder, NULL, "operation whose type the file lacks", 1);
         if (!transfer_kind(type, &record.kind))
             return;
         is_nvidia = str_is(type, "Memcpy") || str_is(type, "Memset");

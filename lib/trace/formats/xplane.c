@@ -2,7 +2,10 @@
  *
  * Events name everything by number, and a plane explains its numbers only after its last line.
  * So the lines of a plane that matters go to a spool, and are read from there once the plane has
- * ended. A GPU's plane gives the launches, and the host's plane the calls and the steps. */
+ * ended. A GPU's plane gives the launches, and the host's plane the calls and the steps.
+ *
+ * A cut inside a plane takes those explanations with it. The events before the cut are then told
+ * apart by their line's name, and kernels are named by their numbers. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -80,13 +83,17 @@ struct plane {
     struct spool *lines; /* each as its length, then its bytes */
     struct idmap stat_keys;
     struct dictionary stat_texts, event_metadata; /* kept for a GPU alone */
-    struct strbuf range;
+    bool has_details;                             /* the stat kernel_details is explained */
+    bool is_cut;
+    size_t numbered_count; /* kernels whose names were lost */
+    struct strbuf range, name;
 };
 
 struct line {
     uint64_t id;
     int64_t start_ns, stream;
     bool is_stream;
+    enum launch_kind kind; /* to go by its name */
 };
 
 static void read_stat(const struct plane *plane, struct str message, struct stat_value *stats)
@@ -123,6 +130,24 @@ static int64_t stat_number(const struct stat_value *stat)
     return stat->present ? stat->number : NA;
 }
 
+/* Makes up for what a cut took. */
+static void complete_launch(struct plane *plane, const struct line *line, uint64_t name_id,
+                            struct stat_value *stats, struct launch_record *record)
+{
+    enum launch_kind kind = record->name.len ? LAUNCH_KERNEL : line->kind;
+    if (str_starts(record->name, "Mem"))
+        transfer_kind(record->name, &kind);
+    stats[MEMCPY_DETAILS].present |= kind == LAUNCH_COPY;
+    stats[MEMSET_DETAILS].present |= kind == LAUNCH_MEMSET;
+    stats[KERNEL_DETAILS].present |= !plane->has_details;
+    if (record->name.len)
+        return;
+    strbuf_set_len(&plane->name, 0);
+    strbuf_printf(&plane->name, "(unnamed %" PRIu64 ")", name_id);
+    record->name = strbuf_str(&plane->name);
+    plane->numbered_count += kind == LAUNCH_KERNEL;
+}
+
 static void add_launch(struct plane *plane, const struct stat_value *stats,
                        struct launch_record *record)
 {
@@ -140,7 +165,7 @@ static void add_launch(struct plane *plane, const struct stat_value *stats,
                              stats[JAX_SCOPE].text,
                              stats[stats[TF_OP].present ? TF_OP : TF_ANNOTATION].text};
     xla_describe(&said, &plane->range, record);
-    builder_launch(plane->builder, record);
+    launch_add_named(plane->builder, record);
 }
 
 static void add_host_event(const struct plane *plane, const struct line *line,
@@ -185,6 +210,8 @@ static void read_event(struct plane *plane, const struct line *line, struct str 
     if (__builtin_add_overflow(line->start_ns, nearest_ns(numbers[EVENT_OFFSET_PS]),
                                &record.start_ns))
         record.start_ns = NA;
+    if (plane->role == ROLE_GPU && plane->is_cut)
+        complete_launch(plane, line, numbers[EVENT_METADATA], stats, &record);
     if (plane->role == ROLE_GPU)
         add_launch(plane, stats, &record);
     else
@@ -218,9 +245,12 @@ static void read_line(struct plane *plane, struct proto_stream *stream, uint64_t
         } else if (field.number == LINE_NAME) {
             line.is_stream = str_starts(bytes, "Stream #");
             line.stream = number_in(bytes);
+            if (!str_has(bytes, "Compute") && !str_has(bytes, "Kernel"))
+                transfer_kind(bytes, &line.kind);
         } else if (field.number == LINE_START_NS) {
             line.start_ns = (int64_t)field.value;
-        } else if (field.number == LINE_EVENT && (line.is_stream || plane->role == ROLE_HOST)) {
+        } else if (field.number == LINE_EVENT && bytes.len > 0 &&
+                   (line.is_stream || plane->role == ROLE_HOST)) {
             read_event(plane, &line, bytes);
         }
     }
@@ -277,6 +307,7 @@ static void explain_stat(struct plane *plane, uint64_t id, struct str name)
     for (uint32_t key = 0; key < STAT_KEY_COUNT; key++)
         if (str_is(name, stat_names[key]))
             idmap_put(&plane->stat_keys, id, key);
+    plane->has_details |= str_is(name, stat_names[KERNEL_DETAILS]);
     if (plane->role == ROLE_GPU)
         dictionary_put(&plane->stat_texts, id, name);
 }
@@ -300,7 +331,8 @@ static void read_plane_field(struct plane *plane, uint32_t number, struct str by
     }
 }
 
-static void read_plane(struct proto_stream *stream, uint64_t end, struct builder *builder,
+/* Returns whether kernels lost their names. */
+static bool read_plane(struct proto_stream *stream, uint64_t end, struct builder *builder,
                        struct error *err)
 {
     struct plane plane = {.builder = builder, .err = err, .lines = spool_new()};
@@ -313,23 +345,27 @@ static void read_plane(struct proto_stream *stream, uint64_t end, struct builder
         else
             read_plane_field(&plane, field.number, take_message(&plane, stream, &field));
     }
+    plane.is_cut = stream->state != PROTO_SOUND;
     read_lines(&plane);
     spool_free(plane.lines);
     idmap_free(&plane.stat_keys);
     dictionary_free(&plane.stat_texts);
     dictionary_free(&plane.event_metadata);
     strbuf_free(&plane.range);
+    strbuf_free(&plane.name);
+    return plane.numbered_count > 0;
 }
 
 static bool read_xplane(struct source *source, struct builder *builder, struct error *err)
 {
     struct proto_stream stream = proto_stream_of(source);
     struct proto_field field;
+    bool lost_names = false;
     builder_if_empty(builder, "no GPU's plane holds a kernel; check that the job ran on a GPU, and "
                               "that the profiler could load CUPTI or ROCm's tracer");
     while (!builder_failed(builder) && proto_stream_next(&stream, PROTO_NO_END, &field)) {
         if (field.number == SPACE_PLANE && field.type == PROTO_BYTES)
-            read_plane(&stream, stream.offset + field.value, builder, err);
+            lost_names |= read_plane(&stream, stream.offset + field.value, builder, err);
         else
             proto_stream_skip(&stream, &field);
     }
@@ -340,6 +376,8 @@ static bool read_xplane(struct source *source, struct builder *builder, struct e
                     stream.state == PROTO_CUT ? "the file ends inside a plane"
                                               : "the file is no protobuf from here on");
     }
+    if (lost_names)
+        builder_cut(builder, NULL, "kernels whose names lie past that point have numbers instead");
     proto_stream_free(&stream);
     return err->status == STATUS_OK;
 }
