@@ -122,12 +122,38 @@ EXPERTS="fused_moe:90=moe.up silu=moe.up.act fused_moe:45=moe.down moe_sum=moe.c
     [ "$(layer_of "$fused")" = "transformer layer, backward" ]
 }
 
+@test "the backward pass, where names do not say so" {
+    local down=gemm_d=mlp.down.backward up=gemm_u=mlp.up.backward out=gemm_o=attn.out.backward
+    local attention="$out $out flash_bwd=attn.core.backward gemm=attn.qkv.backward gemm=attn.qkv.backward"
+    local loop=triton_red_fused_add_div_mul_pow_sum_1 primitives="mul sum mul pow mul div add"
+    has_roles_in_any_cut "$down $down triton_poi_fused_fill_mul_sigmoid_silu_0=mlp.act.backward
+        $up $up $up $up $loop $attention $loop"
+    has_roles_in_any_cut "$down $down mul=mlp.act.backward $up $up silu_backward=mlp.act.backward
+        $up $up $primitives $attention $primitives"
+}
+
+@test "a layer that is computed again before its backward pass" {
+    local down=gemm=mlp.down.backward up=gemm=mlp.up.backward out=gemm=attn.out.backward
+    local norm=rms_norm_backward=norm.backward
+    local layer="$ATTENTION $MLP $down $down silu_backward=mlp.act.backward $up $up $norm $out $out
+        flash_bwd=attn.core.backward gemm=attn.qkv.backward gemm=attn.qkv.backward $norm"
+    has_roles_in_any_cut "$layer"
+    [ "$(layer_of "$layer")" = "decoder layer, forward and backward" ]
+}
+
+@test "sparse attention, and experts that run one by one" {
+    local expert="gemm_e=moe.up silu=moe.up.act gemm_e=moe.up mul gemm_f=moe.down"
+    has_roles_in_any_cut "$NORM gemm_a=attn.qkv mqa_logits=attn.core topk=attn.core bmm=attn.qkv
+        flash_mla=attn.core gemm_b=attn.out $MLP"
+    has_roles_in_any_cut "$ATTENTION $NORM gemm_r=moe.router softmax topk=moe.router $expert $expert"
+}
+
 @test "a step has its head, and sampling or a loss and an optimizer" {
     has_roles "$ATTENTION $MLP / embedding=embed $NORM gemm_v:900=head div=sample softmax=sample
         argmax=sample copy"
     has_roles "embedding=embed $NORM gemm_v=head softmax=loss nll_loss=loss
         nll_loss_backward=loss.backward softmax_backward=loss.backward gemm_v=head.backward
-        gemm_w=head.backward layer_norm_backward=norm.backward adam=optimizer"
+        gemm_w=head.backward layer_norm_backward=norm.backward adagrad=optimizer"
     [ "$(layer_of "$NORM gemm_v softmax argmax")" = step ]
 }
 

@@ -26,7 +26,7 @@ const struct family_rule family_rules[] = {
     /* Experts: the bookkeeping around their GEMMs. */
     {WORK_GEMM, PART_WHOLE, NULL, "router+*gemm* groupedgemm+finalize megamoe"},
     {WORK_ROUTING, PART_FINISHES, NULL,
-     "finalize+moe finalizematmul finalizekernel* moesum* moereduce* moe+unpermute postreorder "
+     "finalize+moe finalizematmul finalizekernel* moesum* moereduc* unpermute postreorder "
      "moe+combine reducegrouped finalizescatter"},
     {WORK_ROUTING, PART_WHOLE, NULL,
      "routing* router topksoftmax* topksigmoid* topkgating* groupedtopk* topkforward moe+topk "
@@ -36,12 +36,16 @@ const struct family_rule family_rules[] = {
      "expertnumtokens countandsortexpert* moe+problemsizes noauxtc deepseekv3topk"},
 
     /* A cache of keys and values is written by kernels that are named after their attention. */
-    {WORK_ROPE, PART_WHOLE, NULL, "*rope+cache *rope+store rotary+cache *rope+updatekvcache"},
+    {WORK_ROPE, PART_WHOLE, NULL, "*rope+cache *rope+store rotary+cache *rope+updatekvcache mla+rope ^ropenorm"},
     {WORK_CACHE, PART_WHOLE, NULL,
      "reshapeandcache* concatandcache* storekv* setkv* kvbuffer appendpagedkv* "
      "updatekvcache slotmapping kvindices pageindices copyblocks gather+cache "
      "storecache kcache+quant swapblocks allocdecode allocextend reqtotoken* blocktable* "
      "convertreqindex*"},
+
+    /* Named after the attention or the norm that they serve. */
+    {WORK_COPY, PART_WHOLE, NULL, "concatmla"},
+    {WORK_SORT, PART_WHOLE, NULL, "renormprob*"},
 
     {WORK_ATTENTION, PART_PREPARES, NULL,
      "dotdoo flash+clear bwdpreprocess* attn+preprocess fmha+ograddoto fmha+odo "
@@ -87,7 +91,7 @@ const struct family_rule family_rules[] = {
     {WORK_GEMM, PART_WHOLE, "gemm",
      "*gemm* *gemv* nvjet matmul* mulmat* bmm mm addmm baddbmm marlin* machete* fmoe "
      "fusedmoe* ckmoe* moestage* wvsplitk* llmm* dotkernel syrk trsm tritontem "
-     "lorashrink loraexpand sgmv bgmv"},
+     "lorashrink loraexpand sgmv bgmv mfmamoe"},
 
     /* Triton's tutorial left these names in many projects. Other forward kernels say of what. */
     {WORK_ATTENTION, PART_WHOLE, NULL, "^fwdkernel ^bwdkernel"},
@@ -101,7 +105,7 @@ const struct family_rule family_rules[] = {
     {WORK_ROPE, PART_WHOLE, NULL, "rope mrope rotary* knentry+sbhd knentry+thd"},
     {WORK_ACTIVATION, PART_WHOLE, NULL,
      "*gelu* silu* *relu elu selu glu swiglu* geglu *swish mish *sigmoid tanh softplus threshold "
-     "activation* actandmul unarygated miopenactive*"},
+     "activation* actandmul unarygated miopenactive* gatedact dgatedact"},
     {WORK_QUANTISATION, PART_WHOLE, NULL,
      "quant* dequant* requant* qparam* cvt+fp4 cvt+fp8 tofp8 tofp4 hfp8 fp8rowwise scaleinterleave "
      "ue8m0 *fp8quant* *fp4quant* scale1x128 casttranspose"},

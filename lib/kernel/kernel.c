@@ -62,7 +62,7 @@ struct kernel_traits kernel_traits_of(const struct kernel_rules *rules, struct s
     traits.named |= WORK_BIT(rule.work);
     traits.is_primitive =
         subject.is_argument && (subject.fixed != WORK_OTHER || subject.fallback != WORK_OTHER);
-    traits.is_backward = words_text_matches(subject.text, "backward bwd bw bprop wrw *grad");
+    traits.is_backward = words_text_matches(subject.text, "backward bwd bw bprop wrw *grad dgated");
     traits.is_fusion =
         subject.is_inductor ||
         (!subject.is_argument && words_text_matches(subject.text, "*fused* fusion nvfuser* and"));

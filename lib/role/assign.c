@@ -73,7 +73,7 @@ static void write_roles(struct stats_table *stats, struct sites all)
     struct strbuf text = {0};
     for (const struct site *site = all.items; site < all.items + all.count; site++) {
         strbuf_set_len(&text, 0);
-        role_add_text(&text, site->role, site->backward);
+        role_add_text(&text, site->role, site->backward && site->role != ROLE_OPTIMIZER);
         site->row->role = intern_keep(&stats->texts, strbuf_str(&text));
     }
     strbuf_free(&text);

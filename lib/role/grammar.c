@@ -57,6 +57,7 @@ static const struct step {
     {IN(QKV) | IN(QKV_NORMED), SYM_GEMM, SCORES, ROLE_ATTN_CORE, USUAL},
     {IN(SCORES), SYM_SOFTMAX, WEIGHTS, ROLE_ATTN_CORE, USUAL},
     {IN(WEIGHTS), SYM_GEMM, CORE, ROLE_ATTN_CORE, USUAL},
+    {IN(CORE), SYM_TOPK, QKV, ROLE_ATTN_CORE, COMMON}, /* that core chose a sparse one's keys */
     {IN(CORE), SYM_GEMM, OUT, ROLE_ATTN_OUT, USUAL},
 
     {IN(CORE), SYM_GEMM, MIDDLE, ROLE_NONE, DOUBTFUL}, /* no norm follows */
@@ -96,7 +97,7 @@ static const struct step {
     /* Experts. The shared MLP runs before the router, after it, or last. */
     {IN(MIDDLE), SYM_GEMM, ROUTER, ROLE_MOE_ROUTER, USUAL},
     {IN(START) | IN(DOWN), SYM_GEMM, ROUTER, ROLE_MOE_ROUTER, COMMON},
-    {IN(DOWN), SYM_GEMM, SHARED_GATE, ROLE_NONE, COMMON},
+    {IN(DOWN) | IN(EXPERTS_DONE), SYM_GEMM, SHARED_GATE, ROLE_NONE, COMMON},
     {IN(SHARED_GATE), SYM_ACT, DOWN, ROLE_NONE, USUAL},
     {IN(ROUTER) | IN(ROUTED), SYM_GEMM, SHARED_UP, ROLE_MLP_UP, COMMON},
     {IN(SHARED_UP), SYM_ACT, SHARED_ACT, ROLE_MLP_ACT, USUAL},
@@ -124,7 +125,8 @@ static const struct step {
     /* An MLP, backward, which is known only by the attention after it. A frozen weight has one
      * GEMM, and any other two. */
     {BETWEEN_BLOCKS, SYM_GEMM, DOWN_GRAD, ROLE_MLP_DOWN, USUAL},
-    {IN(DOWN) | IN(QKV_GRAD), SYM_GEMM, DOWN_GRAD, ROLE_MLP_DOWN, RARE},
+    {IN(DOWN), SYM_GEMM, DOWN_GRAD, ROLE_MLP_DOWN, RARE}, /* it was computed again */
+    {IN(QKV_GRAD), SYM_GEMM, DOWN_GRAD, ROLE_MLP_DOWN, DOUBTFUL},
     {IN(DOWN_GRAD), SYM_GEMM, DOWN_GRADS, ROLE_MLP_DOWN, USUAL},
     {IN(DOWN_GRAD) | IN(DOWN_GRADS), SYM_MUL, GATE_GRAD, ROLE_MLP_ACT, USUAL},
     {IN(GATE_GRAD), SYM_GEMM, GATE_GRAD, ROLE_MLP_UP, USUAL},
@@ -174,6 +176,8 @@ static const struct {
     [ROUTED] = {SYM_ROUTING, ROLE_MOE_DISPATCH},
     [EXPERT_UP] = {SYM_ROUTE, ROLE_NONE},
     [EXPERT_ACT] = {SYM_ROUTE | SYM_ACT, ROLE_MOE_ACT},
+    [EXPERT_DOWN] = {SYM_ROUTE, ROLE_NONE},
+    [EXPERTS_DONE] = {SYM_ROUTE, ROLE_NONE},
     [SAMPLING] = {SYM_SOFTMAX | SYM_TOPK | SYM_PICK | SYM_ACT | SYM_APART, ROLE_SAMPLE},
     [LOGITS] = {SYM_SOFTMAX, ROLE_LOSS},
     [ACT_GRAD] = {SYM_ACT_GRAD, ROLE_NONE},
@@ -194,7 +198,8 @@ static enum cost cost_out_of_place(unsigned symbols, enum state state)
 static struct grammar_move stay_in(enum state state, const struct site *site)
 {
     struct grammar_move move = {.from = (uint8_t)state, .to = (uint8_t)state};
-    if (site->is && !(site->is & (stays[state].symbols | SYM_ANYWHERE))) {
+    if (site->is && !(site->is & SYM_ANYWHERE) &&
+        !((site->is | site->may_be) & stays[state].symbols)) {
         move.cost = (uint8_t)cost_out_of_place(site->is, state);
     } else if (!(site->ruled_out & ROLE_BIT(stays[state].role))) {
         move.role = (uint8_t)stays[state].role;

@@ -23,20 +23,24 @@ static void count_block(struct blocks *blocks, enum role before, enum role role,
                    before != ROLE_MOE_DOWN;
 }
 
-/* The first lap only finds what stands before the ring's first site. */
+static bool is_named_heavy(const struct site *site)
+{
+    return ((site->is | site->may_be) & SYM_HEAVY) && site->role != ROLE_NONE;
+}
+
 static struct contents contents_of(struct sites ring)
 {
     struct contents contents = {0};
     enum role before = ROLE_NONE;
-    for (size_t i = 0; i < 2 * ring.count; i++) {
-        const struct site *site = &ring.items[i % ring.count];
+    for (const struct site *site = ring.items; site < ring.items + ring.count; site++)
+        before = is_named_heavy(site) ? site->role : before; /* the last is before the first */
+    for (const struct site *site = ring.items; site < ring.items + ring.count; site++) {
         contents.roles |= ROLE_BIT(site->role);
         contents.symbols |= site->is;
-        if (!((site->is | site->may_be) & SYM_HEAVY) || site->role == ROLE_NONE)
+        if (!is_named_heavy(site))
             continue;
-        if (i >= ring.count)
-            count_block(site->backward ? &contents.backward : &contents.forward, before, site->role,
-                        site->backward);
+        count_block(site->backward ? &contents.backward : &contents.forward, before, site->role,
+                    site->backward);
         before = site->role;
     }
     return contents;

@@ -240,6 +240,13 @@ TEST(the_kernels_of_serving_engines_have_families)
         {"contiguous_grouped_gemm_finalize_fusion", "gemm"},
         {"solve_93a2a7fe01", "other"},
         {"sm80_xmma_gemm_f32f32_tn_execute_split_k_kernel__5x_cublas", "gemm>"},
+        {"void rope_norm<true>()", "rope"},
+        {"applyMLARopeAndAssignQKVKernelGeneration", "rope"},
+        {"concat_mla_k_kernel", "copy"},
+        {"TopPRenormProbKernel", "sort"},
+        {"mfma_moe1_silu_mul_afp8_wfp4", "gemm"},
+        {"moe_reduction_kernel_plain_bf16_topk16", "routing>"},
+        {"dgated_act_kernel", "activation"},
         {"_lora_shrink_kernel", "gemm"},
         {"_gumbel_sample_kernel", "sort"},
     };
