@@ -189,6 +189,7 @@ EXPERTS="fused_moe:90=moe.up silu=moe.up.act fused_moe:45=moe.down moe_sum=moe.c
     has_roles "$NORM gemm_c@Attention_0 silu@Attention_0 gemm_d@Attention_0"
     has_roles "$ATTENTION $MLP /0 gather=embed@Model\>Embedding_0 gemm_v:1=head@LogitsProcessor_0"
     [ "$(layer_of "$NORM$in>Norm_1 gemm$in>MLP_0 gelu gemm$in>MLP_0")" = Block ]
+    [ "$(layer_of "$NORM@Net_0 gemm@Net_0 gelu@Net_0 gemm@Net_0")" = "MLP block" ]
 }
 
 @test "a family of the user's rules counts" {

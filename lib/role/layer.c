@@ -1,5 +1,6 @@
 #include "role/layer.h"
 
+#include "kernel/words.h"
 #include "role/module.h"
 
 struct blocks { /* those of one direction */
@@ -96,7 +97,8 @@ void layer_add_name(struct strbuf *out, struct sites ring, bool holds_cycles)
         strbuf_add_cstr(out, "step");
         return;
     }
-    if (class.len && MAX(forward, backward) <= 1)
+    /* In a replayed graph, the only module is the whole model. */
+    if (words_text_matches(class, "layer block bottleneck") && MAX(forward, backward) <= 1)
         strbuf_add(out, class);
     else if (forward || backward)
         add_layers(out, forward ? &contents.forward : &contents.backward, contents.roles);
