@@ -1,11 +1,13 @@
 /* trace2seq: the kernel launches of profiler traces, as a table. */
 #include "base/cli.h"
+#include "trace/capture.h"
 #include "trace/info.h"
 #include "trace/select/select.h"
 
 struct request {
     struct trace_options reading;
     struct filter_options filters;
+    const char *capture;
     bool absolute, prefer_steps, info;
 };
 
@@ -13,8 +15,8 @@ static void list_launches(const struct trace_files *files, struct filter *filter
                           const struct request *want, struct error *err)
 {
     struct trace_set traces = {0};
-    if (trace_set_read(&traces, (const char *const *)files->paths.items, files->paths.count,
-                       &want->reading, err)) {
+    if (trace_set_read(&traces, files, &want->reading, err) &&
+        (!want->capture || trace_set_apply_capture(&traces, want->capture, &want->reading, err))) {
         trace_set_drop_repeats(&traces, files, err);
         if (want->prefer_steps)
             trace_set_prefer_steps(&traces, err);
@@ -37,13 +39,21 @@ int main(int argc, char **argv)
         CLI_LIST("step", "N|A:B", &want.filters.step, "keep these steps"),
         CLI_FLAG("whole-steps", &want.filters.whole_steps, "drop the launches that are in no step"),
         CLI_FLAG("prefer-steps", &want.prefer_steps,
-                 "the same, but only in traces that have steps"),
+                 "the same where a trace has steps, and drop an incomplete step"),
         CLI_LIST("range", "REGEX", &want.filters.range, "keep the launches whose range matches"),
         CLI_TEXT("from", "TIME", &want.filters.from,
                  "keep what starts at or after TIME: start_us, or as 2.5ms"),
         CLI_TEXT("to", "TIME", &want.filters.to, "keep what starts before TIME"),
         CLI_FLAG("ops", &want.reading.ops,
                  "add the columns op and shapes: the operator behind a launch"),
+        CLI_FLAG("args", &want.reading.args,
+                 "the same, and op_id, dtypes and args: what else decides the work"),
+        CLI_FLAG("where", &want.reading.where,
+                 "add module and source: the nn.Module and the line of Python"),
+        CLI_FLAG("waits", &want.reading.waits,
+                 "add issued_us, gap_us, wait and host: why the GPU was idle"),
+        CLI_TEXT("capture", "FILE", &want.capture,
+                 "give replayed kernels the operators of the graphs' capture in FILE"),
         CLI_FLAG("copies", &want.reading.copies, "add copies and memsets, and the column kind"),
         CLI_FLAG("absolute", &want.absolute, "keep the trace's own clock in start_us"),
         CLI_FLAG("raw-names", &want.reading.raw_names, "keep names as recorded, not demangled"),
@@ -64,6 +74,8 @@ int main(int argc, char **argv)
         .writes_table = true,
     };
     struct cli_operands operands = cli_parse(argc, argv, &program);
+    want.reading.replays = want.capture != NULL;
+    want.reading.ops |= want.reading.args || (want.capture && !want.reading.where);
 
     struct error err = {0};
     struct trace_files files = {.strict = want.reading.strict};

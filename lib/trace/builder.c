@@ -1,12 +1,12 @@
-/* Takes what a reader finds. finish.c makes the trace of it. */
+/* Takes the launches that a reader finds, and what it says of the whole file. builder_host.c takes
+ * the host's events, and finish.c makes the trace of both. */
+#include "trace/args.h"
 #include "trace/draft.h"
+#include "trace/host/links.h"
 
-enum { MAX_LAUNCHES = 1 << 29 }; /* a call keeps an id and two flags in 32 bits */
-
-/* With these, no sum or difference of two times overflows. A duration past a month is a clock's
- * reading whose other end was not recorded. */
-#define MAX_TIME_NS (INT64_MAX / 2 - MAX_DURATION_NS)
-#define MAX_DURATION_NS (INT64_C(31) * 24 * 3600 * 1000000000)
+enum {
+    MAX_LAUNCHES = 1 << (32 - CALL_FLAG_BITS)
+}; /* a call keeps an id and its flags in 32 bits */
 
 const struct launch_record launch_record_blank = {
     .start_ns = NA,
@@ -14,6 +14,7 @@ const struct launch_record launch_record_blank = {
     .device = NA,
     .stream = NA,
     .correlation = NA,
+    .bytes = NA,
     .rank = NA,
     .step = NA,
 };
@@ -28,7 +29,7 @@ struct builder *builder_new(const char *name, const char *format,
     builder->trace->name = str_copy(str_of(name));
     builder->trace->format = format;
     intern_add(&builder->trace->texts, STR(""));
-    builder->host = host_new(&builder->trace->texts, err);
+    builder->host = host_new(err);
     return builder;
 }
 
@@ -42,7 +43,7 @@ bool builder_failed(const struct builder *builder)
     return builder->err->status != STATUS_OK;
 }
 
-static bool fits(struct builder *builder, struct str text)
+bool draft_name_fits(struct builder *builder, struct str text)
 {
     return text.len <= BUILDER_MAX_NAME_BYTES ||
            error_set(builder->err,
@@ -53,7 +54,8 @@ static bool fits(struct builder *builder, struct str text)
 
 static uint32_t add_text(struct builder *builder, struct str text)
 {
-    return text.len > 0 && fits(builder, text) ? intern_add(&builder->trace->texts, text) : 0;
+    return text.len > 0 && draft_name_fits(builder, text) ? intern_add(&builder->trace->texts, text)
+                                                          : 0;
 }
 
 /* Why the times are of no use, or NULL. Tracers write two zeros for what they did not measure. */
@@ -76,8 +78,8 @@ static void copy_sizes(int64_t to[3], const int64_t from[3])
         to[i] = from[0] > 0 ? MAX(from[i], 1) : 0;
 }
 
-static uint32_t add_work(struct builder *builder, enum launch_kind kind, enum grid_unit unit,
-                         const int64_t grid[3], const int64_t block[3])
+uint32_t draft_add_work(struct builder *builder, enum launch_kind kind, enum grid_unit unit,
+                        const int64_t grid[3], const int64_t block[3])
 {
     struct draft_work work = {.kind = kind, .grid_unit = unit};
     copy_sizes(work.grid, grid);
@@ -85,97 +87,64 @@ static uint32_t add_work(struct builder *builder, enum launch_kind kind, enum gr
     return draft_add(&builder->works, &work, sizeof work);
 }
 
-void builder_launch(struct builder *builder, const struct launch_record *record)
+static uint32_t add_args(struct builder *builder, const struct launch_record *record)
+{
+    if (record->kind == LAUNCH_KERNEL)
+        return record->args.len <= BUILDER_MAX_NAME_BYTES ? add_text(builder, record->args) : 0;
+    strbuf_set_len(&builder->scratch, 0);
+    args_add_transfer(&builder->scratch, record->name, record->bytes);
+    return add_text(builder, args_close(&builder->scratch));
+}
+
+void draft_add_launch(struct builder *builder, const struct launch_record *record)
 {
     struct trace *trace = builder->trace;
     bool kernel = record->kind == LAUNCH_KERNEL;
-    if (!kernel && !builder->options.copies) {
-        trace->copy_count++;
-        return;
-    }
     const char *fault = time_fault(record);
-    if (fault)
+    if (fault && (kernel || builder->options.copies))
         builder_skipped(builder, NULL, fault, 1);
     if (trace->launches.count == MAX_LAUNCHES)
         error_set(builder->err, "%s: more than %d launches; record a shorter trace", trace->name,
                   MAX_LAUNCHES);
-    if (fault || builder_failed(builder) || !fits(builder, record->name))
+    if (fault || builder_failed(builder) || !draft_name_fits(builder, record->name))
         return;
 
-    struct draft_queue queue = {record->scope, record->rank, record->device, record->stream,
-                                add_text(builder, record->gpu)};
+    struct draft_queue queue = {
+        record->scope, record->rank, record->device, record->stream, add_text(builder, record->gpu),
+        record->track};
     struct launch_context context = {.step = record->step};
     context.range = add_text(builder, record->range);
     if (builder->options.ops) {
         context.op = add_text(builder, record->op);
         context.shapes = add_text(builder, record->shapes);
     }
-    struct str name = record->name.len > 0 ? record->name : STR("(unnamed)");
+    if (builder->options.args)
+        context.args = add_args(builder, record);
+    struct str name = record->name.len > 0 ? record->name : STR(LAUNCH_UNNAMED);
     struct launch launch = {
         .start_ns = record->start_ns,
         .duration_ns = record->duration_ns,
-        .dispatch = host_link(record->scope, record->correlation),
+        .dispatch = link_of(record->scope, record->correlation),
         .name = intern_add(&builder->recorded_names, name),
         .queue = draft_add(&builder->queues, &queue, sizeof queue),
-        .work = add_work(builder, record->kind, record->grid_unit, record->grid, record->block),
+        .work =
+            draft_add_work(builder, record->kind, record->grid_unit, record->grid, record->block),
         .context = draft_add(&builder->contexts, &context, CONTEXT_BYTES),
     };
     ARRAY_PUSH(&trace->launches, launch);
     ++*(kernel ? &trace->kernel_count : &trace->copy_count);
 }
 
-/* Without its start, a host event places no launch. */
-static bool is_timed(struct builder *builder, const struct host_span *span)
+/* A copy keeps its device busy, so the waits need it even if the table does not show it. */
+void builder_launch(struct builder *builder, const struct launch_record *record)
 {
-    if (span->start_ns == NA)
-        builder_skipped(builder, NULL, "event of the host without a time", 1);
-    return span->start_ns != NA;
-}
-
-void builder_call(struct builder *builder, const struct host_span *span, int64_t correlation,
-                  struct str name)
-{
-    if (correlation != NA && is_timed(builder, span))
-        host_add_call(builder->host, span, correlation, name, NO_ID);
-}
-
-void builder_sized_call(struct builder *builder, const struct host_span *span, int64_t correlation,
-                        struct str name, const int64_t grid[3], const int64_t block[3])
-{
-    if (correlation != NA && is_timed(builder, span))
-        host_add_call(builder->host, span, correlation, name,
-                      add_work(builder, LAUNCH_KERNEL, GRID_BY_CALL, grid, block));
-}
-
-/* What never ended lasts to the end of the trace. */
-static struct host_span with_end(const struct host_span *span)
-{
-    struct host_span ended = *span;
-    if (ended.end_ns == NA)
-        ended.end_ns = INT64_MAX;
-    return ended;
-}
-
-void builder_range(struct builder *builder, const struct host_span *span, struct str text)
-{
-    struct host_span ended = with_end(span);
-    if (text.len > 0 && is_timed(builder, span) && fits(builder, text))
-        host_add_range(builder->host, &ended, text);
-}
-
-void builder_op(struct builder *builder, const struct host_span *span, struct str name,
-                struct str shapes)
-{
-    struct host_span ended = with_end(span);
-    if (builder->options.ops && is_timed(builder, span) && fits(builder, name))
-        host_add_op(builder->host, &ended, name, str_slice(shapes, 0, BUILDER_MAX_NAME_BYTES));
-}
-
-void builder_step(struct builder *builder, const struct host_span *span, int64_t step)
-{
-    struct host_span ended = with_end(span);
-    if (step != NA && is_timed(builder, span))
-        host_add_step(builder->host, &ended, step);
+    const struct trace_options *options = &builder->options;
+    if (options->captured)
+        idmap_put(&builder->ran, (uint64_t)link_of(record->scope, record->correlation), 0);
+    else if (record->kind == LAUNCH_KERNEL || options->copies || options->waits)
+        draft_add_launch(builder, record);
+    else
+        builder->trace->copy_count++;
 }
 
 void builder_gpu(struct builder *builder, uint64_t scope, int64_t device, struct str model)

@@ -10,9 +10,13 @@
 #ifndef UPLIFTER_TRACE_BUILDER_H
 #define UPLIFTER_TRACE_BUILDER_H
 
+#include "trace/host/span.h"
 #include "trace/trace.h"
 
 enum { BUILDER_MAX_NAME_BYTES = 1 << 20 }; /* a longer name or range fails the trace */
+
+/* How the name of the operator around each node of a backward pass begins. */
+#define BUILDER_BACKWARD_NODE "autograd::engine::evaluate_function"
 
 struct builder;
 
@@ -31,19 +35,31 @@ struct launch_record { /* start from launch_record_blank */
     int64_t correlation;
     int64_t grid[3], block[3]; /* 0 where unknown; a lone product goes in [0] */
     enum grid_unit grid_unit;
+    int64_t bytes; /* of a copy or a memset */
+    uint64_t
+        track; /* with builder_thread_process: the same for the launches of one process's GPU */
 
     /* For formats that say these on the launch itself. What is given here is not looked for. */
     int64_t rank, step;
     struct str gpu, range, op, shapes;
+    struct str args; /* of a kernel: a JSON object, as in trace/args.h */
 };
 
 /* An object, as copying one is several times faster than the code for a compound literal. */
 extern const struct launch_record launch_record_blank;
 
-struct host_span {
-    uint64_t scope, thread;
-    int64_t start_ns;
-    int64_t end_ns; /* NA if it never ended; a call needs none */
+struct call_record { /* what is unknown is 0, but a correlation is NA */
+    int64_t correlation;
+    struct str name;
+    int64_t grid[3], block[3]; /* a launch without them takes these */
+    struct str kernel;         /* the name of what it launches */
+};
+
+struct op_record {
+    struct str name;
+    struct str shapes, dtypes, args; /* as the table shows them */
+    int64_t sequence;                /* autograd's sequence number, or NA */
+    bool is_backward;                /* it is the node that has this number */
 };
 
 /* For readers. */
@@ -56,21 +72,41 @@ bool builder_failed(const struct builder *builder);
 /* A kernel, a copy or a memset. Copies are counted, and kept only if the options say so. */
 void builder_launch(struct builder *builder, const struct launch_record *record);
 
-/* A call into the runtime. Its name ("cudaGraphLaunch") may be empty; it tells the grid's unit,
- * and that a graph's kernels have no operator. */
+/* A call into the runtime, whether or not it launches anything. Its name ("cudaGraphLaunch") may be
+ * empty; it tells the grid's unit, that a graph's kernels have no operator, and why the host waits.
+ * The second form is for formats that say more. */
 void builder_call(struct builder *builder, const struct host_span *span, int64_t correlation,
                   struct str name);
-
-/* The same, for a call that gives the grid and the block, which a launch without them takes. */
-void builder_sized_call(struct builder *builder, const struct host_span *span, int64_t correlation,
-                        struct str name, const int64_t grid[3], const int64_t block[3]);
+void builder_full_call(struct builder *builder, const struct host_span *span,
+                       const struct call_record *call);
 
 /* An annotation. One that marks a step, as "ProfilerStep#7" does, is taken as that too. */
 void builder_range(struct builder *builder, const struct host_span *span, struct str text);
 
-/* A framework's operator; the innermost counts. Does nothing unless the options ask for them. */
+/* A framework's operator; the innermost counts. Unless builder_needs_ops, only those matter that
+ * begin with BUILDER_BACKWARD_NODE. */
 void builder_op(struct builder *builder, const struct host_span *span, struct str name,
                 struct str shapes);
+void builder_full_op(struct builder *builder, const struct host_span *span,
+                     const struct op_record *op);
+bool builder_needs_ops(const struct builder *builder);
+
+/* A Python frame, or an nn.Module's call, as PyTorch names them. The second says whether one whose
+ * text begins so can matter. */
+void builder_frame(struct builder *builder, const struct host_span *span, struct str text);
+bool builder_needs_frame(const struct builder *builder, struct str opening);
+
+/* One end of the flow from a forward operator to its backward one, at that operator's start. */
+void builder_backward_flow(struct builder *builder, const struct host_span *span, int64_t id,
+                           bool is_start);
+
+/* Says that the thread runs backward passes for another, whose ranges then hold its launches. */
+void builder_autograd_thread(struct builder *builder, uint64_t scope, uint64_t thread);
+
+/* For formats in which a launch does not name its process, and so one scope may hold several. Each
+ * track of launches is then paired with one of them. */
+void builder_thread_process(struct builder *builder, uint64_t scope, uint64_t thread,
+                            uint64_t process);
 
 /* A step that no annotation marks. The span's thread does not matter. */
 void builder_step(struct builder *builder, const struct host_span *span, int64_t step);

@@ -2,6 +2,7 @@
  * doing, and fills the tables. All but the sort is decided once for each distinct value. */
 #include "base/utf8.h"
 #include "kernel/demangle.h"
+#include "trace/args.h"
 #include "trace/draft.h"
 #include "trace/order.h"
 
@@ -11,23 +12,12 @@ static bool starts_before(const void *things, uint32_t a, uint32_t b)
     return launches[a].start_ns < launches[b].start_ns;
 }
 
-/* In place, by following the permutation's cycles. */
 static void sort_launches(struct launch *launches, size_t count)
 {
-    uint32_t *from = order_of(count, starts_before, launches);
-    for (uint32_t first = 0; first < count; first++) {
-        if (from[first] == first)
-            continue;
-        struct launch held = launches[first];
-        uint32_t to = first;
-        for (uint32_t next; (next = from[to]) != first; to = next) {
-            launches[to] = launches[next];
-            from[to] = to;
-        }
-        launches[to] = held;
-        from[to] = to;
-    }
-    free(from);
+    uint32_t *order = order_of(count, starts_before, launches);
+    struct launch spare;
+    order_apply(order, count, launches, &spare, sizeof spare);
+    free(order);
 }
 
 /* Returns the trace's name for each recorded one. The caller frees the result. */
@@ -55,7 +45,8 @@ static void finish_queues(struct builder *builder)
     for (uint32_t id = 0; id < intern_count(&builder->queues.set); id++) {
         struct draft_queue draft;
         draft_get(&builder->queues, id, &draft, sizeof draft);
-        struct launch_queue queue = {draft.rank, draft.device, draft.stream, (uint32_t)draft.gpu};
+        struct launch_queue queue = {draft.rank, draft.device, draft.stream, (uint32_t)draft.gpu,
+                                     random_mix(draft.scope) + draft.track};
         uint32_t rank = idmap_get(&builder->ranks, draft.scope);
         uint32_t gpu = idmap_get(&builder->gpus, draft_device_key(draft.scope, draft.device));
         if (gpu == NO_ID)
@@ -69,22 +60,24 @@ static void finish_queues(struct builder *builder)
 }
 
 /* The launch's work, completed by its call. */
-static uint32_t work_after(struct builder *builder, uint32_t id, const struct host_issue *issue)
+static uint32_t work_after(struct builder *builder, uint32_t id, const struct host_facts *facts)
 {
-    if (issue->work == NO_ID && !issue->counts_items)
+    if (facts->work == NO_ID && !facts->counts_items)
         return id;
     struct draft_work work;
     draft_get(&builder->works, id, &work, sizeof work);
-    if (work.kind == LAUNCH_KERNEL && work.grid[0] == 0 && issue->work != NO_ID)
-        draft_get(&builder->works, issue->work, &work, sizeof work);
-    if (work.grid_unit == GRID_BY_CALL && issue->counts_items)
+    if (work.kind == LAUNCH_KERNEL && work.grid[0] == 0 && facts->work != NO_ID)
+        draft_get(&builder->works, facts->work, &work, sizeof work);
+    if (work.grid_unit == GRID_BY_CALL && facts->counts_items)
         work.grid_unit = GRID_ITEMS;
     return draft_add(&builder->works, &work, sizeof work);
 }
 
+/* Adds those that are new since the last time. */
 static void finish_works(struct builder *builder)
 {
-    for (uint32_t id = 0; id < intern_count(&builder->works.set); id++) {
+    for (uint32_t id = (uint32_t)builder->trace->works.count;
+         id < intern_count(&builder->works.set); id++) {
         struct draft_work draft;
         draft_get(&builder->works, id, &draft, sizeof draft);
         struct launch_work work = {.kind = draft.kind};
@@ -101,17 +94,19 @@ static void finish_works(struct builder *builder)
 /* What the launch itself says comes first. */
 static uint32_t context_after(struct builder *builder, uint32_t id, struct launch_context found)
 {
-    struct launch_context context;
-    draft_get(&builder->contexts, id, &context, CONTEXT_BYTES);
-    if (context.step == NA)
-        context.step = found.step;
-    if (context.range == 0)
-        context.range = found.range;
-    if (context.op == 0) {
-        context.op = found.op;
-        context.shapes = found.shapes;
+    struct launch_context own;
+    draft_get(&builder->contexts, id, &own, CONTEXT_BYTES);
+    if (own.step != NA)
+        found.step = own.step;
+    if (own.range)
+        found.range = own.range;
+    if (own.op) {
+        found.op = own.op;
+        found.shapes = own.shapes;
     }
-    return draft_add(&builder->contexts, &context, CONTEXT_BYTES);
+    if (own.args)
+        found.args = args_join(&builder->trace->texts, found.args, own.args);
+    return draft_add(&builder->contexts, &found, CONTEXT_BYTES);
 }
 
 static void finish_contexts(struct builder *builder)
@@ -123,31 +118,70 @@ static void finish_contexts(struct builder *builder)
     }
 }
 
-/* A launch whose call is not in the trace takes the step of the kernel before it on its stream. */
+static void start_details(struct trace *trace)
+{
+    trace->details = NEW(struct launch_detail, trace->launches.count);
+    for (size_t i = 0; i < trace->launches.count; i++)
+        trace->details[i] =
+            (struct launch_detail){.issued_ns = NA, .op_id = NO_ID, .replay = NO_ID};
+}
+
+/* Numbers the operators' calls in the order of their first launches. */
+static void finish_detail(struct launch_detail *detail, const struct host_facts *facts,
+                          int64_t call, struct idmap *op_ids)
+{
+    if (facts->op_call)
+        detail->op_id = idmap_number(op_ids, facts->op_call);
+    if (facts->replays_graph)
+        detail->replay = (uint32_t)call;
+}
+
+/* Where not even its correlation places a launch, it takes the step of the kernel before it on its
+ * stream. Copies that only the waits needed are dropped. */
 static void finish_launches(struct builder *builder, const uint32_t *names)
 {
     struct trace *trace = builder->trace;
+    struct idmap op_ids = {0};
     int64_t *last_steps = NEW(int64_t, trace->queues.count);
     for (size_t i = 0; i < trace->queues.count; i++)
         last_steps[i] = NA;
     int64_t dispatch = 0;
+    size_t kept = 0;
     for (size_t i = 0; i < trace->launches.count; i++) {
         struct launch *launch = &trace->launches.items[i];
-        struct host_issue issue = {.context.step = last_steps[launch->queue], .work = NO_ID};
+        bool is_kernel = launch_is_kernel(trace, launch);
+        if (!is_kernel && !builder->options.copies)
+            continue;
+        struct host_facts facts = {.context.step = last_steps[launch->queue], .work = NO_ID};
         if (launch->dispatch != NA)
-            issue = host_issue(builder->host, launch->dispatch);
-        uint32_t kind;
-        draft_get(&builder->works, launch->work, &kind, sizeof kind);
-        if (kind == LAUNCH_KERNEL)
-            last_steps[launch->queue] = issue.context.step;
-        if (i == 0 || (kind == LAUNCH_KERNEL && dispatch == 0))
+            facts = host_facts(builder->host, launch->dispatch);
+        if (trace->details)
+            finish_detail(&trace->details[i], &facts, launch->dispatch, &op_ids);
+        if (is_kernel)
+            last_steps[launch->queue] = facts.context.step;
+        if (kept == 0 || (is_kernel && dispatch == 0))
             trace->first_ns = launch->start_ns;
-        launch->dispatch = kind == LAUNCH_KERNEL ? dispatch++ : NA;
+        launch->dispatch = is_kernel ? dispatch++ : NA;
         launch->name = names[launch->name];
-        launch->work = work_after(builder, launch->work, &issue);
-        launch->context = context_after(builder, launch->context, issue.context);
+        launch->work = work_after(builder, launch->work, &facts);
+        launch->context = context_after(builder, launch->context, facts.context);
+        trace_move_launch(trace, kept++, i);
     }
+    trace->launches.count = kept;
+    trace->op_count = (uint32_t)op_ids.count;
+    idmap_free(&op_ids);
     free(last_steps);
+}
+
+/* A call that ran on the GPU was not captured, even if another thread was capturing. */
+static void drop_calls_that_ran(struct builder *builder)
+{
+    struct trace *trace = builder->trace;
+    size_t kept = 0;
+    for (size_t i = 0; i < trace->launches.count; i++)
+        if (idmap_get(&builder->ran, (uint64_t)trace->launches.items[i].dispatch) == NO_ID)
+            trace_move_launch(trace, kept++, i);
+    trace->launches.count = kept;
 }
 
 static void fail_empty(const struct builder *builder)
@@ -160,12 +194,11 @@ static void fail_empty(const struct builder *builder)
                        trace->copy_count == 1 ? "it" : "them");
     else if (builder->if_empty.len > 0)
         error_negative(builder->err, "%s: no kernels: %s", trace->name, builder->if_empty.ptr);
-    else if (host_saw_launch(builder->host))
-        error_negative(builder->err,
-                       "%s: no kernels, though the host launched some: the GPU's tracer recorded "
-                       "nothing; look for its errors in the job's log, and check that no other "
-                       "profiler was attached and that its version fits the driver",
-                       trace->name);
+    else if (builder->saw_launch_call)
+        losses_report_all(builder->err, STATUS_NEGATIVE, builder->options.may_be_lost, trace->name,
+                          "no kernels, though the host launched some: the GPU's tracer recorded "
+                          "nothing; look for its errors in the job's log, and check that no other "
+                          "profiler was attached and that its version fits the driver");
     else
         error_negative(builder->err,
                        "%s: no kernels: the trace holds no GPU activity; record it again with "
@@ -173,32 +206,40 @@ static void fail_empty(const struct builder *builder)
                        trace->name);
 }
 
-static void complete(struct builder *builder)
+/* Returns false if there is no trace to be had. */
+static bool complete(struct builder *builder)
 {
     struct trace *trace = builder->trace;
-    size_t kept = trace->kernel_count > 0 ? trace->kernel_count : trace->launches.count;
-    if (!losses_report(&builder->losses, trace->name, kept, builder->options.strict, builder->err))
-        return;
+    const struct trace_options *options = &builder->options;
+    size_t kept =
+        trace->kernel_count == 0 && options->copies ? trace->launches.count : trace->kernel_count;
+    if (!losses_report(&builder->losses, trace->name, kept, options, builder->err))
+        return false;
     if (kept == 0) {
         fail_empty(builder);
-        return;
+        return false;
     }
+    trace->is_cut = builder->losses.cut.len > 0;
+    if (options->captured)
+        drop_calls_that_ran(builder);
     sort_launches(trace->launches.items, trace->launches.count);
-    host_resolve(builder->host, trace->launches.items, trace->launches.count);
+    if (options->args || options->waits || options->replays)
+        start_details(trace);
     finish_queues(builder);
+    finish_works(builder);
+    host_resolve(builder->host, trace, options);
     uint32_t *names = finish_names(builder);
     finish_launches(builder, names);
     free(names);
     finish_works(builder);
     finish_contexts(builder);
+    return !builder_failed(builder);
 }
 
 struct trace *builder_finish(struct builder *builder)
 {
-    if (!builder_failed(builder))
-        complete(builder);
     struct trace *trace = builder->trace;
-    if (builder_failed(builder)) {
+    if (builder_failed(builder) || !complete(builder)) {
         trace_free(trace);
         trace = NULL;
     }
@@ -209,6 +250,8 @@ struct trace *builder_finish(struct builder *builder)
     host_free(builder->host);
     idmap_free(&builder->gpus);
     idmap_free(&builder->ranks);
+    idmap_free(&builder->ran);
+    strbuf_free(&builder->scratch);
     losses_free(&builder->losses);
     strbuf_free(&builder->if_empty);
     free(builder);

@@ -131,7 +131,7 @@ static void refuse(const struct trace_files *files, const struct entry *entry, s
     if (files->strict)
         error_set(err, "%s", entry->refusal);
     else
-        error_note(err, "warning: left out %s", entry->refusal);
+        error_caveat(err, CAVEAT_FILE_LOST, "warning: left out %s", entry->refusal);
 }
 
 static void add_traces(struct trace_files *files, const struct entries *entries, struct error *err)

@@ -41,28 +41,43 @@ static void describe(const struct losses *losses, struct strbuf *out)
     }
 }
 
-bool losses_report(const struct losses *losses, const char *name, size_t kept_kernels, bool strict,
-                   struct error *err)
+void losses_report_all(struct error *err, enum status status, bool may_be_lost, const char *name,
+                       const char *why)
+{
+    if (may_be_lost)
+        error_caveat(err, CAVEAT_FILE_LOST, "warning: left out %s: %s", name, why);
+    else if (status == STATUS_NEGATIVE)
+        error_negative(err, "%s: %s", name, why);
+    else
+        error_set(err, "%s: %s", name, why);
+}
+
+bool losses_report(const struct losses *losses, const char *name, size_t kept_kernels,
+                   const struct trace_options *options, struct error *err)
 {
     bool cut = losses->cut.len > 0;
     if (!cut && losses->skipped.count == 0)
         return true;
-    struct strbuf what = {0};
+    struct strbuf what = {0}, why = {0};
     describe(losses, &what);
     const char *place = strbuf_str(&losses->place).ptr;
     const char *plural = kept_kernels == 1 ? "" : "s";
-    if (kept_kernels == 0)
-        error_set(err, "%s: %s%s; %s; copy or record the trace again", name, place, what.ptr,
-                  cut ? "the trace is cut short before its first kernel" : "no kernel is left");
-    else if (strict)
+    if (kept_kernels == 0) {
+        strbuf_printf(&why, "%s%s; %s; copy or record the trace again", place, what.ptr,
+                      cut ? "the trace is cut short before its first kernel" : "no kernel is left");
+        losses_report_all(err, STATUS_ERROR, options->may_be_lost, name, why.ptr);
+    } else if (options->strict) {
         error_set(err, "%s: %s%s; without --strict, %zu kernel%s would be kept", name, place,
                   what.ptr, kept_kernels, plural);
-    else
-        error_note(err, "%s: %swarning: %s; kept %zu kernel%s; %s", name, place, what.ptr,
-                   kept_kernels, plural,
-                   cut ? "copy or record the trace again" : "record the trace again to have all");
+    } else {
+        error_caveat(err, cut ? CAVEAT_CUT : CAVEAT_DAMAGED,
+                     "%s: %swarning: %s; kept %zu kernel%s; %s", name, place, what.ptr,
+                     kept_kernels, plural,
+                     cut ? "copy or record the trace again" : "record the trace again to have all");
+    }
     strbuf_free(&what);
-    return kept_kernels > 0 && !strict;
+    strbuf_free(&why);
+    return kept_kernels > 0 && !options->strict;
 }
 
 void losses_free(struct losses *losses)

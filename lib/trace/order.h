@@ -54,4 +54,24 @@ static inline __attribute__((always_inline)) uint32_t *order_of(size_t count, or
     return indices;
 }
 
+/* Puts the things in that order, in place, by following the permutation's cycles. `spare` has room
+ * for one of them. The order is used up. */
+static inline __attribute__((always_inline)) void
+order_apply(uint32_t *order, size_t count, void *things, void *spare, size_t size)
+{
+    char *bytes = things;
+    for (uint32_t first = 0; first < count; first++) {
+        if (order[first] == first)
+            continue;
+        memcpy(spare, bytes + first * size, size);
+        uint32_t to = first;
+        for (uint32_t next; (next = order[to]) != first; to = next) {
+            memcpy(bytes + to * size, bytes + next * size, size);
+            order[to] = to;
+        }
+        memcpy(bytes + to * size, spare, size);
+        order[to] = to;
+    }
+}
+
 #endif

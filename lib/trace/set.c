@@ -8,16 +8,18 @@
 
 #include "base/cores.h"
 #include "base/progress.h"
+#include "base/strbuf.h"
 
 enum { STACK_BYTES = 8 << 20 };
 
 struct job {
     const char *path;
+    bool may_be_lost;
     struct source *source; /* while it is being read */
     struct error *outcome; /* NULL if there is nothing to say */
 };
 
-struct crew {
+struct pool {
     struct trace_set *set;
     struct trace_options options;
     struct job *jobs;
@@ -44,34 +46,36 @@ static uint64_t total_bytes(const char *const *paths, size_t count)
 
 static uint64_t bytes_read(void *context)
 {
-    struct crew *crew = context;
-    pthread_mutex_lock(&crew->lock);
-    uint64_t bytes = crew->finished_bytes;
-    for (size_t i = 0; i < crew->next; i++)
-        if (crew->jobs[i].source)
-            bytes += source_stored_position(crew->jobs[i].source);
-    pthread_mutex_unlock(&crew->lock);
+    struct pool *pool = context;
+    pthread_mutex_lock(&pool->lock);
+    uint64_t bytes = pool->finished_bytes;
+    for (size_t i = 0; i < pool->next; i++)
+        if (pool->jobs[i].source)
+            bytes += source_stored_position(pool->jobs[i].source);
+    pthread_mutex_unlock(&pool->lock);
     return bytes;
 }
 
-static void run_job(struct crew *crew, size_t index)
+static void run_job(struct pool *pool, size_t index)
 {
-    struct job *job = &crew->jobs[index];
+    struct job *job = &pool->jobs[index];
     struct error *err = NEW(struct error, 1);
     struct source *source = source_open(job->path, err);
-    pthread_mutex_lock(&crew->lock);
+    pthread_mutex_lock(&pool->lock);
     job->source = source;
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_unlock(&pool->lock);
 
+    struct trace_options options = pool->options;
+    options.may_be_lost = job->may_be_lost;
     if (source)
-        crew->set->items[index] = trace_read(source, &crew->options, err);
+        pool->set->items[index] = trace_read(source, &options, err);
 
-    pthread_mutex_lock(&crew->lock);
+    pthread_mutex_lock(&pool->lock);
     job->source = NULL;
     if (source)
-        crew->finished_bytes += MAX(source_stored_size(source), source_stored_position(source));
-    crew->failed |= err->status == STATUS_ERROR;
-    pthread_mutex_unlock(&crew->lock);
+        pool->finished_bytes += MAX(source_stored_size(source), source_stored_position(source));
+    pool->failed |= err->status == STATUS_ERROR;
+    pthread_mutex_unlock(&pool->lock);
     source_close(source);
     if (err->status != STATUS_OK || err->notes[0])
         job->outcome = err;
@@ -81,45 +85,45 @@ static void run_job(struct crew *crew, size_t index)
 
 static void *work(void *context)
 {
-    struct crew *crew = context;
+    struct pool *pool = context;
     for (;;) {
-        pthread_mutex_lock(&crew->lock);
-        size_t index = crew->next;
-        bool more = !crew->failed && index < crew->set->count;
-        crew->next += more;
-        pthread_mutex_unlock(&crew->lock);
+        pthread_mutex_lock(&pool->lock);
+        size_t index = pool->next;
+        bool more = !pool->failed && index < pool->set->count;
+        pool->next += more;
+        pthread_mutex_unlock(&pool->lock);
         if (!more)
             return NULL;
-        run_job(crew, index);
+        run_job(pool, index);
     }
 }
 
 /* The calling thread is one of the workers. Demangling a long name takes a deep stack, and under
  * `ulimit -s unlimited`, as on many clusters, a thread's default one is small. */
-static void run_crew(struct crew *crew, size_t workers)
+static void run_pool(struct pool *pool, size_t workers)
 {
     pthread_attr_t deep;
     pthread_attr_init(&deep);
     pthread_attr_setstacksize(&deep, STACK_BYTES);
     pthread_t *threads = NEW(pthread_t, workers);
     size_t started = 0;
-    while (started + 1 < workers && pthread_create(&threads[started], &deep, work, crew) == 0)
+    while (started + 1 < workers && pthread_create(&threads[started], &deep, work, pool) == 0)
         started++;
     pthread_attr_destroy(&deep);
-    work(crew);
+    work(pool);
     for (size_t i = 0; i < started; i++)
         pthread_join(threads[i], NULL);
     free(threads);
 }
 
-static void pass_on(const struct crew *crew, struct error *err)
+static void pass_on(const struct pool *pool, struct error *err)
 {
     bool any_launch = false;
-    for (size_t i = 0; i < crew->set->count; i++)
-        any_launch |= crew->set->items[i] != NULL;
-    for (size_t i = 0; i < crew->set->count; i++) {
-        struct error *outcome = crew->jobs[i].outcome;
-        bool last_word = !any_launch && i + 1 == crew->set->count;
+    for (size_t i = 0; i < pool->set->count; i++)
+        any_launch |= pool->set->items[i] != NULL;
+    for (size_t i = 0; i < pool->set->count; i++) {
+        struct error *outcome = pool->jobs[i].outcome;
+        bool last_word = !any_launch && i + 1 == pool->set->count;
         if (outcome && outcome->status == STATUS_NEGATIVE && !last_word) {
             outcome->status = STATUS_OK;
             error_note(outcome, "%s", outcome->text);
@@ -128,35 +132,58 @@ static void pass_on(const struct crew *crew, struct error *err)
             error_merge(err, outcome);
         free(outcome);
     }
+    if (!any_launch && err->status == STATUS_OK)
+        error_set(
+            err,
+            "%s and %zu more: none of these traces has a kernel left; copy or record them again",
+            pool->jobs[0].path, pool->set->count - 1);
 }
 
-bool trace_set_read(struct trace_set *set, const char *const *paths, size_t count,
+bool trace_set_read(struct trace_set *set, const struct trace_files *files,
                     const struct trace_options *options, struct error *err)
 {
+    const char *const *paths = (const char *const *)files->paths.items;
+    size_t count = files->paths.count;
     *set = (struct trace_set){NEW(struct trace *, count), count};
-    struct crew crew = {.set = set, .options = *options, .jobs = NEW(struct job, count)};
+    struct pool pool = {.set = set, .options = *options, .jobs = NEW(struct job, count)};
     size_t from_stdin = 0;
     for (size_t i = 0; i < count; i++) {
-        crew.jobs[i].path = paths[i];
+        pool.jobs[i].path = paths[i];
+        pool.jobs[i].may_be_lost = files->in_folder.items[i] && count > 1 && !options->strict;
         from_stdin += strcmp(paths[i], "-") == 0;
     }
     if (from_stdin > 1) {
-        free(crew.jobs);
+        free(pool.jobs);
         return error_set(err, "standard input can be read only once; name the other traces");
     }
     size_t threads = options->threads ? options->threads : cores_usable();
     size_t workers = MAX(MIN(threads, count), 1);
-    crew.options.threads = threads / workers;
+    pool.options.threads = threads / workers;
 
-    pthread_mutex_init(&crew.lock, NULL);
-    struct progress *progress = progress_start(total_bytes(paths, count), bytes_read, &crew);
-    run_crew(&crew, workers);
+    pthread_mutex_init(&pool.lock, NULL);
+    struct progress *progress = progress_start(total_bytes(paths, count), bytes_read, &pool);
+    run_pool(&pool, workers);
     progress_end(progress);
-    pthread_mutex_destroy(&crew.lock);
+    pthread_mutex_destroy(&pool.lock);
 
-    pass_on(&crew, err);
-    free(crew.jobs);
+    pass_on(&pool, err);
+    free(pool.jobs);
     return err->status == STATUS_OK;
+}
+
+char *trace_set_name(const struct trace_set *set)
+{
+    struct strbuf name = {0};
+    size_t others = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        if (set->items[i] && name.ptr)
+            others++;
+        else if (set->items[i])
+            strbuf_add_cstr(&name, set->items[i]->name);
+    }
+    if (others)
+        strbuf_printf(&name, " and %zu more", others);
+    return name.ptr;
 }
 
 int64_t trace_set_origin_ns(const struct trace_set *set, size_t index, bool absolute)

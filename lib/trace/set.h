@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "trace/folder.h"
 #include "trace/trace.h"
 
 struct trace_set {        /* all zero is empty */
@@ -11,11 +12,15 @@ struct trace_set {        /* all zero is empty */
     size_t count;
 };
 
-/* Reads every path, with options->threads in all; 0 is as many as the process may run on. Shows
- * progress on a terminal. A trace without launches is a note, unless all are such. On failure,
- * fills err and returns false. Either way the caller frees the set. */
-bool trace_set_read(struct trace_set *set, const char *const *paths, size_t count,
+/* Reads every file, with options->threads in all; 0 is as many as the process may run on. Shows
+ * progress on a terminal. A trace without launches is a note, and a file of a folder that lost all
+ * its kernels a caveat, unless no trace is left. On failure, fills err and returns false. Either
+ * way the caller frees the set. */
+bool trace_set_read(struct trace_set *set, const struct trace_files *files,
                     const struct trace_options *options, struct error *err);
+
+/* For a message about all of the set: "rank0.json and 7 more". The caller frees the result. */
+char *trace_set_name(const struct trace_set *set);
 
 /* Subtracting this from the start of a launch of items[index] gives its start_us. */
 int64_t trace_set_origin_ns(const struct trace_set *set, size_t index, bool absolute);

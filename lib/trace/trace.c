@@ -35,6 +35,7 @@ void trace_free(struct trace *trace)
         return;
     free(trace->name);
     free(trace->launches.items);
+    free(trace->details);
     free(trace->queues.items);
     free(trace->works.items);
     free(trace->contexts.items);

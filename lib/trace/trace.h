@@ -9,9 +9,12 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/number.h"
+#include "base/random.h"
 #include "io/source.h"
 
-enum launch_kind { LAUNCH_KERNEL, LAUNCH_COPY, LAUNCH_MEMSET };
+enum launch_kind { LAUNCH_KERNEL, LAUNCH_COPY, LAUNCH_MEMSET, LAUNCH_KINDS };
+
+#define LAUNCH_UNNAMED "(unnamed)"
 
 struct launch {
     int64_t start_ns; /* on the trace's own clock */
@@ -27,7 +30,8 @@ struct launch {
 
 struct launch_queue { /* where it ran */
     int64_t rank, device, stream;
-    uint32_t gpu; /* in texts */
+    uint32_t gpu;   /* in texts */
+    uint64_t track; /* tells apart ranks that were merged into one file */
 };
 
 struct launch_work { /* what it was */
@@ -37,13 +41,25 @@ struct launch_work { /* what it was */
 
 struct launch_context { /* what the host was doing when it issued the launch */
     int64_t step;
-    uint32_t range, op, shapes; /* in texts */
+    uint32_t range, op, shapes, dtypes, args, module, source; /* in texts */
+};
+
+enum launch_wait { WAIT_UNKNOWN, WAIT_HOST, WAIT_QUEUED };
+
+struct launch_detail { /* what only some options need, and launches do not share */
+    int64_t issued_ns; /* when its call began, or NA */
+    int64_t gap_ns;    /* how long its device had been idle */
+    enum launch_wait wait;
+    uint32_t host;   /* in texts: what the host did meanwhile */
+    uint32_t op_id;  /* numbers the operators' calls, or NO_ID */
+    uint32_t replay; /* is the same for the launches of one replay of a graph, or NO_ID */
 };
 
 struct trace {  /* owns all that it points to; a table may hold entries that no launch uses */
     char *name; /* for messages: the path, or "stdin" */
     const char *format; /* for people: "PyTorch profiler (Kineto) JSON"; static */
     ARRAY(struct launch) launches;
+    struct launch_detail *details; /* one for each launch, or NULL if no option needs them */
     ARRAY(struct launch_queue) queues;
     ARRAY(struct launch_work) works;
     ARRAY(struct launch_context) contexts;
@@ -53,19 +69,46 @@ struct trace {  /* owns all that it points to; a table may hold entries that no 
     size_t copy_count;   /* copies and memsets, whether or not they were kept */
     int64_t first_ns;    /* the start of the first kernel before any filter; else of a copy */
     int64_t epoch_ns;    /* when the trace's clock read 0, if the trace says; else 0 */
+    uint32_t op_count;   /* above every op_id */
+    bool is_cut;         /* the file ends before the recording did */
 };
 
 struct trace_options { /* all zero is the default */
     bool ops;          /* find each launch's operator and shapes */
+    bool args;         /* and its op_id, dtypes and args; needs `ops` */
+    bool where;        /* find its module and source */
+    bool waits;        /* find the gap before it, and the cause */
+    bool replays;      /* find which launches are one replay of a graph */
+    bool captured;     /* the launches are the calls that graphs captured; each graph is a step */
+    bool may_be_lost;  /* a file that lost all its kernels is a caveat, not a failure */
     bool copies;       /* keep copies and memsets */
     bool raw_names;    /* do not demangle */
     bool strict;       /* damage is an error, not a warning */
     size_t threads;    /* 0 and 1 both mean the calling thread alone */
 };
 
+static inline bool launch_is_kernel(const struct trace *trace, const struct launch *launch)
+{
+    return trace->works.items[launch->work].kind == LAUNCH_KERNEL;
+}
+
+/* Is the same for the queues of one device. */
+static inline uint64_t launch_device_key(const struct launch_queue *queue)
+{
+    return random_mix((uint64_t)queue->rank) + (uint64_t)queue->device;
+}
+
+/* For dropping launches: moves one down, with its detail. */
+static inline void trace_move_launch(struct trace *trace, size_t to, size_t from)
+{
+    trace->launches.items[to] = trace->launches.items[from];
+    if (trace->details)
+        trace->details[to] = trace->details[from];
+}
+
 /* Reads a trace of any format. The source stays the caller's, and the caller owns the result.
- * Damage leaves one note in err. On failure, fills err and returns NULL; a sound trace without a
- * launch fails as STATUS_NEGATIVE. */
+ * Damage leaves one caveat in err. On failure, fills err and returns NULL; a sound trace without a
+ * launch fails as STATUS_NEGATIVE. Under may_be_lost, NULL may come with only a caveat. */
 struct trace *trace_read(struct source *source, const struct trace_options *options,
                          struct error *err);
 

@@ -87,14 +87,45 @@ static struct trace_cells format_tables(const struct trace *trace, size_t number
     return cells;
 }
 
+static void write_origin(struct tsv *tsv, const struct cells *texts,
+                         const struct launch_context *context, const struct launch_detail *detail,
+                         const struct trace_options *options)
+{
+    if (options->ops) {
+        write_entry(tsv, texts, context->op);
+        write_entry(tsv, texts, context->shapes);
+    }
+    if (options->args) {
+        tsv_int(tsv, detail->op_id == NO_ID ? NA : detail->op_id);
+        write_entry(tsv, texts, context->dtypes);
+        write_entry(tsv, texts, context->args);
+    }
+    if (options->where) {
+        write_entry(tsv, texts, context->module);
+        write_entry(tsv, texts, context->source);
+    }
+}
+
+static void write_wait(struct tsv *tsv, const struct cells *texts,
+                       const struct launch_detail *detail, int64_t origin_ns)
+{
+    static const char *const waits[] = {"NA", "host", "queued"};
+    tsv_ns(tsv, detail->issued_ns == NA ? NA : detail->issued_ns - origin_ns);
+    tsv_ns(tsv, detail->gap_ns);
+    tsv_escaped(tsv, str_of(waits[detail->wait]));
+    write_entry(tsv, texts, detail->host);
+}
+
 static void write_rows(struct tsv *tsv, const struct trace *trace, size_t number,
                        const struct trace_options *options, int64_t origin_ns)
 {
     static const char *const kinds[] = {"kernel", "copy", "memset"};
+    static const struct launch_detail no_detail;
     struct trace_cells cells = format_tables(trace, number);
     for (size_t i = 0; i < trace->launches.count; i++) {
         const struct launch *launch = &trace->launches.items[i];
         const struct launch_context *context = &trace->contexts.items[launch->context];
+        const struct launch_detail *detail = trace->details ? &trace->details[i] : &no_detail;
         tsv_int(tsv, launch->dispatch);
         write_entry(tsv, &cells.queues, launch->queue);
         tsv_int(tsv, context->step);
@@ -102,10 +133,9 @@ static void write_rows(struct tsv *tsv, const struct trace *trace, size_t number
         tsv_ns(tsv, launch->duration_ns);
         write_entry(tsv, &cells.works, launch->work);
         write_entry(tsv, &cells.texts, context->range);
-        if (options->ops) {
-            write_entry(tsv, &cells.texts, context->op);
-            write_entry(tsv, &cells.texts, context->shapes);
-        }
+        write_origin(tsv, &cells.texts, context, detail, options);
+        if (options->waits)
+            write_wait(tsv, &cells.texts, detail, origin_ns);
         if (options->copies)
             tsv_escaped(tsv, str_of(kinds[trace->works.items[launch->work].kind]));
         write_entry(tsv, &cells.names, launch->name);
@@ -117,14 +147,26 @@ static void write_rows(struct tsv *tsv, const struct trace *trace, size_t number
     free_cells(&cells.names);
 }
 
+static void write_added_names(struct tsv *tsv, const struct trace_options *options)
+{
+    if (options->ops)
+        tsv_names(tsv, "op shapes");
+    if (options->args)
+        tsv_names(tsv, "op_id dtypes args");
+    if (options->where)
+        tsv_names(tsv, "module source");
+    if (options->waits)
+        tsv_names(tsv, "issued_us gap_us wait host");
+    if (options->copies)
+        tsv_names(tsv, "kind");
+}
+
 static void write_header(struct tsv *tsv, const struct trace_options *options)
 {
     struct str columns = str_of(kind_columns(TABLE_LAUNCHES)), column;
     while (str_split(&columns, ' ', &column)) {
-        if (str_is(column, "kernel_name") && options->ops)
-            tsv_names(tsv, "op shapes");
-        if (str_is(column, "kernel_name") && options->copies)
-            tsv_names(tsv, "kind");
+        if (str_is(column, "kernel_name"))
+            write_added_names(tsv, options);
         tsv_escaped(tsv, column);
     }
     tsv_end_row(tsv);

@@ -40,6 +40,9 @@ static inline void check_output(struct trace *trace, const struct trace_options 
 static inline int fuzz_trace(struct str input, const struct trace_format *const *formats)
 {
     struct trace_options options = {.ops = input.len % 4 != 0, .copies = input.len % 8 != 1};
+    options.args = options.ops && input.len % 3 != 0;
+    options.where = input.len % 5 != 0;
+    options.waits = input.len % 7 != 0;
     struct error err = {0};
     struct source *source = source_from_memory("input", input, &err);
     const struct trace_format *format = source ? format_detect(source) : NULL;

@@ -83,6 +83,35 @@ static const char *ranges_around(const struct plan *plan, const struct host_span
     }
 }
 
+static int64_t step_at(uint64_t scope, int64_t time_ns)
+{
+    return scope == 1 && time_ns < 3 * STEP_NS ? time_ns / STEP_NS : NA;
+}
+
+static bool links_a_launch(const struct plan *plan, int64_t call, uint64_t scope)
+{
+    for (int64_t i = 2 * call; i < 2 * call + 2 && i < plan->count; i++)
+        if (plan->launches[i].scope == scope && plan->calls[call].scope == scope)
+            return true;
+    return false;
+}
+
+/* The step of a launch without a call, by the nearest correlation that has one. */
+static int64_t inferred_step(const struct plan *plan, const struct launch_record *launch)
+{
+    int64_t own = launch->correlation, before = own, after = own;
+    while (before >= 0 && !links_a_launch(plan, before, launch->scope))
+        before--;
+    while (after < plan->count && !links_a_launch(plan, after, launch->scope))
+        after++;
+    if (before < 0)
+        return NA;
+    int64_t time_ns = plan->calls[before].start_ns;
+    if (after < plan->count && after - own < own - before)
+        time_ns = MAX(time_ns, MIN(plan->calls[after].start_ns, launch->start_ns));
+    return step_at(launch->scope, time_ns);
+}
+
 static bool context_is_right(const struct plan *plan, const struct trace *trace,
                              const struct launch *launch)
 {
@@ -90,11 +119,11 @@ static bool context_is_right(const struct plan *plan, const struct trace *trace,
     const struct host_span *call = &plan->calls[number / 2];
     const struct launch_context *context = &trace->contexts.items[launch->context];
     if (call->scope != plan->launches[number].scope)
-        return context->step == NA && context->range == 0 && context->op == 0;
+        return context->step == inferred_step(plan, &plan->launches[number]) &&
+               context->range == 0 && context->op == 0;
     struct strbuf nest = {0};
     const char *op = ranges_around(plan, call, &nest);
-    bool in_step = call->scope == 1 && call->start_ns < 3 * STEP_NS;
-    bool right = context->step == (in_step ? call->start_ns / STEP_NS : NA) &&
+    bool right = context->step == step_at(call->scope, call->start_ns) &&
                  str_equal(intern_text(&trace->texts, context->range), strbuf_str(&nest)) &&
                  str_is(intern_text(&trace->texts, context->op), op);
     strbuf_free(&nest);

@@ -1,110 +1,88 @@
-/* The host's events can outnumber launches a hundred to one, and come before them or after. So
- * they wait in spools, until resolve.c picks out those that matter. */
-#include "base/random.h"
-#include "trace/host/state.h"
+#include "trace/host/host.h"
 
-struct host *host_new(struct intern *texts, struct error *err)
+#include "trace/host/ranges.h"
+#include "trace/host/waits.h"
+
+struct host *host_new(struct error *err)
 {
     struct host *host = NEW(struct host, 1);
-    host->texts = texts;
-    host->err = err;
-    host->calls = spool_new();
-    host->ranges = spool_new();
-    host->ops = spool_new();
+    events_start(&host->events, err);
     return host;
 }
 
 void host_free(struct host *host)
 {
-    spool_free(host->calls);
-    spool_free(host->ranges);
-    spool_free(host->ops);
+    events_free(&host->events);
     free(host->steps.list.items);
-    idmap_free(&host->threads);
-    free(host->thread_scopes.items);
-    free(host->issues.items);
-    free(host->range_of);
-    free(host->op_of);
-    idmap_free(&host->nests);
+    free(host->calls.items);
+    free(host->ranges);
+    free(host->sites);
+    free(host->ops);
+    free(host->op_contexts);
     free(host);
 }
 
-int64_t host_link(uint64_t scope, int64_t correlation)
+static uint32_t take_text(struct str *rest, struct intern *texts)
 {
-    return correlation == NA ? NA : (int64_t)(random_mix(scope) + (uint64_t)correlation);
+    struct str text = {0};
+    str_split(rest, '\0', &text);
+    return intern_add(texts, text);
 }
 
-static uint32_t thread_of(struct host *host, const struct host_span *span)
+static void find_ops(struct host *host, struct intern *texts)
 {
-    uint32_t thread = idmap_number(&host->threads, random_mix(span->scope) + span->thread);
-    if (thread == host->thread_scopes.count)
-        ARRAY_PUSH(&host->thread_scopes, span->scope);
-    return thread;
+    struct intern distinct = {0};
+    struct moments starts = join_moments(&host->calls);
+    moments_sort(&starts);
+    intern_add(&distinct, STR(""));
+    host->ops = innermost_texts(&host->events, SPAN_OP, &starts, &distinct);
+    host->op_contexts = NEW(struct launch_context, intern_count(&distinct));
+    for (uint32_t id = 0; id < intern_count(&distinct); id++) {
+        struct str rest = intern_text(&distinct, id);
+        struct launch_context *context = &host->op_contexts[id];
+        context->op = take_text(&rest, texts);
+        context->shapes = take_text(&rest, texts);
+        context->dtypes = take_text(&rest, texts);
+        context->args = take_text(&rest, texts);
+    }
+    free(starts.items);
+    intern_free(&distinct);
 }
 
-static void put(struct host *host, struct spool *spool, const void *bytes, size_t len)
+void host_resolve(struct host *host, struct trace *trace, const struct trace_options *options)
 {
-    if (host->err->status == STATUS_OK)
-        spool_write(spool, (struct str){bytes, len}, host->err);
+    struct nests nests = {.texts = &trace->texts};
+    host->calls = join_calls(&host->events, trace);
+    steps_settle(&host->steps, &host->events);
+    host->ranges = ranges_find(&host->events, &host->calls, &nests);
+    if (options->waits)
+        waits_find(&host->events, &host->calls, trace);
+    if (options->where)
+        host->sites = where_find(&host->events, &host->calls, &nests);
+    if (options->ops)
+        find_ops(host, &trace->texts);
+    idmap_free(&nests.joined);
 }
 
-void host_flush_calls(struct host *host)
+struct host_facts host_facts(struct host *host, int64_t number)
 {
-    put(host, host->calls, host->batch, host->batch_count * sizeof *host->batch);
-    host->batch_count = 0;
-}
-
-static uint32_t flags_of(struct str name)
-{
-    if (str_starts(name, "hipExtModuleLaunch") || str_starts(name, "hipHccModuleLaunch"))
-        return CALL_COUNTS_ITEMS;
-    bool graph = str_starts(name, "cudaGraphLaunch") || str_starts(name, "cuGraphLaunch") ||
-                 str_starts(name, "hipGraphLaunch");
-    return graph ? CALL_REPLAYS_GRAPH : 0;
-}
-
-void host_add_call(struct host *host, const struct host_span *span, int64_t correlation,
-                   struct str name, uint32_t work)
-{
-    host->saw_launch = host->saw_launch || str_has(name, "Launch");
-    uint32_t traits = (work + 1) << CALL_FLAG_BITS | flags_of(name);
-    host->batch[host->batch_count++] = (struct call){
-        host_link(span->scope, correlation), {span->start_ns, thread_of(host, span), traits}};
-    if (host->batch_count == BATCH_CALLS)
-        host_flush_calls(host);
-}
-
-bool host_saw_launch(const struct host *host)
-{
-    return host->saw_launch;
-}
-
-static void put_span(struct host *host, struct spool *spool, const struct host_span *span,
-                     struct str text, struct str shapes)
-{
-    struct spooled_span header = {.start_ns = span->start_ns,
-                                  .end_ns = span->end_ns,
-                                  .thread = thread_of(host, span),
-                                  .text_len = (uint32_t)text.len,
-                                  .shapes_len = (uint32_t)shapes.len};
-    put(host, spool, &header, sizeof header);
-    put(host, spool, text.ptr, text.len);
-    put(host, spool, shapes.ptr, shapes.len);
-}
-
-void host_add_range(struct host *host, const struct host_span *span, struct str text)
-{
-    put_span(host, host->ranges, span, text, (struct str){0});
-    steps_add_if_marked(&host->steps, span, text);
-}
-
-void host_add_op(struct host *host, const struct host_span *span, struct str name,
-                 struct str shapes)
-{
-    put_span(host, host->ops, span, name, shapes);
-}
-
-void host_add_step(struct host *host, const struct host_span *span, int64_t step)
-{
-    steps_add(&host->steps, span, step);
+    const struct host_call *call = &host->calls.items[number];
+    struct host_facts facts = {
+        .work = (call->traits >> CALL_FLAG_BITS) - 1,
+        .counts_items = call->traits & CALL_COUNTS_ITEMS,
+        .replays_graph = call->traits & CALL_REPLAYS_GRAPH,
+    };
+    bool is_recorded = !(call->traits & CALL_INFERRED);
+    if (is_recorded && host->ops && !facts.replays_graph) {
+        facts.context = host->op_contexts[host->ops[number].value];
+        facts.op_call = host->ops[number].serial;
+    }
+    if (is_recorded && host->sites) {
+        facts.context.module = host->sites[number].module;
+        facts.context.source = host->sites[number].source;
+    }
+    facts.context.range = is_recorded ? host->ranges[number] : 0;
+    facts.context.step =
+        steps_find(&host->steps, events_owner(&host->events, call->thread), call->start_ns);
+    return facts;
 }

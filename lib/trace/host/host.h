@@ -1,42 +1,47 @@
-/* The host's side of a trace: calls, ranges, operators and steps, and from them what was going on
- * when each launch was issued. Private to the builder. */
+/* The host's side of a trace, and from it what was going on when each launch was issued. The
+ * builder fills `events` and `steps`. Each file of this folder then answers one question:
+ *
+ *     join.c    which call issued the launch (merged.c, if ranks share a file)
+ *     steps.c   in which step
+ *     ranges.c  inside which annotations
+ *     where.c   from which module and line
+ *     waits.c   why the device was idle before it
+ */
 #ifndef UPLIFTER_TRACE_HOST_HOST_H
 #define UPLIFTER_TRACE_HOST_HOST_H
 
-#include "trace/builder.h"
+#include "trace/host/innermost.h"
+#include "trace/host/steps.h"
+#include "trace/host/where.h"
 
-enum { HOST_MAX_NESTING = 64 }; /* deeper ranges leave out those just outside the innermost */
+struct host {
+    struct host_events events;
+    struct steps steps;
 
-/* What the host says of one launch. */
-struct host_issue {
-    struct launch_context context;
-    uint32_t work;     /* as given to host_add_call */
-    bool counts_items; /* the call's grid counts work-items */
+    /* After host_resolve. The last three go by call, and are NULL unless the options ask. */
+    struct host_calls calls;
+    uint32_t *ranges;
+    struct call_site *sites;
+    struct cover *ops;                  /* the value is an index in op_contexts */
+    struct launch_context *op_contexts; /* only the operator's texts are set */
 };
 
-struct host;
+/* What the host says of one launch. */
+struct host_facts {
+    struct launch_context context;
+    uint32_t op_call;  /* is the same for the launches of one operator call; 0 without one */
+    uint32_t work;     /* the grid and block that the call gave, or NO_ID */
+    bool counts_items; /* the call's grid counts work-items */
+    bool replays_graph;
+};
 
-/* Texts go into `texts`, which like err must outlive the result. The caller owns it. */
-struct host *host_new(struct intern *texts, struct error *err);
+/* err must outlive the result, which the caller owns. */
+struct host *host_new(struct error *err);
 void host_free(struct host *host);
 
-/* A correlation that is unique over all scopes, or NA. */
-int64_t host_link(uint64_t scope, int64_t correlation);
-
-/* Each span must have a start, and all but a call's an end. `work` may be NO_ID. */
-void host_add_call(struct host *host, const struct host_span *span, int64_t correlation,
-                   struct str name, uint32_t work);
-void host_add_range(struct host *host, const struct host_span *span, struct str text);
-void host_add_op(struct host *host, const struct host_span *span, struct str name,
-                 struct str shapes);
-void host_add_step(struct host *host, const struct host_span *span, int64_t step);
-
-/* Whether any call launched a kernel, to go by its name. */
-bool host_saw_launch(const struct host *host);
-
-/* Call once, after all has been added. Each launch's `dispatch` holds its host_link, and is
- * replaced by a number for host_issue, or by NA if its call is not in the trace. */
-void host_resolve(struct host *host, struct launch *launches, size_t count);
-struct host_issue host_issue(struct host *host, int64_t number);
+/* Call once, after all has been added. The launches must be in order of start. Each one's
+ * `dispatch` holds its link, and is replaced by a number for host_facts, or by NA. */
+void host_resolve(struct host *host, struct trace *trace, const struct trace_options *options);
+struct host_facts host_facts(struct host *host, int64_t number);
 
 #endif

@@ -3,92 +3,139 @@
  * each such step lasts until the next begins. */
 #include "trace/host/steps.h"
 
+#include "base/number.h"
 #include "base/sort.h"
+#include "trace/host/search.h"
 
-static void add(struct steps *steps, const struct host_span *span, int64_t number,
-                enum step_mark mark)
+/* A pass whose counts of requests and tokens are all zero does no work. */
+static enum step_role role_by_counts(struct str counts)
 {
-    ARRAY_PUSH(&steps->list,
-               (struct step){span->scope, span->start_ns, span->end_ns, number, mark});
+    bool has_zero = false;
+    for (size_t i = 0; i < counts.len; i++) {
+        if (counts.ptr[i] >= '1' && counts.ptr[i] <= '9')
+            return STEP_OPENS;
+        has_zero |= counts.ptr[i] == '0';
+    }
+    return has_zero ? STEP_CLOSES : STEP_OPENS;
 }
 
-void steps_add(struct steps *steps, const struct host_span *span, int64_t number)
+/* With speculative decoding an iteration is some drafts, their verification, and perhaps a pass
+ * that extends the draft model's cache. */
+static enum step_role sglang_role(struct str text)
 {
-    add(steps, span, number, STEP_NUMBERED);
+    if (str_starts(text, "step[DRAFT"))
+        return str_starts(text, "step[DRAFT_EXTEND") ? STEP_CONTINUES : STEP_DRAFTS;
+    return str_starts(text, "step[IDLE") ? STEP_CLOSES : role_by_counts(text);
 }
 
-void steps_add_if_marked(struct steps *steps, const struct host_span *span, struct str text)
+static bool is_vllm_mark(struct str text)
+{
+    return str_starts(text, "execute_") &&
+           ((str_has(text, "context_") && str_has(text, "_generation_")) ||
+            (str_has(text, "new_") && str_has(text, "_cached_")));
+}
+
+bool steps_parse_mark(struct str text, struct step_mark *mark)
 {
     struct str prefix = STR("ProfilerStep#");
-    int64_t number;
-    if (str_starts(text, prefix.ptr)) {
-        if (number_parse_int(str_slice(text, prefix.len, text.len), &number))
-            add(steps, span, number, STEP_NUMBERED);
-    } else if (str_starts(text, "execute_")) {
-        if ((str_has(text, "context_") && str_has(text, "_generation_")) ||
-            (str_has(text, "new_") && str_has(text, "_cached_")))
-            add(steps, span, NA, STEP_VLLM);
-    } else if (str_starts(text, "step[")) {
-        add(steps, span, NA, STEP_SGLANG);
-    }
+    *mark = (struct step_mark){STEP_NUMBERED, STEP_OPENS, NA};
+    if (str_starts(text, prefix.ptr))
+        return number_parse_int(str_slice(text, prefix.len, text.len), &mark->number);
+    if (is_vllm_mark(text))
+        *mark = (struct step_mark){STEP_VLLM, role_by_counts(text), NA};
+    else if (str_starts(text, "step["))
+        *mark = (struct step_mark){STEP_SGLANG, sglang_role(text), NA};
+    else if (str_starts(text, "[Executor] _forward_step") && str_has(text, " reqs"))
+        *mark = (struct step_mark){
+            STEP_TRTLLM, role_by_counts(str_slice(text, str_find(text, ":"), text.len)), NA};
+    return mark->kind != STEP_NUMBERED;
+}
+
+bool steps_is_mark(struct str text)
+{
+    struct step_mark mark;
+    return steps_parse_mark(text, &mark);
+}
+
+void steps_add(struct steps *steps, uint32_t thread, const struct host_span *span,
+               struct step_mark mark)
+{
+    ARRAY_PUSH(&steps->list, (struct step){thread, 0, span->start_ns, span->end_ns, mark});
 }
 
 static int compare_steps(const void *left, const void *right)
 {
     const struct step *a = left, *b = right;
-    int order = ORDER(a->scope, b->scope);
-    order = order ? order : ORDER(a->mark, b->mark);
+    int order = ORDER(a->owner, b->owner);
+    order = order ? order : ORDER(a->mark.kind, b->mark.kind);
     order = order ? order : ORDER(a->start_ns, b->start_ns);
     order = order ? order : ORDER(a->end_ns, b->end_ns);
-    return order ? order : ORDER(a->number, b->number);
+    order = order ? order : ORDER(a->mark.role, b->mark.role);
+    return order ? order : ORDER(a->mark.number, b->mark.number);
 }
 
-void steps_settle(struct steps *steps)
+/* Makes a step of the mark, given the owner's last step or NULL. Returns false if the mark only
+ * changes that last one. */
+static bool starts_step(struct step *step, struct step *last)
+{
+    struct step_mark *mark = &step->mark;
+    if (mark->kind == STEP_NUMBERED) {
+        if (!last || last->mark.number != mark->number || step->start_ns > last->end_ns)
+            return true;
+        last->end_ns = MAX(last->end_ns, step->end_ns); /* one step, marked on two threads */
+        return false;
+    }
+    bool is_open = last && last->end_ns == INT64_MAX;
+    if (is_open && mark->role == STEP_CLOSES)
+        last->end_ns = step->start_ns;
+    if (mark->role == STEP_CLOSES || mark->role == STEP_CONTINUES)
+        return false;
+    if (is_open && last->mark.role == STEP_DRAFTS) {
+        last->mark.role = mark->role;
+        return false;
+    }
+    mark->number = last ? last->mark.number + 1 : 0;
+    step->end_ns = INT64_MAX;
+    return true;
+}
+
+void steps_settle(struct steps *steps, const struct host_events *events)
 {
     struct step *list = steps->list.items;
+    for (size_t i = 0; i < steps->list.count; i++)
+        list[i].owner = events_owner(events, list[i].thread);
     if (steps->list.count > 1)
         qsort(list, steps->list.count, sizeof *list, compare_steps);
     size_t kept = 0;
     for (size_t i = 0; i < steps->list.count; i++) {
         struct step step = list[i];
-        struct step *last = kept > 0 && list[kept - 1].scope == step.scope ? &list[kept - 1] : NULL;
-        if (last && last->mark != step.mark)
-            continue;
-        if (last && step.number != NA && last->number == step.number &&
-            step.start_ns <= last->end_ns) {
-            last->end_ns = MAX(last->end_ns, step.end_ns); /* one step, marked on two threads */
-            continue;
-        }
-        if (step.mark != STEP_NUMBERED) {
-            step.number = last ? last->number + 1 : 0;
-            step.end_ns = INT64_MAX;
-        }
-        list[kept++] = step;
+        struct step *last = kept > 0 && list[kept - 1].owner == step.owner ? &list[kept - 1] : NULL;
+        if ((!last || last->mark.kind == step.mark.kind) && starts_step(&step, last))
+            list[kept++] = step;
     }
     steps->list.count = kept;
 }
 
-static bool starts_by(const struct steps *steps, size_t index, uint64_t scope, int64_t time_ns)
+struct step_target {
+    const struct step *steps;
+    uint32_t owner;
+    int64_t time_ns;
+};
+
+static bool starts_later(const void *context, size_t index)
 {
-    if (index >= steps->list.count)
-        return false;
-    const struct step *step = &steps->list.items[index];
-    return step->scope != scope ? step->scope < scope : step->start_ns <= time_ns;
+    const struct step_target *target = context;
+    const struct step *step = &target->steps[index];
+    return step->owner != target->owner ? step->owner > target->owner
+                                        : step->start_ns > target->time_ns;
 }
 
-int64_t steps_find(struct steps *steps, uint64_t scope, int64_t time_ns)
+int64_t steps_find(struct steps *steps, uint32_t owner, int64_t time_ns)
 {
-    size_t low = steps->last_found;
-    if (!starts_by(steps, low, scope, time_ns) || starts_by(steps, low + 1, scope, time_ns)) {
-        low = 0;
-        for (size_t high = steps->list.count; high - low > 1;) {
-            size_t middle = low + (high - low) / 2;
-            *(starts_by(steps, middle, scope, time_ns) ? &low : &high) = middle;
-        }
-        steps->last_found = low;
-    }
-    if (!starts_by(steps, low, scope, time_ns))
+    struct step_target target = {steps->list.items, owner, time_ns};
+    steps->last_found = search_near(steps->last_found, steps->list.count, starts_later, &target);
+    if (steps->last_found == 0)
         return NA;
-    const struct step *step = &steps->list.items[low];
-    return step->scope == scope && time_ns < step->end_ns ? step->number : NA;
+    const struct step *step = &steps->list.items[steps->last_found - 1];
+    return step->owner == owner && time_ns < step->end_ns ? step->mark.number : NA;
 }

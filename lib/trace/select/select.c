@@ -1,8 +1,5 @@
 #include "trace/select/select.h"
 
-#include "base/human.h"
-#include "base/strbuf.h"
-
 enum { COARSEST_TICK_NS = 1000 }; /* some formats round to the microsecond */
 
 static bool is_near(int64_t a_ns, int64_t b_ns)
@@ -59,71 +56,12 @@ void trace_set_drop_repeats(struct trace_set *set, const struct trace_files *fil
             trace_free(trace);
             set->items[i] = NULL;
         } else if (was_found || is_conversion) {
-            error_note(err,
-                       "%s: warning: this seems the same run as %s, and counts twice; give "
-                       "only one of them",
-                       trace->name, twin->name);
+            error_caveat(err, CAVEAT_MIXED,
+                         "%s: warning: this seems the same run as %s, and counts twice; give "
+                         "only one of them",
+                         trace->name, twin->name);
         }
     }
-}
-
-static bool is_in_step(const struct trace *trace, const struct launch *launch)
-{
-    return trace->contexts.items[launch->context].step != NA;
-}
-
-static bool has_steps(const struct trace *trace)
-{
-    for (size_t i = 0; i < trace->launches.count; i++)
-        if (is_in_step(trace, &trace->launches.items[i]))
-            return true;
-    return false;
-}
-
-/* For a message about all of the set. The caller frees the result. */
-static char *set_name(const struct trace_set *set)
-{
-    struct strbuf name = {0};
-    size_t others = 0;
-    for (size_t i = 0; i < set->count; i++) {
-        if (set->items[i] && name.ptr)
-            others++;
-        else if (set->items[i])
-            strbuf_add_cstr(&name, set->items[i]->name);
-    }
-    if (others)
-        strbuf_printf(&name, " and %zu more", others);
-    return name.ptr;
-}
-
-void trace_set_prefer_steps(struct trace_set *set, struct error *err)
-{
-    size_t dropped = 0;
-    double dropped_ns = 0, total_ns = 0;
-    for (size_t i = 0; i < set->count; i++) {
-        struct trace *trace = set->items[i];
-        if (!trace)
-            continue;
-        bool drops = has_steps(trace);
-        size_t kept = 0;
-        for (size_t at = 0; at < trace->launches.count; at++) {
-            const struct launch *launch = &trace->launches.items[at];
-            total_ns += (double)launch->duration_ns;
-            if (drops && !is_in_step(trace, launch))
-                dropped_ns += (double)launch->duration_ns;
-            else
-                trace->launches.items[kept++] = *launch;
-        }
-        dropped += trace->launches.count - kept;
-        trace->launches.count = kept;
-    }
-    if (!dropped)
-        return;
-    char *name = set_name(set);
-    error_note(err, "%s: left out %s in no step, with %s of the kernel time", name,
-               human_count((double)dropped, "launch", "launches").text,
-               human_percent(total_ns > 0 ? 100 * dropped_ns / total_ns : 0, false).text);
-    free(name);
 }
 
 static void filter_trace(struct trace *trace, struct filter *filter, int64_t origin_ns)
@@ -143,7 +81,7 @@ static void filter_trace(struct trace *trace, struct filter *filter, int64_t ori
             .start_ns = launch->start_ns - origin_ns,
         };
         if (filter_keeps(filter, &item))
-            trace->launches.items[kept++] = *launch;
+            trace_move_launch(trace, kept++, at);
     }
     trace->launches.count = kept;
 }
@@ -161,7 +99,7 @@ void trace_set_filter(struct trace_set *set, struct filter *filter, bool absolut
         }
     }
     if (kept == 0) {
-        char *name = set_name(set);
+        char *name = trace_set_name(set);
         filter_fail_empty(filter, name, err);
         free(name);
     }

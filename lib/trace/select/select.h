@@ -11,7 +11,8 @@
 void trace_set_drop_repeats(struct trace_set *set, const struct trace_files *files,
                             struct error *err);
 
-/* In each trace that has steps, drops the launches that are in none. One note says how many. */
+/* In each trace that has steps, drops the launches that are in none, and a first or last step that
+ * is incomplete. Caveats say what was dropped. */
 void trace_set_prefer_steps(struct trace_set *set, struct error *err);
 
 /* Drops what the filter refuses; it sees start_us as it will be written. If nothing is left, fails

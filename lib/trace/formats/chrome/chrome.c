@@ -10,13 +10,23 @@
 
 enum { NAMING_BYTES = 4096 };
 
-bool chrome_needs(struct chrome *chrome, enum role role, struct str name)
+/* Whether one text begins with the other. */
+static bool may_be(struct str opening, struct str name)
+{
+    size_t len = MIN(opening.len, name.len);
+    return len == 0 || (*opening.ptr == *name.ptr && memcmp(opening.ptr, name.ptr, len) == 0);
+}
+
+bool chrome_needs(struct chrome *chrome, enum role role, struct str opening)
 {
     chrome->saw_host_op |= role == ROLE_OP;
     chrome->saw_counters |= role == ROLE_COUNTERS;
     chrome->saw_call |= role == ROLE_CALL;
-    if (role == ROLE_OP && !chrome->ops)
-        return !name.ptr || (name.len > 0 && *name.ptr == 'P'); /* ProfilerStep#1 */
+    if (role == ROLE_FRAME)
+        return builder_needs_frame(chrome->builder, opening);
+    if (role == ROLE_OP)
+        return builder_needs_ops(chrome->builder) || may_be(opening, STR("ProfilerStep#")) ||
+               may_be(opening, STR(BUILDER_BACKWARD_NODE));
     return role != ROLE_NONE && role != ROLE_COUNTERS;
 }
 
@@ -25,13 +35,13 @@ static bool is_flow_to_kernel(struct str category)
     return str_is(category, "DataFlow") || str_is(category, "api_op");
 }
 
-static bool wants(void *context, struct str phase, struct str category, struct str initial)
+static bool wants(void *context, struct str phase, struct str category, struct str opening)
 {
     struct chrome *chrome = context;
     switch (event_phase(phase)) {
     case 0:
     case 'X':
-        return !category.ptr || chrome_needs(chrome, event_role(category), initial);
+        return !category.ptr || chrome_needs(chrome, event_role(category), opening);
     case 'B':
     case 'E':
     case 'M':
@@ -39,8 +49,10 @@ static bool wants(void *context, struct str phase, struct str category, struct s
     case 's':
     case 't':
     case 'f':
-        /* Kineto's many flows are of no use, and only they have their category late. */
-        return category.ptr && is_flow_to_kernel(category);
+        /* Only Kineto's flows have their category late. */
+        if (!category.ptr || str_is(category, "fwdbwd"))
+            return chrome->options->where;
+        return is_flow_to_kernel(category);
     default:
         return false;
     }
@@ -74,6 +86,8 @@ static void on_event(void *context, const struct json_value *whole)
         tracks_name(chrome, &event);
     else if (is_flow_to_kernel(event.category))
         tracks_flow(chrome, &event);
+    else if (str_is(event.category, "fwdbwd"))
+        kineto_backward_flow(chrome, &event);
     else if (event.phase == 0 && event_role(event.category) == ROLE_KERNEL)
         builder_skipped(chrome->builder, NULL, "kernel without a time", 1);
 }
@@ -143,14 +157,15 @@ bool chrome_read_json(struct json *json, const char *name, struct builder *build
     struct str head = str_slice(json_ahead(json, sizeof opening), 0, sizeof opening);
     head.ptr = memcpy(opening, head.ptr, head.len);
 
-    struct chrome chrome = {.builder = builder, .err = err, .ops = builder_options(builder)->ops};
+    struct chrome chrome = {.builder = builder, .err = err, .options = builder_options(builder)};
     const struct chrome_visitor visitor = {&chrome, wants, on_event, on_property, on_end_document};
     bool is_trace = chrome_walk(json, &visitor);
     struct json_damage damage = json_close(json);
     free(chrome.merged.items);
     strbuf_free(&chrome.scratch);
+    operator_texts_free(&chrome.operator_texts);
 
-    if (!is_trace)
+    if (!is_trace && !(damage.cut && chrome.options->may_be_lost))
         return fail_other_json(name, head, damage.cut, err);
     report_damage(builder, &damage);
     advise_if_empty(&chrome, head);

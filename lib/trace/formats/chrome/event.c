@@ -63,7 +63,7 @@ static bool is_nearly_kernel(struct str category)
 enum role event_role(struct str category)
 {
     if (IS(category, "python_function"))
-        return ROLE_NONE;
+        return ROLE_FRAME;
     if (IS(category, "cpu_op") || IS(category, "Operator"))
         return ROLE_OP;
     if (IS(category, "kernel") || IS(category, "Kernel"))

@@ -27,12 +27,13 @@ enum role {
     ROLE_CALL,
     ROLE_RANGE,
     ROLE_OP,
+    ROLE_FRAME,
     ROLE_COUNTERS,
     ROLE_GARBLED,  /* its category is no word */
     ROLE_BY_TRACK, /* it has no category */
 };
 
-/* All zero is empty, in the three below. */
+/* All zero is empty, in the four below. */
 
 struct shelf { /* events put aside */
     struct spool *spool;
@@ -56,16 +57,22 @@ struct tracks { /* what the metadata calls each process and thread */
     int64_t flow_id;
 };
 
+struct operator_texts {
+    struct strbuf shapes, dtypes, args;
+};
+
 struct chrome {
     struct builder *builder;
     struct error *err;
-    bool ops;
+    const struct trace_options *options;
     uint64_t scope; /* the document's */
     struct idmap merged_scopes;
     ARRAY(uint64_t) merged; /* the scopes of the ranks that were merged into this document */
     struct strbuf devices;  /* deviceProperties, as JSON */
     struct pairs pairs;
     struct tracks tracks;
+    struct operator_texts operator_texts;
+    uint64_t last_thread; /* of the host, whose process the builder knows */
     struct strbuf scratch;
     bool saw_host_op, saw_counters, saw_call;
 };
@@ -89,8 +96,16 @@ struct host_span event_span(const struct event *event, uint64_t scope, uint64_t 
 
 /* kineto.c: events with a category. The event's times have been read. */
 void kineto_event(struct chrome *chrome, const struct event *event, enum role role);
+void kineto_backward_flow(struct chrome *chrome, const struct event *flow);
 void kineto_property(struct chrome *chrome, struct str key, const struct json_value *value);
 void kineto_end_document(struct chrome *chrome);
+
+/* operator.c: the record points into `texts` until the next call. operator_add_arg adds a member of
+ * an event's args to ours, if it says something of the work. */
+struct op_record operator_read(struct operator_texts *texts, const struct event *event,
+                               const struct trace_options *options);
+void operator_add_arg(struct strbuf *args, const struct json_value *arg);
+void operator_texts_free(struct operator_texts *texts);
 
 /* tracks.c: events without one. */
 void tracks_name(struct chrome *chrome, const struct event *metadata);
@@ -110,8 +125,8 @@ void shelf_free(struct shelf *shelf);
 /* chrome.c: passes an event with its times to its dialect. */
 void chrome_span(struct chrome *chrome, const struct event *event);
 
-/* Whether an event of this role and name can matter. A name with a NULL ptr is not known. */
-bool chrome_needs(struct chrome *chrome, enum role role, struct str name);
+/* Whether an event of this role, whose name begins so, can matter. */
+bool chrome_needs(struct chrome *chrome, enum role role, struct str opening);
 
 /* All of the Chrome reader but the opening of the stream, which it closes. */
 bool chrome_read_json(struct json *json, const char *name, struct builder *builder,

@@ -1,6 +1,7 @@
 /* Events whose category says what they are: those of PyTorch's profiler (Kineto), and of the
  * writers that follow it closely, which are Triton's Proton, ONNX Runtime and seq2trace. */
 #include "base/random.h"
+#include "trace/args.h"
 #include "trace/formats/chrome/event.h"
 #include "json/output.h"
 
@@ -20,6 +21,17 @@ static uint64_t scope_of(struct chrome *chrome, const struct event *event)
                      event_id_number(str_slice(tag, 0, str_find(tag, "-"))));
     }
     return scope;
+}
+
+/* Other scripts that merge ranks only keep the pids apart, so the builder is told each thread's. */
+static struct host_span span_of(struct chrome *chrome, const struct event *event)
+{
+    struct host_span span = event_span(event, scope_of(chrome, event), event_thread_key(event));
+    if (span.thread + span.scope != chrome->last_thread)
+        builder_thread_process(chrome->builder, span.scope, span.thread,
+                               event_text_key(event->pid->text));
+    chrome->last_thread = span.thread + span.scope;
+    return span;
 }
 
 static void read_sizes(int64_t sizes[3], const struct json_value *list)
@@ -49,9 +61,14 @@ static void read_onnx_arg(struct chrome *chrome, struct launch_record *record,
         record->kind = str_has(record->name, "emset") ? LAUNCH_MEMSET : LAUNCH_COPY;
 }
 
-/* Proton lists the scopes from ROOT down to the kernel itself. */
-static struct str read_call_stack(struct chrome *chrome, const struct json_value *stack)
+/* Proton lists the scopes from ROOT down to the kernel itself. Newer versions draw a stream on a
+ * lane whose number is offset. */
+static void read_proton(struct chrome *chrome, struct launch_record *record,
+                        const struct json_value *stack)
 {
+    enum { FIRST_GPU_LANE = 200000 };
+    if (record->stream >= FIRST_GPU_LANE)
+        record->stream -= FIRST_GPU_LANE;
     builder_format(chrome->builder, "Triton Proton trace");
     strbuf_set_len(&chrome->scratch, 0);
     JSON_EACH (frame, stack) {
@@ -61,7 +78,18 @@ static struct str read_call_stack(struct chrome *chrome, const struct json_value
             strbuf_add_cstr(&chrome->scratch, " > ");
         strbuf_add(&chrome->scratch, frame->text);
     }
-    return strbuf_str(&chrome->scratch);
+    record->range = strbuf_str(&chrome->scratch);
+}
+
+/* A collective's kernel may repeat its operator's arguments. */
+static struct str read_kernel_args(struct chrome *chrome, const struct event *event)
+{
+    struct strbuf *args = &chrome->operator_texts.args;
+    strbuf_set_len(args, 0);
+    if (json_get(event->args, "Collective name") != &json_absent)
+        JSON_EACH (arg, event->args)
+            operator_add_arg(args, arg);
+    return args_close(args);
 }
 
 /* What seq2trace writes on a launch, since it has no host events to say it. */
@@ -90,7 +118,8 @@ static void add_launch(struct chrome *chrome, const struct event *event, enum la
     record.duration_ns = event->duration_ns;
     record.scope = scope_of(chrome, event);
     record.grid_unit = GRID_BY_CALL;
-    const struct json_value *device = event->pid, *stream = event->tid;
+    record.track = event_text_key(event->pid->text);
+    const struct json_value *device = event->pid, *stream = event->tid, *call_stack = NULL;
     JSON_EACH (arg, event->args) {
         if (JSON_KEY_IS(arg, "device"))
             device = arg;
@@ -102,10 +131,12 @@ static void add_launch(struct chrome *chrome, const struct event *event, enum la
             read_sizes(record.grid, arg);
         else if (JSON_KEY_IS(arg, "block"))
             read_sizes(record.block, arg);
+        else if (JSON_KEY_IS(arg, "bytes"))
+            record.bytes = json_int(arg);
         else if (JSON_KEY_IS(arg, "op_name"))
             record.op = arg->text;
         else if (JSON_KEY_IS(arg, "call_stack"))
-            record.range = read_call_stack(chrome, arg);
+            call_stack = arg;
         else if (arg->key.len > 2 && arg->key.ptr[arg->key.len - 2] == '_')
             read_onnx_arg(chrome, &record, arg);
         else if (arg->key.len > 0 && arg->key.ptr[0] == 'u')
@@ -113,67 +144,50 @@ static void add_launch(struct chrome *chrome, const struct event *event, enum la
     }
     record.device = event_id_number(device->text);
     record.stream = event_id_number(stream->text);
+    if (call_stack)
+        read_proton(chrome, &record, call_stack);
+    if (chrome->options->args)
+        record.args = read_kernel_args(chrome, event);
     builder_launch(chrome->builder, &record);
 }
 
 /* Some versions on ROCm give the sizes on the call alone. */
 static void add_call(struct chrome *chrome, const struct event *event)
 {
-    int64_t correlation = NA;
-    const struct json_value *grid = NULL, *block = NULL;
+    struct call_record call = {.correlation = NA, .name = event->name};
     JSON_EACH (arg, event->args) {
         if (JSON_KEY_IS(arg, "correlation"))
-            correlation = json_int(arg);
+            call.correlation = json_int(arg);
         else if (JSON_KEY_IS(arg, "grid"))
-            grid = arg;
+            read_sizes(call.grid, arg);
         else if (JSON_KEY_IS(arg, "block"))
-            block = arg;
+            read_sizes(call.block, arg);
+        else if (JSON_KEY_IS(arg, "kernel"))
+            call.kernel = arg->text;
     }
-    struct host_span span = event_span(event, scope_of(chrome, event), event_thread_key(event));
-    if (!grid || !block) {
-        builder_call(chrome->builder, &span, correlation, event->name);
-        return;
-    }
-    int64_t grid_sizes[3] = {0}, block_sizes[3] = {0};
-    read_sizes(grid_sizes, grid);
-    read_sizes(block_sizes, block);
-    builder_sized_call(chrome->builder, &span, correlation, event->name, grid_sizes, block_sizes);
-}
-
-/* As JSON, but with every size a plain number, however a script has written it since. */
-static void write_shapes(struct strbuf *out, const struct json_value *shapes)
-{
-    if (shapes->type == JSON_ARRAY) {
-        strbuf_add_char(out, '[');
-        JSON_EACH (shape, shapes) {
-            if (shape > shapes + 1)
-                strbuf_add_char(out, ',');
-            write_shapes(out, shape);
-        }
-        strbuf_add_char(out, ']');
-        return;
-    }
-    char digits[NUMBER_MAX_LEN];
-    int64_t size = json_int(shapes);
-    strbuf_add(out,
-               size == NA ? shapes->text : (struct str){digits, number_format(digits, size, 0)});
+    struct host_span span = span_of(chrome, event);
+    builder_full_call(chrome->builder, &span, &call);
 }
 
 /* Before 2022, steps were operators. */
 static void add_span(struct chrome *chrome, const struct event *event, enum role role)
 {
-    struct host_span span = event_span(event, scope_of(chrome, event), event_thread_key(event));
-    if (role == ROLE_RANGE || str_starts(event->name, "ProfilerStep#")) {
+    struct host_span span = span_of(chrome, event);
+    if (role == ROLE_FRAME) {
+        builder_frame(chrome->builder, &span, event->name);
+    } else if (role == ROLE_RANGE || str_starts(event->name, "ProfilerStep#")) {
         builder_range(chrome->builder, &span, event->name);
-        return;
+    } else {
+        struct op_record op = operator_read(&chrome->operator_texts, event, chrome->options);
+        builder_full_op(chrome->builder, &span, &op);
     }
-    const struct json_value *shapes = json_get(event->args, "Input Dims");
-    if (shapes == &json_absent)
-        shapes = json_get(event->args, "Input dims");
-    strbuf_set_len(&chrome->scratch, 0);
-    if (shapes->size > 1)
-        write_shapes(&chrome->scratch, shapes);
-    builder_op(chrome->builder, &span, event->name, strbuf_str(&chrome->scratch));
+}
+
+void kineto_backward_flow(struct chrome *chrome, const struct event *flow)
+{
+    struct host_span span = span_of(chrome, flow);
+    builder_backward_flow(chrome->builder, &span, json_int(json_get(flow->whole, "id")),
+                          flow->phase == 's');
 }
 
 void kineto_event(struct chrome *chrome, const struct event *event, enum role role)
@@ -198,6 +212,7 @@ void kineto_event(struct chrome *chrome, const struct event *event, enum role ro
         break;
     case ROLE_RANGE:
     case ROLE_OP:
+    case ROLE_FRAME:
         add_span(chrome, event, role);
         break;
     default:

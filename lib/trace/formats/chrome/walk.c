@@ -3,7 +3,7 @@
 #include "base/mem.h"
 #include "json/mend.h"
 
-enum { HEAD_BYTES = 4096, LEADING_MEMBERS = 3 };
+enum { HEAD_BYTES = 4096, LEADING_MEMBERS = 3, OPENING_BYTES = 8 };
 
 struct walk {
     struct json *json;
@@ -58,7 +58,7 @@ static void end_document(struct walk *walk)
 }
 
 struct glance {
-    struct str phase, category, initial;
+    struct str phase, category, opening;
 };
 
 static struct glance glance_at_event(struct walk *walk)
@@ -72,7 +72,7 @@ static struct glance glance_at_event(struct walk *walk)
         else if (JSON_KEY_IS(&leading[i], "cat"))
             glance.category = leading[i].text;
         else if (JSON_KEY_IS(&leading[i], "name") && leading[i].text.len > 0)
-            glance.initial = (struct str){leading[i].text.ptr, 1};
+            glance.opening = str_slice(leading[i].text, 0, OPENING_BYTES);
     }
     return glance;
 }
@@ -82,14 +82,16 @@ static bool is_wanted(struct walk *walk, const struct glance *glance)
 {
     const struct chrome_visitor *visitor = walk->visitor;
     if (!glance->phase.ptr || !visitor->wants ||
-        visitor->wants(visitor->context, glance->phase, glance->category, glance->initial))
+        visitor->wants(visitor->context, glance->phase, glance->category, glance->opening))
         return true;
     const char *end = glance->phase.ptr + glance->phase.len + 1;
     if (glance->category.ptr)
         end = MAX(end, glance->category.ptr + glance->category.len + 1);
-    if (glance->initial.ptr &&
-        visitor->wants(visitor->context, glance->phase, glance->category, (struct str){0}))
-        end = MAX(end, glance->initial.ptr + 1);
+    struct str deciding = {glance->opening.ptr, 0};
+    while (visitor->wants(visitor->context, glance->phase, glance->category, deciding))
+        deciding.len++;
+    if (deciding.len > 0)
+        end = MAX(end, deciding.ptr + deciding.len);
     json_pass_over_like(walk->json, end);
     return false;
 }
@@ -98,7 +100,7 @@ static void visit_event(struct walk *walk)
 {
     const struct chrome_visitor *visitor = walk->visitor;
     struct glance glance = glance_at_event(walk);
-    if (!glance.phase.ptr && !glance.initial.ptr && at_document(walk)) {
+    if (!glance.phase.ptr && !glance.opening.ptr && at_document(walk)) {
         walk_document(walk);
         return;
     }

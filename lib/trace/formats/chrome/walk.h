@@ -9,9 +9,9 @@ struct chrome_visitor { /* any but `event` may be NULL */
     void *context;
 
     /* Lets most events be passed over unparsed. It sees an event's ph, and if they lead the event,
-     * its cat and the first byte of its name; else their ptr is NULL. It returns false if no such
+     * its cat and the first bytes of its name; else their ptr is NULL. It returns false if no such
      * event can matter, and may then not be asked about their like again. */
-    bool (*wants)(void *context, struct str phase, struct str category, struct str initial);
+    bool (*wants)(void *context, struct str phase, struct str category, struct str opening);
 
     void (*event)(void *context, const struct json_value *event);
 

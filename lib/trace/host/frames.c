@@ -1,0 +1,122 @@
+#include "trace/host/frames.h"
+
+#include "base/mem.h"
+
+/* Python's modules that call back into a program, or are on its stack while it waits. Sorted. */
+static const char *const standard_modules[] = {
+    "_collections_abc",
+    "_weakrefset",
+    "abc",
+    "argparse",
+    "ast",
+    "asyncio",
+    "bdb",
+    "cProfile",
+    "codecs",
+    "collections",
+    "concurrent",
+    "contextlib",
+    "contextvars",
+    "copy",
+    "copyreg",
+    "ctypes",
+    "dataclasses",
+    "encodings",
+    "enum",
+    "fnmatch",
+    "functools",
+    "genericpath",
+    "glob",
+    "gzip",
+    "hashlib",
+    "heapq",
+    "http",
+    "importlib",
+    "inspect",
+    "json",
+    "linecache",
+    "logging",
+    "multiprocessing",
+    "numbers",
+    "os",
+    "pathlib",
+    "pdb",
+    "pickle",
+    "posixpath",
+    "queue",
+    "random",
+    "re",
+    "runpy",
+    "sched",
+    "selectors",
+    "shutil",
+    "signal",
+    "socket",
+    "socketserver",
+    "ssl",
+    "statistics",
+    "string",
+    "subprocess",
+    "tempfile",
+    "threading",
+    "timeit",
+    "tokenize",
+    "traceback",
+    "types",
+    "typing",
+    "unittest",
+    "urllib",
+    "uuid",
+    "warnings",
+    "weakref",
+};
+
+/* Where the package is not on the search path, as in a build from source, its path is whole. A
+ * folder named torch or triton may also be another package's, so the next name decides. */
+static const char *const torch_parts[] = {
+    "_",   "amp/",   "autograd/",    "cuda/",     "distributed/", "fx/", "functional.py",
+    "nn/", "optim/", "overrides.py", "profiler/", "utils/",       NULL};
+static const char *const triton_parts[] = {"backends/", "compiler/",  "knobs.py", "language/",
+                                           "runtime/",  "testing.py", "tools/",   NULL};
+
+static int compare_module(const void *name, const void *entry)
+{
+    return str_compare(*(const struct str *)name, str_of(*(const char *const *)entry));
+}
+
+static bool is_standard_module(struct str path)
+{
+    struct str name = {path.ptr, 0};
+    while (name.len < path.len && path.ptr[name.len] != '/' && path.ptr[name.len] != '.')
+        name.len++;
+    return bsearch(&name, standard_modules, COUNT_OF(standard_modules), sizeof *standard_modules,
+                   compare_module) != NULL;
+}
+
+static bool has_part(struct str path, const char *package, const char *const *parts)
+{
+    size_t at = str_find(path, package);
+    for (; at != STR_NOT_FOUND && *parts; parts++)
+        if (str_starts(str_slice(path, at + strlen(package), path.len), *parts))
+            return true;
+    return false;
+}
+
+bool frame_opens_as_library(struct str opening)
+{
+    return str_starts(opening, "<") || str_starts(opening, "torch/") ||
+           str_starts(opening, "triton/");
+}
+
+bool frame_is_library(struct str frame)
+{
+    if (frame_opens_as_library(frame))
+        return true;
+    if (!str_starts(frame, "/"))
+        return is_standard_module(frame);
+    size_t packages = str_find(frame, "-packages/");
+    if (packages != STR_NOT_FOUND)
+        return frame_opens_as_library(str_slice(frame, packages + strlen("-packages/"), frame.len));
+    return str_has(frame, "/lib/python3") || str_has(frame, "/torchinductor_") ||
+           has_part(frame, "/torch/", torch_parts) || has_part(frame, "/triton/", triton_parts);
+}
