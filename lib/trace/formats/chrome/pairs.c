@@ -1,11 +1,11 @@
 /* Events that come as two halves, B and E. Since events may come in any order, the halves are put
  * aside and paired when the document ends, in order of time, and only on the threads that have a
- * B which matters. A thread whose halves are in order already needs memory for its open Bs alone.
+ * B which matters. A thread whose halves are in order already needs memory for its open Bs, and
+ * eight bytes for each B that matters.
  *
  * An E with a name ends the latest B of that name, so that kernels which overlap on a stream keep
  * their own ends. One without ends the latest of all. */
 #include "base/random.h"
-#include "io/paged.h"
 #include "trace/formats/chrome/event.h"
 #include "trace/order.h"
 
@@ -67,17 +67,16 @@ static bool pop_begin(struct pairs_thread *thread, const struct half *end, struc
     return false;
 }
 
-/* `ends` has a time for each shelved B, xor NA, so that one never written reads as NA. */
-static void pair_half(struct chrome *chrome, const struct half *half, struct paged *ends)
+/* `ends_ns` has an entry for each shelved B. */
+static void pair_half(struct chrome *chrome, const struct half *half, int64_t *ends_ns)
 {
     struct pairs_thread *thread = &chrome->pairs.threads.items[half->thread];
     struct half begin;
-    int64_t stored = half->time_ns ^ NA;
     if (half->kind == HALF_BEGIN || half->kind == HALF_SHELVED_BEGIN) {
         ARRAY_PUSH(&thread->open, *half);
     } else if (pop_begin(thread, half, &begin)) {
         if (begin.kind == HALF_SHELVED_BEGIN)
-            paged_write(ends, begin.shelved * sizeof stored, &stored, sizeof stored);
+            ends_ns[begin.shelved] = half->time_ns;
     } else if (half->kind == HALF_KERNEL_END) {
         builder_skipped(chrome->builder, NULL, "kernel that ended and never began", 1);
     }
@@ -89,7 +88,7 @@ static bool half_before(const void *things, uint32_t a, uint32_t b)
     return halves[a].time_ns < halves[b].time_ns;
 }
 
-static void pair_halves(struct chrome *chrome, struct paged *ends)
+static void pair_halves(struct chrome *chrome, int64_t *ends_ns)
 {
     struct pairs *pairs = &chrome->pairs;
     ARRAY(struct half) unsorted = {0};
@@ -99,11 +98,11 @@ static void pair_halves(struct chrome *chrome, struct paged *ends)
         if (thread->matters && thread->is_out_of_order)
             ARRAY_PUSH(&unsorted, half);
         else if (thread->matters)
-            pair_half(chrome, &half, ends);
+            pair_half(chrome, &half, ends_ns);
     }
     uint32_t *order = order_of(unsorted.count, half_before, unsorted.items);
     for (size_t i = 0; i < unsorted.count; i++)
-        pair_half(chrome, &unsorted.items[order[i]], ends);
+        pair_half(chrome, &unsorted.items[order[i]], ends_ns);
     free(order);
     free(unsorted.items);
 }
@@ -124,15 +123,14 @@ void pairs_end_document(struct chrome *chrome)
     struct pairs *pairs = &chrome->pairs;
     if (!pairs->halves)
         return;
-    struct paged *ends = paged_new(chrome->err);
-    pair_halves(chrome, ends);
+    int64_t *ends_ns = NEW(int64_t, pairs->shelved);
+    for (uint64_t i = 0; i < pairs->shelved; i++)
+        ends_ns[i] = NA;
+    pair_halves(chrome, ends_ns);
     struct event event;
-    for (uint64_t i = 0; shelf_take(chrome, &pairs->begins, &event); i++) {
-        int64_t stored;
-        paged_read(ends, i * sizeof stored, &stored, sizeof stored);
-        complete(chrome, &event, stored ^ NA);
-    }
-    paged_free(ends);
+    for (uint64_t i = 0; shelf_take(chrome, &pairs->begins, &event); i++)
+        complete(chrome, &event, ends_ns[i]);
+    free(ends_ns);
     spool_free(pairs->halves);
     shelf_free(&pairs->begins);
     idmap_free(&pairs->thread_ids);
