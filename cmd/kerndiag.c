@@ -1,5 +1,5 @@
 #include "base/cli.h"
-#include "counter/findings.h"
+#include "counter/findings_table.h"
 
 int main(int argc, char **argv)
 {
@@ -10,6 +10,7 @@ int main(int argc, char **argv)
             "what to look for; the default, diagnoseOnly, is all three and the nearest roof"),
         CLI_COUNT("top", &want.top, 1, 1e9, "judge the N kernels of most total time (10)"),
         CLI_FLAG("fail", &want.fail, "exit 1 if a kernel is flagged"),
+        CLI_TEXT("rules", "FILE", &want.rules, "add short_name, by these kernel rules of your own"),
         CLI_END,
     };
     const struct cli_program program = {

@@ -129,6 +129,25 @@ load common
     pick advice <<<"$output" | cut -d. -f1 | same 'No longer flagged'{,,} Fixed
 }
 
+@test "the report and its JSON carry the warning, though nothing is flagged" {
+    tsv 'duration_us|conflicts_per_access|kernel_name' '2|5|tile' >before.tsv
+    tsv 'duration_us|conflicts_per_access|kernel_name' '5|0|tile' >after.tsv
+    kerndiag --formula bankConflict before.tsv after.tsv >findings.tsv
+    cycreport findings.tsv >report.txt
+    grep -F 'The comparison is in doubt for 1 kernel.' report.txt
+    grep -F 'tile: a call takes 2.5 times as long' report.txt
+    needs jq
+    cycreport --format json findings.tsv | jq -r '.warnings[]' | same \
+        'tile: a call takes 2.5 times as long, so either the change costs more than it saves or the runs did unlike work.'
+}
+
+@test "the user's rules name the kernels in the report" {
+    echo 'attention ^zq Our attention' >rules
+    tsv 'conflicts_per_access|kernel_name' '5|zq_kernel' | kerndiag --rules rules >findings.tsv
+    pick short_name <findings.tsv | uniq | same 'Our attention'
+    cycreport findings.tsv | grep -F 'Our attention'
+}
+
 @test "a kernel that its fix took out of the top is still shown" {
     tsv 'duration_us|conflicts_per_access|kernel_name' '90|5|a' '20|0|b' >before.tsv
     tsv 'duration_us|conflicts_per_access|kernel_name' '10|0|a' '20|0|b' >after.tsv

@@ -1,10 +1,11 @@
 #include "render/report.h"
 
 #include "io/outfile.h"
+#include "render/doc/findings_doc.h"
 #include "render/doc/outline.h"
-#include "render/findings.h"
 #include "render/forms.h"
 #include "render/json/export.h"
+#include "render/json/findings_json.h"
 #include "stats/summary.h"
 
 struct report {

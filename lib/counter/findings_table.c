@@ -1,7 +1,7 @@
-/* A kernel's earlier self is the one of the same name. A fix often changes a template argument or
- * a parameter, so failing that it is the one of the same signature, if only one has lost its
- * name and only one has a new one. */
-#include "counter/findings.h"
+/* A kernel is compared with the earlier one of the same name. A fix often changes a template
+ * argument or a parameter, so failing that it is the one of the same signature, if only one has
+ * lost its name and only one has a new one. */
+#include "counter/findings_table.h"
 
 #include <math.h>
 
@@ -11,8 +11,9 @@
 #include "kernel/kernel.h"
 #include "table/kind.h"
 
-struct report {
+struct findings_job {
     struct counter_table before, after;
+    struct kernel_rules *rules; /* NULL unless the user has some */
     bool compares;
     uint32_t *earlier; /* for each kernel after, its number before or NO_ID */
     bool *has_later;   /* for each kernel before */
@@ -38,27 +39,27 @@ static uint32_t *number_keys(const struct counter_table *counters, bool by_signa
     return numbers;
 }
 
-static void pair_kernels(struct report *report, bool by_signature)
+static void pair_kernels(struct findings_job *job, bool by_signature)
 {
     struct intern keys = {0};
-    uint32_t *before_key = number_keys(&report->before, by_signature, &keys);
-    uint32_t *after_key = number_keys(&report->after, by_signature, &keys);
+    uint32_t *before_key = number_keys(&job->before, by_signature, &keys);
+    uint32_t *after_key = number_keys(&job->after, by_signature, &keys);
     struct holders {
         uint32_t longest_before, before_count, after_count;
     } *holders = NEW(struct holders, intern_count(&keys));
 
-    for (uint32_t i = 0; i < report->before.kernels.count; i++)
-        if (!report->has_later[i] && holders[before_key[i]].before_count++ == 0)
+    for (uint32_t i = 0; i < job->before.kernels.count; i++)
+        if (!job->has_later[i] && holders[before_key[i]].before_count++ == 0)
             holders[before_key[i]].longest_before = i;
-    for (size_t i = 0; i < report->after.kernels.count; i++)
-        holders[after_key[i]].after_count += report->earlier[i] == NO_ID;
-    for (size_t i = 0; i < report->after.kernels.count; i++) {
+    for (size_t i = 0; i < job->after.kernels.count; i++)
+        holders[after_key[i]].after_count += job->earlier[i] == NO_ID;
+    for (size_t i = 0; i < job->after.kernels.count; i++) {
         const struct holders *own = &holders[after_key[i]];
         bool is_sure =
             by_signature ? own->before_count == 1 && own->after_count == 1 : own->before_count > 0;
-        if (report->earlier[i] == NO_ID && is_sure) {
-            report->earlier[i] = own->longest_before;
-            report->has_later[own->longest_before] = true;
+        if (job->earlier[i] == NO_ID && is_sure) {
+            job->earlier[i] = own->longest_before;
+            job->has_later[own->longest_before] = true;
         }
     }
     free(holders);
@@ -67,26 +68,37 @@ static void pair_kernels(struct report *report, bool by_signature)
     intern_free(&keys);
 }
 
-static void write_header(struct tsv *tsv, bool compares)
+static void write_header(struct tsv *tsv, const struct findings_job *job)
 {
     struct str rest = str_of(kind_columns(TABLE_FINDINGS)), name;
     while (str_split(&rest, ' ', &name)) {
-        if (compares && str_is(name, "source"))
+        if (job->compares && str_is(name, "source"))
             tsv_names(tsv, "before_value before_total_us");
+        if (job->rules && str_is(name, "kernel_name"))
+            tsv_names(tsv, "short_name");
         tsv_text(tsv, name);
     }
     tsv_end_row(tsv);
 }
 
-static void write_finding(struct tsv *tsv, const struct report *report, size_t number,
+static void write_short_name(struct tsv *tsv, const struct kernel_rules *rules, struct str name)
+{
+    struct strbuf demangled = {0}, brief = {0};
+    kernel_demangle(&demangled, name);
+    kernel_short_name(&brief, rules, strbuf_str(&demangled));
+    tsv_text(tsv, strbuf_str(&brief));
+    strbuf_free(&demangled);
+    strbuf_free(&brief);
+}
+
+static void write_finding(struct tsv *tsv, const struct findings_job *job, size_t number,
                           const struct finding *finding)
 {
     static const char *const flags[] = {
         [FLAG_UNKNOWN] = "NA", [FLAG_NO] = "no", [FLAG_YES] = "yes"};
-    const struct counter_kernel *kernel = &report->after.kernels.items[number];
+    const struct counter_kernel *kernel = &job->after.kernels.items[number];
     const struct counter_kernel *before =
-        report->earlier[number] == NO_ID ? NULL
-                                         : &report->before.kernels.items[report->earlier[number]];
+        job->earlier[number] == NO_ID ? NULL : &job->before.kernels.items[job->earlier[number]];
     struct strbuf advice = {0};
     if (before)
         advice_add_change(&advice, before, kernel, finding);
@@ -102,11 +114,13 @@ static void write_finding(struct tsv *tsv, const struct report *report, size_t n
     tsv_double(tsv, kernel->total_us, 3);
     tsv_double(tsv, 100 * kernel->total_us / kernel->source_us, 2);
     tsv_text(tsv, strbuf_str(&advice));
-    if (report->compares) {
+    if (job->compares) {
         tsv_double(tsv, before && !names_no_roof ? measure_mean(before, finding->measure) : NAN, 3);
         tsv_double(tsv, before ? before->total_us : NAN, 3);
     }
     tsv_text(tsv, kernel->rows->source);
+    if (job->rules)
+        write_short_name(tsv, job->rules, kernel->rows->kernel_name);
     tsv_text(tsv, kernel->rows->kernel_name);
     tsv_end_row(tsv);
     strbuf_free(&advice);
@@ -126,55 +140,55 @@ static bool is_flagged(const struct counter_kernel *kernel, const struct finding
 }
 
 /* A fix that works may take its kernel out of the top, where it must still be seen. */
-static bool is_shown(const struct report *report, size_t number,
+static bool is_shown(const struct findings_job *job, size_t number,
                      const struct findings_options *options)
 {
-    uint32_t earlier = report->earlier[number];
+    uint32_t earlier = job->earlier[number];
     return number < options->top || (earlier != NO_ID && earlier < options->top &&
-                                     is_flagged(&report->before.kernels.items[earlier], options));
+                                     is_flagged(&job->before.kernels.items[earlier], options));
 }
 
-static bool warn_of_change(const struct report *report, size_t number,
+static bool warn_of_change(const struct findings_job *job, size_t number,
                            const struct finding *finding, struct error *err)
 {
-    const struct counter_kernel *kernel = &report->after.kernels.items[number];
-    uint32_t earlier = report->earlier[number];
+    const struct counter_kernel *kernel = &job->after.kernels.items[number];
+    uint32_t earlier = job->earlier[number];
     struct strbuf doubt = {0};
     bool warns = earlier != NO_ID &&
-                 advice_add_doubt(&doubt, &report->before.kernels.items[earlier], kernel, finding);
+                 advice_add_doubt(&doubt, &job->before.kernels.items[earlier], kernel, finding);
     if (warns)
-        error_caveat(err, CAVEAT_OTHER, "%s: warning: %.*s: %s", report->after.name.ptr,
+        error_caveat(err, CAVEAT_OTHER, "%s: warning: %.*s: %s", job->after.name.ptr,
                      STR_BRIEF(kernel->rows->kernel_name), doubt.ptr);
     strbuf_free(&doubt);
     return warns;
 }
 
-static void write_rows(struct tsv *tsv, struct report *report,
+static void write_rows(struct tsv *tsv, struct findings_job *job,
                        const struct findings_options *options, struct error *err)
 {
-    for (size_t i = 0; i < report->after.kernels.count; i++) {
-        if (!is_shown(report, i, options))
+    for (size_t i = 0; i < job->after.kernels.count; i++) {
+        if (!is_shown(job, i, options))
             continue;
         bool has_warned = false;
         for (enum diagnosis diagnosis = 0; diagnosis < DIAGNOSIS_COUNT; diagnosis++) {
             if (!is_asked(options, diagnosis))
                 continue;
-            struct finding finding = diagnose(&report->after.kernels.items[i], diagnosis);
-            report->flagged_count += finding.flag == FLAG_YES;
-            report->unknown_count += finding.flag == FLAG_UNKNOWN && diagnosis != NEAREST_ROOF;
-            write_finding(tsv, report, i, &finding);
-            has_warned = has_warned || warn_of_change(report, i, &finding, err);
+            struct finding finding = diagnose(&job->after.kernels.items[i], diagnosis);
+            job->flagged_count += finding.flag == FLAG_YES;
+            job->unknown_count += finding.flag == FLAG_UNKNOWN && diagnosis != NEAREST_ROOF;
+            write_finding(tsv, job, i, &finding);
+            has_warned = has_warned || warn_of_change(job, i, &finding, err);
         }
     }
 }
 
-static void add_notes(const struct report *report, const struct findings_options *options,
+static void add_notes(const struct findings_job *job, const struct findings_options *options,
                       struct error *err)
 {
-    const struct counter_table *after = &report->after;
-    for (size_t i = 0; i < MIN(report->before.kernels.count, options->top); i++) {
-        const struct counter_kernel *kernel = &report->before.kernels.items[i];
-        if (!report->has_later[i] && is_flagged(kernel, options))
+    const struct counter_table *after = &job->after;
+    for (size_t i = 0; i < MIN(job->before.kernels.count, options->top); i++) {
+        const struct counter_kernel *kernel = &job->before.kernels.items[i];
+        if (!job->has_later[i] && is_flagged(kernel, options))
             error_note(err, "%s: %.*s was flagged before, and has no counterpart here",
                        after->name.ptr, STR_BRIEF(kernel->rows->kernel_name));
     }
@@ -183,42 +197,44 @@ static void add_notes(const struct report *report, const struct findings_options
                    "%s: without durations, the top kernels are just the first; --top %zu "
                    "shows all",
                    after->name.ptr, after->kernels.count);
-    if (options->fail && report->unknown_count > 0)
+    if (options->fail && job->unknown_count > 0)
         error_caveat(err, CAVEAT_OTHER,
                      "%s: warning: %s not judged for want of counters; the advice says what "
                      "to collect",
                      after->name.ptr,
-                     human_count((double)report->unknown_count, "row was", "rows were").text);
-    if (options->fail && report->flagged_count > 0)
-        error_negative(
-            err, "%s: %s flagged", after->name.ptr,
-            human_count((double)report->flagged_count, "finding is", "findings are").text);
+                     human_count((double)job->unknown_count, "row was", "rows were").text);
+    if (options->fail && job->flagged_count > 0)
+        error_negative(err, "%s: %s flagged", after->name.ptr,
+                       human_count((double)job->flagged_count, "finding is", "findings are").text);
 }
 
 bool findings_report(const char *before_path, const char *path,
                      const struct findings_options *options, FILE *out, struct error *err)
 {
-    struct report report = {.compares = before_path != NULL};
-    bool ok = (!before_path || counter_table_read(&report.before, before_path, err)) &&
-              counter_table_read(&report.after, path, err);
-    report.earlier = NEW(uint32_t, report.after.kernels.count);
-    report.has_later = NEW(bool, report.before.kernels.count);
-    for (size_t i = 0; i < report.after.kernels.count; i++)
-        report.earlier[i] = NO_ID;
-    if (ok && report.compares) {
-        pair_kernels(&report, false);
-        pair_kernels(&report, true);
+    struct findings_job job = {.compares = before_path != NULL};
+    if (options->rules && !(job.rules = kernel_rules_load(options->rules, err)))
+        return false;
+    bool ok = (!before_path || counter_table_read(&job.before, before_path, err)) &&
+              counter_table_read(&job.after, path, err);
+    job.earlier = NEW(uint32_t, job.after.kernels.count);
+    job.has_later = NEW(bool, job.before.kernels.count);
+    for (size_t i = 0; i < job.after.kernels.count; i++)
+        job.earlier[i] = NO_ID;
+    if (ok && job.compares) {
+        pair_kernels(&job, false);
+        pair_kernels(&job, true);
     }
     if (err->status != STATUS_ERROR) {
         struct tsv tsv = tsv_start(out);
-        write_header(&tsv, report.compares);
-        write_rows(&tsv, &report, options, err);
+        write_header(&tsv, &job);
+        write_rows(&tsv, &job, options, err);
         if (tsv_finish(&tsv, err) && ok)
-            add_notes(&report, options, err);
+            add_notes(&job, options, err);
     }
-    free(report.earlier);
-    free(report.has_later);
-    counter_table_free(&report.before);
-    counter_table_free(&report.after);
+    kernel_rules_free(job.rules);
+    free(job.earlier);
+    free(job.has_later);
+    counter_table_free(&job.before);
+    counter_table_free(&job.after);
     return err->status == STATUS_OK;
 }

@@ -1,6 +1,6 @@
 /* The findings table: a row for each diagnosis of each of the longest kernels. */
-#ifndef UPLIFTER_COUNTER_FINDINGS_H
-#define UPLIFTER_COUNTER_FINDINGS_H
+#ifndef UPLIFTER_COUNTER_FINDINGS_TABLE_H
+#define UPLIFTER_COUNTER_FINDINGS_TABLE_H
 
 #include "counter/diagnose.h"
 
@@ -8,6 +8,7 @@ struct findings_options {
     enum diagnosis diagnosis; /* NEAREST_ROOF brings the others with it */
     size_t top;               /* how many kernels */
     bool fail;                /* a flagged kernel is a negative answer */
+    const char *rules;        /* the path of the user's kernel rules, or NULL */
 };
 
 /* Reads counter tables ("-" is standard input), writes the findings and leaves out open. With a
