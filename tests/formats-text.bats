@@ -109,7 +109,7 @@ EOF
         'KERNEL_DISPATCH,1,4,c,5000,6000,64' >run.csv
     run -0 --separate-stderr trace2seq run.csv
     pick kernel_name <<<"$output" | same c
-    said 'skipped 1 row whose fields do not fit the header and 1 kernel without a time'
+    said 'skipped 1 kernel without a time and 1 row whose fields do not fit the header'
 }
 
 @test "CSV: a quote left open takes the next row with it, and both are counted" {

@@ -99,11 +99,11 @@ static bool refuse_table(struct table *table, struct error *err)
 static void read_table(struct recording *recording, struct csv *csv, const char *path,
                        struct error *err)
 {
-    if (is_advisor_survey(csv->table))
+    if (is_advisor_survey(csv))
         read_advisor(recording, csv, path, err);
-    else if (is_rocprof_file(csv->table))
+    else if (is_rocprof_file(csv))
         read_rocprof_file(recording, csv, path, err);
-    else if (is_ncu_export(csv->table))
+    else if (is_ncu_export(csv))
         read_ncu(recording, csv, err);
     else if (table_find(csv->table, "Invocations") >= 0)
         error_set(err,
@@ -114,25 +114,29 @@ static void read_table(struct recording *recording, struct csv *csv, const char 
         refuse_table(csv->table, err);
 }
 
+void side_file_close(struct csv_side_file *file, struct error *err)
+{
+    if (!csv_side_close(file))
+        error_caveat(err, CAVEAT_DAMAGED, "warning: some columns may be NA for want of %s",
+                     file->problem.text);
+}
+
 bool counter_read_source(struct recording *recording, struct source *source, const char *path,
                          struct error *err)
 {
-    static const char *const by_rows[] = {"Kernel_Name",    "KernelName",        "Kernel Name",
-                                          "Demangled Name", ADVISOR_NAME_COLUMN, NULL};
-    static const char *const by_columns[] = {"ID", NULL};
-
+    static const char by_rows[] =
+        "Kernel_Name,KernelName,Kernel Name,Demangled Name," ADVISOR_NAME_COLUMN;
     struct str head = str_slice(source_peek(source, HEAD_BYTES), 0, HEAD_BYTES);
     if (is_json(head))
         return read_cupti(recording, source, err);
 
     const struct near_miss *miss = find_near_miss(head);
     bool is_binary = head.len > 0 && memchr(head.ptr, '\0', MIN(head.len, 32));
-    bool is_turned = opens_a_line(head, "Demangled Name") || opens_a_line(head, "Function Name");
+    bool is_window_export =
+        opens_a_line(head, "Demangled Name") || opens_a_line(head, "Function Name");
     struct error header = {0};
-    struct csv csv = {.source = source, .strict = recording->strict};
-    if (!is_binary)
-        csv.table = table_from_foreign(source, is_turned ? by_columns : by_rows, &header);
-    if (!csv.table) {
+    struct csv csv;
+    if (is_binary || !csv_open(&csv, source, is_window_export ? "ID" : by_rows, &header)) {
         if (source_fault(source))
             return error_set(err, "%s: %s before any counter; copy or record it again",
                              source_name(source), source_fault(source));
@@ -140,7 +144,7 @@ bool counter_read_source(struct recording *recording, struct source *source, con
             err, "%s: %s", source_name(source), miss->message);
     }
     read_table(recording, &csv, path, &header);
-    table_close(csv.table);
+    csv_close(&csv);
     error_merge(err, &header);
     return header.status == STATUS_OK;
 }

@@ -3,16 +3,17 @@
 
 #include "counter/read/readers.h"
 
-bool is_advisor_survey(const struct table *table)
+bool is_advisor_survey(const struct csv *csv)
 {
-    return table_find(table, ADVISOR_NAME_COLUMN) >= 0;
+    return csv_find(csv, ADVISOR_NAME_COLUMN) >= 0;
 }
 
 /* Times end in "s", and "< 0.001" is too little to show. Returns false for a cell of words. */
-static bool read_value(struct table *table, int column, double *value)
+static bool read_value(struct csv *csv, int column, double *value)
 {
+    const struct table *table = csv->table;
     struct str text = str_trim(table_text(table, column));
-    *value = str_starts(text, "<") ? 0 : csv_number_or_missing(table, column);
+    *value = str_starts(text, "<") ? 0 : csv_number_or_nan(csv, column);
     if (!isnan(*value) || table_is_na(table, column))
         return true;
     if (!str_ends(text, "s"))
@@ -33,8 +34,9 @@ static bool read_value(struct table *table, int column, double *value)
     return ok;
 }
 
-static void read_row(struct recording *recording, struct table *table, int name_column)
+static void read_row(struct recording *recording, struct csv *csv, int name_column)
 {
+    struct table *table = csv->table;
     uint32_t dispatch = recording_add_dispatch(recording, table_text(table, name_column), NA);
     recording_set_arch(recording, dispatch, STR("cpu"));
     for (int column = 0; column < table_width(table); column++) {
@@ -44,36 +46,28 @@ static void read_row(struct recording *recording, struct table *table, int name_
         if (!recording_wants(recording, counter) || column == name_column || str_is(name, "ID") ||
             table_is_na(table, column))
             continue;
-        if (read_value(table, column, &value))
+        if (read_value(csv, column, &value))
             recording_add_reading(recording, dispatch, counter, value);
         else if (recording_fact(recording, name) != NO_ID)
             table_double(table, column); /* fails the table */
     }
 }
 
-/* NAME.roofs.csv, for NAME.survey.csv or NAME.functions.csv. Returns false for any other. */
-static bool add_roofs_path(struct strbuf *out, const char *path)
+/* Of NAME.survey.csv or NAME.functions.csv, "NAME."; of any other, NULL. */
+static struct str prefix_of(const char *path)
 {
-    static const char *const reports[] = {"survey.csv", "functions.csv"};
-    const char *slash = strrchr(path, '/');
-    for (size_t i = 0; i < COUNT_OF(reports); i++) {
-        const char *ending = strstr(slash ? slash : path, reports[i]);
-        if (ending) {
-            strbuf_printf(out, "%.*sroofs.csv", (int)(ending - path), path);
-            return true;
-        }
-    }
-    return false;
+    const char *slash = strrchr(path, '/'), *name = slash ? slash : path;
+    const char *ending = strstr(name, "survey.csv");
+    ending = ending ? ending : strstr(name, "functions.csv");
+    return ending ? (struct str){path, (size_t)(ending - path)} : (struct str){0};
 }
 
-static void add_roofs(struct recording *recording, const char *survey_path, struct error *err)
+static void add_roofs(struct recording *recording, struct str prefix, struct error *err)
 {
-    struct strbuf path = {0};
-    struct side_file *file = NULL;
-    if (add_roofs_path(&path, survey_path))
-        file = side_file_open(path.ptr, (const char *[]){"Bandwidth", NULL}, err);
-    while (file && table_next(file->table)) {
-        struct table *table = file->table;
+    struct csv_side_file file;
+    bool is_open = csv_side_open(&file, prefix, "roofs.csv", "Bandwidth");
+    while (is_open && table_next(file.csv.table)) {
+        struct table *table = file.csv.table;
         int device = table_find(table, "TargetDevice");
         uint32_t fact = recording_fact(recording, table_text(table, table_require(table, "Name")));
         if (fact == NO_ID || (device >= 0 && !str_is_nocase(table_text(table, device), "CPU")))
@@ -82,8 +76,7 @@ static void add_roofs(struct recording *recording, const char *survey_path, stru
         for (uint32_t dispatch = 0; dispatch < recording->dispatches.count; dispatch++)
             recording_set_fact(recording, dispatch, fact, rate);
     }
-    side_file_close(file, err);
-    strbuf_free(&path);
+    side_file_close(&file, err);
 }
 
 bool read_advisor(struct recording *recording, struct csv *csv, const char *path, struct error *err)
@@ -91,17 +84,17 @@ bool read_advisor(struct recording *recording, struct csv *csv, const char *path
     struct table *table = csv->table;
     int name = table_find(table, ADVISOR_NAME_COLUMN);
     recording_start(recording, &intel_vendor);
-    while (csv_next_whole(csv, name))
+    while (csv_next_named(csv, name))
         if (!str_starts(table_text(table, name), "[child]")) /* part of the row above it */
-            read_row(recording, table, name);
-    if (!csv_report_damage(csv, err))
+            read_row(recording, csv, name);
+    if (!csv_report_damage(csv, recording->strict, err))
         return false;
     if (recording->dispatches.count == 0)
         return error_negative(err,
                               "%s: the survey holds no loop or function; let the program run "
                               "for a second or more, and collect again",
                               table_name(table));
-    if (path)
-        add_roofs(recording, path, err);
+    if (path && prefix_of(path).ptr)
+        add_roofs(recording, prefix_of(path), err);
     return true;
 }

@@ -12,7 +12,7 @@
 #include "counter/read/readers.h"
 #include "counter/tensor.h"
 
-static const char *const name_columns[] = {"Kernel Name", "Demangled Name", "Function Name", NULL};
+#define NAME_COLUMNS "Kernel Name,Demangled Name,Function Name"
 
 struct ncu {
     struct recording *recording;
@@ -32,16 +32,16 @@ struct launch_columns {
     int id, process, name, device, grid, block, capability;
 };
 
-static bool is_turned(const struct table *table)
+static bool is_window_export(const struct table *table)
 {
     int64_t id;
     return table_width(table) > 1 && number_parse_int(table_column_name(table, 1), &id);
 }
 
-bool is_ncu_export(const struct table *table)
+bool is_ncu_export(const struct csv *csv)
 {
-    return table_find(table, "ID") >= 0 &&
-           (csv_find_any(table, name_columns) >= 0 || is_turned(table));
+    return csv_find(csv, "ID") >= 0 &&
+           (csv_find(csv, NAME_COLUMNS) >= 0 || is_window_export(csv->table));
 }
 
 void set_nvidia_arch(struct recording *recording, uint32_t dispatch, int64_t major, int64_t minor)
@@ -98,16 +98,16 @@ static void read_metric(struct ncu *ncu, uint32_t dispatch, struct metric_label 
     recording_add_reading(recording, dispatch, label.counter, value * label.unit.scale);
 }
 
-static struct launch_columns find_launch_columns(const struct table *table)
+static struct launch_columns find_launch_columns(const struct csv *csv)
 {
     return (struct launch_columns){
-        .id = table_find(table, "ID"),
-        .process = table_find(table, "Process ID"),
-        .name = csv_find_any(table, name_columns),
-        .device = table_find(table, "Device"),
-        .grid = table_find(table, "Grid Size"),
-        .block = csv_find_any(table, (const char *[]){"Block Size", "Block Size [block]", NULL}),
-        .capability = table_find(table, "CC"),
+        .id = csv_find(csv, "ID"),
+        .process = csv_find(csv, "Process ID"),
+        .name = csv_find(csv, NAME_COLUMNS),
+        .device = csv_find(csv, "Device"),
+        .grid = csv_find(csv, "Grid Size"),
+        .block = csv_find(csv, "Block Size,Block Size [block]"),
+        .capability = csv_find(csv, "CC"),
     };
 }
 
@@ -156,7 +156,7 @@ static void label_columns(struct ncu *ncu, struct metric_label *labels, bool has
 static void read_raw_page(struct ncu *ncu)
 {
     struct table *table = ncu->table;
-    struct launch_columns columns = find_launch_columns(table);
+    struct launch_columns columns = find_launch_columns(ncu->csv);
     int width = table_width(table);
     struct metric_label *labels = NEW(struct metric_label, (size_t)width);
     label_columns(ncu, labels, false);
@@ -193,7 +193,7 @@ static void read_rule(struct ncu *ncu, uint32_t dispatch, struct str rule, struc
 static void read_details_page(struct ncu *ncu)
 {
     struct table *table = ncu->table;
-    struct launch_columns columns = find_launch_columns(table);
+    struct launch_columns columns = find_launch_columns(ncu->csv);
     int name = table_find(table, "Metric Name"), unit = table_require(table, "Metric Unit");
     int value = table_require(table, "Metric Value");
     int rule = table_find(table, "Rule Name"), description = table_find(table, "Rule Description");
@@ -215,7 +215,7 @@ static void read_details_page(struct ncu *ncu)
     idmap_free(&dispatches);
 }
 
-static void read_turned_row(struct ncu *ncu)
+static void read_window_row(struct ncu *ncu)
 {
     struct table *table = ncu->table;
     struct recording *recording = ncu->recording;
@@ -235,12 +235,12 @@ static void read_turned_row(struct ncu *ncu)
     }
 }
 
-static void read_turned(struct ncu *ncu)
+static void read_window(struct ncu *ncu)
 {
     for (int column = 1; column < table_width(ncu->table); column++)
         recording_add_dispatch(ncu->recording, STR(""), NA);
-    while (csv_next_whole(ncu->csv, 0))
-        read_turned_row(ncu);
+    while (csv_next_named(ncu->csv, 0))
+        read_window_row(ncu);
 }
 
 static int64_t attribute(struct recording *recording, uint32_t dispatch, const char *name)
@@ -283,13 +283,13 @@ bool read_ncu(struct recording *recording, struct csv *csv, struct error *err)
 {
     struct ncu ncu = {.recording = recording, .csv = csv, .table = csv->table};
     recording_start(recording, &nvidia_vendor);
-    if (is_turned(csv->table))
-        read_turned(&ncu);
+    if (is_window_export(csv->table))
+        read_window(&ncu);
     else if (table_find(csv->table, "Metric Name") >= 0)
         read_details_page(&ncu);
     else
         read_raw_page(&ncu);
-    if (csv_report_damage(csv, err)) {
+    if (csv_report_damage(csv, recording->strict, err)) {
         complete_devices(recording);
         tensor_add_totals(recording);
         discard_failures(&ncu, err);

@@ -11,9 +11,7 @@
 #include "base/sort.h"
 #include "counter/read/readers.h"
 
-const char *const rocprof_name_columns[] = {"Kernel_Name", "KernelName", NULL};
-
-static const char *const id_columns[] = {"Dispatch_ID", "Index", NULL};
+#define ID_COLUMNS "Dispatch_ID,Index"
 
 /* The columns of a wide file that are no counters. A later pass repeats some as NAME_1. */
 static const char described_columns[] =
@@ -60,9 +58,9 @@ struct columns {
     int counter_name, counter_value;
 };
 
-bool is_rocprof_file(const struct table *table)
+bool is_rocprof_file(const struct csv *csv)
 {
-    return csv_find_any(table, rocprof_name_columns) >= 0 && csv_find_any(table, id_columns) >= 0;
+    return csv_find(csv, ROCPROF_NAME_COLUMNS) >= 0 && csv_find(csv, ID_COLUMNS) >= 0;
 }
 
 struct rocprof *rocprof_start(struct recording *recording)
@@ -75,20 +73,20 @@ struct rocprof *rocprof_start(struct recording *recording)
     return rocprof;
 }
 
-static struct columns find_columns(const struct table *table)
+static struct columns find_columns(const struct csv *csv)
 {
     return (struct columns){
-        .name = csv_find_any(table, rocprof_name_columns),
-        .id = csv_find_any(table, id_columns),
-        .process = table_find(table, "Process_Id"),
-        .device = csv_find_any(table, (const char *[]){"GPU_ID", "gpu-id", "Agent_Id", NULL}),
-        .grid = csv_find_any(table, (const char *[]){"Grid_Size", "grd", NULL}),
-        .workgroup = csv_find_any(table, (const char *[]){"Workgroup_Size", "wgr", NULL}),
-        .start = csv_find_any(table, (const char *[]){"Start_Timestamp", "BeginNs", NULL}),
-        .end = csv_find_any(table, (const char *[]){"End_Timestamp", "EndNs", NULL}),
-        .duration = table_find(table, "DurationNs"),
-        .counter_name = table_find(table, "Counter_Name"),
-        .counter_value = table_find(table, "Counter_Value"),
+        .name = csv_find(csv, ROCPROF_NAME_COLUMNS),
+        .id = csv_find(csv, ID_COLUMNS),
+        .process = csv_find(csv, "Process_Id"),
+        .device = csv_find(csv, "GPU_ID,gpu-id,Agent_Id"),
+        .grid = csv_find(csv, "Grid_Size,grd"),
+        .workgroup = csv_find(csv, "Workgroup_Size,wgr"),
+        .start = csv_find(csv, "Start_Timestamp,BeginNs"),
+        .end = csv_find(csv, "End_Timestamp,EndNs"),
+        .duration = csv_find(csv, "DurationNs"),
+        .counter_name = csv_find(csv, "Counter_Name"),
+        .counter_value = csv_find(csv, "Counter_Value"),
     };
 }
 
@@ -211,7 +209,7 @@ static void read_wide(struct rocprof *rocprof, struct csv *csv, const struct col
         struct str name = table_column_name(csv->table, column);
         counters[column] = is_counter_column(name) ? recording_counter(recording, name) : NO_ID;
     }
-    for (int64_t row = 0; csv_next_whole(csv, columns->name); row++) {
+    for (int64_t row = 0; csv_next_named(csv, columns->name); row++) {
         uint32_t dispatch = take_dispatch(rocprof, csv->table, columns, process, row);
         for (int column = 0; column < width; column++)
             if (counters[column] != NO_ID && recording_wants(recording, counters[column]))
@@ -229,7 +227,7 @@ static void read_long(struct rocprof *rocprof, struct csv *csv, const struct col
     struct table *table = csv->table;
     struct reading sum = {NO_ID, NO_ID, 0};
     int64_t pass_start = NA;
-    while (csv_next_whole(csv, columns->name)) {
+    while (csv_next_named(csv, columns->name)) {
         struct reading row = {
             take_dispatch(rocprof, table, columns, process, table_int(table, columns->id)),
             recording_counter(recording, table_text(table, columns->counter_name)), 0};
@@ -252,7 +250,7 @@ static void read_long(struct rocprof *rocprof, struct csv *csv, const struct col
 
 bool rocprof_add_file(struct rocprof *rocprof, struct csv *csv, int64_t process, struct error *err)
 {
-    struct columns columns = find_columns(csv->table);
+    struct columns columns = find_columns(csv);
     if (table_find(csv->table, "Grid_Size_X") >= 0 && columns.counter_name < 0)
         return error_set(err,
                          "%s: this is a trace of kernels, with no counters; give it to "
@@ -263,7 +261,7 @@ bool rocprof_add_file(struct rocprof *rocprof, struct csv *csv, int64_t process,
     else if (table_require(csv->table, "Counter_Name") >= 0 &&
              table_require(csv->table, "Counter_Value") >= 0)
         read_long(rocprof, csv, &columns, process);
-    return csv_report_damage(csv, err);
+    return csv_report_damage(csv, rocprof->recording->strict, err);
 }
 
 static int compare_timings(const void *left, const void *right)

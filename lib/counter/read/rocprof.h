@@ -2,11 +2,11 @@
 #ifndef UPLIFTER_COUNTER_READ_ROCPROF_H
 #define UPLIFTER_COUNTER_READ_ROCPROF_H
 
-#include "counter/read/csv.h"
 #include "counter/recording.h"
+#include "table/profiler_csv.h"
 
 /* The cells that mark the header of a file with a row a dispatch or a row a counter. */
-extern const char *const rocprof_name_columns[];
+#define ROCPROF_NAME_COLUMNS "Kernel_Name,KernelName"
 
 struct rocprof;
 

@@ -64,15 +64,14 @@ static bool find_files(glob_t *found, struct str folder, const char *pattern)
     return true;
 }
 
-static bool add_path(struct rocprof *rocprof, bool strict, const char *path, int64_t process,
-                     struct error *err)
+static bool add_path(struct rocprof *rocprof, const char *path, int64_t process, struct error *err)
 {
-    struct csv csv = {.source = source_open(path, err), .strict = strict};
-    if (csv.source)
-        csv.table = table_from_foreign(csv.source, rocprof_name_columns, err);
-    bool ok = csv.table && rocprof_add_file(rocprof, &csv, process, err);
-    table_close(csv.table);
-    source_close(csv.source);
+    struct source *source = source_open(path, err);
+    struct csv csv = {0};
+    bool ok = source && csv_open(&csv, source, ROCPROF_NAME_COLUMNS, err) &&
+              rocprof_add_file(rocprof, &csv, process, err);
+    csv_close(&csv);
+    source_close(source);
     return ok;
 }
 
@@ -86,8 +85,7 @@ static void add_workload(struct rocprof *rocprof, struct recording *recording, c
                          struct str folder, struct error *err)
 {
     for (size_t i = 0; i < files->gl_pathc; i++)
-        if (!is_copy_of_previous(files, i) &&
-            !add_path(rocprof, recording->strict, files->gl_pathv[i], 0, err))
+        if (!is_copy_of_previous(files, i) && !add_path(rocprof, files->gl_pathv[i], 0, err))
             return;
     if (recording->dispatches.count > 0) {
         rocprof_add_machine(recording, folder, err);
@@ -119,7 +117,7 @@ static void add_processes(struct rocprof *rocprof, struct recording *recording, 
             process = 0;
         pass = own_pass;
         uint32_t first = (uint32_t)recording->dispatches.count;
-        if (!add_path(rocprof, recording->strict, path, process++, err))
+        if (!add_path(rocprof, path, process++, err))
             return;
         rocprof_add_agents(recording, path, first, err);
     }

@@ -1,19 +1,12 @@
 /* The files beside AMD's counters: the GPU, its measured roofs, and the pass that counts waves. */
 #include <math.h>
 
+#include "counter/read/readers.h"
 #include "counter/read/rocprof.h"
 
+#define ARCH_COLUMNS "gpu_arch,gpu_soc"
+#define NODE_COLUMNS "Logical_Node_Id,Node_Id"
 #define MAX_CYCLES_RATIO 1.25 /* between passes that agree */
-
-static struct side_file *open_in(struct str folder, const char *name, const char *const *marks,
-                                 struct error *err)
-{
-    struct strbuf path = {0};
-    strbuf_printf(&path, "%.*s%s", STR_ARG(folder), name);
-    struct side_file *file = side_file_open(path.ptr, marks, err);
-    strbuf_free(&path);
-    return file;
-}
 
 struct fact_column {
     int column;
@@ -58,24 +51,23 @@ static void describe(struct recording *recording, struct table *table, const cha
     free(facts.items);
 }
 
-static bool has_first_row(struct side_file *file)
+static bool has_first_row(struct csv *csv)
 {
-    return file && (table_next(file->table) || table_fail(file->table, "it has no row"));
+    return table_next(csv->table) || table_fail(csv->table, "it has no row");
 }
 
 void rocprof_add_machine(struct recording *recording, struct str folder, struct error *err)
 {
-    static const char *const arch_columns[] = {"gpu_arch", "gpu_soc", NULL};
-    struct side_file *file = open_in(folder, "sysinfo.csv", arch_columns, err);
-    if (has_first_row(file))
-        describe(recording, file->table, "sysinfo", csv_find_any(file->table, arch_columns), 0, NA);
-    side_file_close(file, err);
+    struct csv_side_file file;
+    struct csv *csv = &file.csv;
+    if (csv_side_open(&file, folder, "sysinfo.csv", ARCH_COLUMNS) && has_first_row(csv))
+        describe(recording, csv->table, "sysinfo", csv_find(csv, ARCH_COLUMNS), 0, NA);
+    side_file_close(&file, err);
 
     /* GPU_ID is a node of the system, and does not number these rows. */
-    file = open_in(folder, "roofline.csv", (const char *[]){"HBMBw", "L2Bw", NULL}, err);
-    if (has_first_row(file))
-        describe(recording, file->table, "roofline", -1, 0, NA);
-    side_file_close(file, err);
+    if (csv_side_open(&file, folder, "roofline.csv", "HBMBw,L2Bw") && has_first_row(csv))
+        describe(recording, csv->table, "roofline", -1, 0, NA);
+    side_file_close(&file, err);
 }
 
 /* A pass can count its own start-up among a brief kernel's cycles, several times over. */
@@ -102,22 +94,15 @@ static void choose_cycles(struct recording *recording, const char *name, struct 
             name, fmax(ratio, 1 / ratio), ratio > 1 ? "low" : "high");
 }
 
-void rocprof_add_waves_pass(struct recording *recording, struct str folder, struct error *err)
+static void read_waves_pass(struct recording *recording, struct csv *csv, struct error *err)
 {
-    struct side_file *file = open_in(folder, "SQ_LEVEL_WAVES.csv", rocprof_name_columns, err);
-    if (!file)
-        file =
-            open_in(folder, "results_pmc_perf_SQ_LEVEL_WAVES_ACCUM.csv", rocprof_name_columns, err);
-    if (!file)
-        return;
-    fact_columns facts = find_facts(recording, file->table, "waves_pass");
+    fact_columns facts = find_facts(recording, csv->table, "waves_pass");
     ARRAY(double) values = {0};
     size_t row_count = 0;
-    for (; table_next(file->table); row_count++) {
-        bool is_whole = table_row_width(file->table) >= table_width(file->table);
+    for (; table_next(csv->table); row_count++) {
+        bool is_whole = table_row_width(csv->table) >= table_width(csv->table);
         for (size_t i = 0; i < facts.count; i++)
-            ARRAY_PUSH(&values,
-                       is_whole ? csv_number_or_missing(file->table, facts.items[i].column) : NAN);
+            ARRAY_PUSH(&values, is_whole ? csv_number_or_nan(csv, facts.items[i].column) : NAN);
     }
     if (row_count == recording->dispatches.count)
         for (size_t i = 0; i < values.count; i++)
@@ -127,11 +112,24 @@ void rocprof_add_waves_pass(struct recording *recording, struct str folder, stru
         error_caveat(err, CAVEAT_DAMAGED,
                      "%s: warning: it has %zu dispatches and the counters have %zu, so the "
                      "occupancy is unknown",
-                     table_name(file->table), row_count, recording->dispatches.count);
-    choose_cycles(recording, table_name(file->table), err);
+                     table_name(csv->table), row_count, recording->dispatches.count);
+    choose_cycles(recording, table_name(csv->table), err);
     free(values.items);
     free(facts.items);
-    side_file_close(file, err);
+}
+
+void rocprof_add_waves_pass(struct recording *recording, struct str folder, struct error *err)
+{
+    static const char *const names[] = {"SQ_LEVEL_WAVES.csv",
+                                        "results_pmc_perf_SQ_LEVEL_WAVES_ACCUM.csv"};
+    bool is_read = false;
+    for (size_t i = 0; i < COUNT_OF(names) && !is_read; i++) {
+        struct csv_side_file file;
+        is_read = csv_side_open(&file, folder, names[i], ROCPROF_NAME_COLUMNS);
+        if (is_read)
+            read_waves_pass(recording, &file.csv, err);
+        side_file_close(&file, err);
+    }
 }
 
 void rocprof_add_agents(struct recording *recording, const char *counter_path,
@@ -142,13 +140,14 @@ void rocprof_add_agents(struct recording *recording, const char *counter_path,
     if (!ending)
         return;
     struct str prefix = {counter_path, (size_t)(ending - counter_path)};
-    static const char *const node_columns[] = {"Logical_Node_Id", "Node_Id", NULL};
-    struct side_file *file = open_in(prefix, "agent_info.csv", node_columns, err);
-    while (file && table_next(file->table)) {
-        int64_t node = table_int_or_na(file->table, csv_find_any(file->table, node_columns));
-        int name = table_find(file->table, "Name");
-        if (node != NA && str_starts(table_text(file->table, name), "gfx"))
-            describe(recording, file->table, "agent", name, first_dispatch, node);
+    struct csv_side_file file;
+    struct csv *csv = &file.csv;
+    bool is_open = csv_side_open(&file, prefix, "agent_info.csv", NODE_COLUMNS);
+    while (is_open && table_next(csv->table)) {
+        int64_t node = table_int_or_na(csv->table, csv_find(csv, NODE_COLUMNS));
+        int name = table_find(csv->table, "Name");
+        if (node != NA && str_starts(table_text(csv->table, name), "gfx"))
+            describe(recording, csv->table, "agent", name, first_dispatch, node);
     }
-    side_file_close(file, err);
+    side_file_close(&file, err);
 }

@@ -1,8 +1,8 @@
 #include "trace/formats/foreign.h"
 
 #include "table/kind.h"
+#include "table/profiler_csv.h"
 #include "trace/format.h"
-#include "trace/formats/csv.h"
 
 enum test { STARTS, HOLDS, TAR_MAGIC, NAME_ENDS, COLUMNS };
 enum { SEARCHED_BYTES = 4096, TAR_MAGIC_AT = 257, MAX_COLUMNS = 128 };
@@ -108,7 +108,7 @@ static bool passes(const struct foreign *foreign, struct str head, struct str na
     case NAME_ENDS:
         return str_ends(name, foreign->mark);
     default:
-        return trace_csv_has_header(head, foreign->mark);
+        return csv_has_header(head, foreign->mark);
     }
 }
 

@@ -1,7 +1,7 @@
 /* The report cuda_gpu_trace (once gputrace) of `nsys stats --format csv`. */
 #include "trace/format.h"
-#include "trace/formats/csv.h"
 #include "trace/formats/habits.h"
+#include "trace/formats/trace_csv.h"
 
 struct time_column {
     int column, decimals;
@@ -20,7 +20,7 @@ static struct time_column require_time(struct trace_csv *csv, const char *word)
     for (size_t i = 0; i < COUNT_OF(units) && found.column < 0; i++) {
         strbuf_set_len(&names, 0);
         strbuf_printf(&names, "%s (%s),%s(%s)", word, units[i].name, word, units[i].name);
-        if (trace_csv_find(csv, names.ptr) >= 0)
+        if (csv_find(csv->file, names.ptr) >= 0)
             found = (struct time_column){trace_csv_require(csv, names.ptr), units[i].decimals};
     }
     if (found.column < 0) {
@@ -49,16 +49,18 @@ static bool is_progress(const struct trace_csv *csv)
            str_starts(first, "Generating SQLite") || str_starts(first, "SKIPPED: ");
 }
 
-static void read_rows(struct trace_csv *csv)
+static void read_rows(struct trace_csv *csv, void *context)
 {
+    (void)context;
     struct time_column start = require_time(csv, "Start"), duration = require_time(csv, "Duration");
-    int name = trace_csv_require(csv, "Name"), stream = trace_csv_find(csv, "Strm");
-    int device = trace_csv_find(csv, "Device");
-    const int grid[3] = {trace_csv_find(csv, "GrdX"), trace_csv_find(csv, "GrdY"),
-                         trace_csv_find(csv, "GrdZ")};
-    const int block[3] = {trace_csv_find(csv, "BlkX"), trace_csv_find(csv, "BlkY"),
-                          trace_csv_find(csv, "BlkZ")};
-    trace_csv_expect_queue(csv, device, stream);
+    int name = trace_csv_require(csv, "Name"), stream = csv_find(csv->file, "Strm");
+    int device = csv_find(csv->file, "Device");
+    const int grid[3] = {csv_find(csv->file, "GrdX"), csv_find(csv->file, "GrdY"),
+                         csv_find(csv->file, "GrdZ")};
+    const int block[3] = {csv_find(csv->file, "BlkX"), csv_find(csv->file, "BlkY"),
+                          csv_find(csv->file, "BlkZ")};
+    csv->device_column = device;
+    csv->stream_column = stream;
     csv->ends_report = is_progress;
     while (trace_csv_next(csv)) {
         struct launch_record record = launch_record_blank;
@@ -78,17 +80,13 @@ static void read_rows(struct trace_csv *csv)
 
 static bool read_nsys_csv(struct source *source, struct builder *builder, struct error *err)
 {
-    struct trace_csv csv;
-    if (!trace_csv_open(&csv, source, "GrdX", builder, err))
-        return false;
     builder_if_empty(builder, "record with nsys profile --trace=cuda --cuda-graph-trace=node");
-    read_rows(&csv);
-    return trace_csv_close(&csv);
+    return trace_csv_read(source, "GrdX", builder, read_rows, NULL, err);
 }
 
 static bool detect_nsys_csv(struct str head)
 {
-    return trace_csv_has_header(head, "GrdX,Strm");
+    return csv_has_header(head, "GrdX,Strm");
 }
 
 const struct trace_format nsys_csv_format = {"Nsight Systems CSV", detect_nsys_csv, read_nsys_csv};

@@ -1,10 +1,8 @@
 /* rocprofv3's *_kernel_trace.csv, and the files of the same prefix beside it, which hold the
  * GPUs' names, the copies, the ranges, and the calls that lead from a kernel to its range. */
-#include <sys/stat.h>
-
 #include "trace/format.h"
-#include "trace/formats/csv.h"
 #include "trace/formats/rocm.h"
+#include "trace/formats/trace_csv.h"
 
 struct reader {
     struct builder *builder;
@@ -20,20 +18,22 @@ static uint64_t row_scope(struct reader *reader, const struct trace_csv *csv, in
     return intern_add(&reader->guids, trace_csv_text(csv, guid));
 }
 
-static void read_kernels(struct reader *reader, struct trace_csv *csv)
+static void read_kernels(struct trace_csv *csv, void *context)
 {
+    struct reader *reader = context;
     int name = trace_csv_require(csv, "Kernel_Name");
     int start = trace_csv_require(csv, "Start_Timestamp"),
         end = trace_csv_require(csv, "End_Timestamp");
-    int agent = trace_csv_find(csv, "Agent_Id"), stream = trace_csv_find(csv, "Stream_Id");
-    int queue = trace_csv_find(csv, "Queue_Id");
-    int correlation = trace_csv_find(csv, "Correlation_Id"), guid = trace_csv_find(csv, "Guid");
-    const int grid[3] = {trace_csv_find(csv, "Grid_Size_X,Grid_Size"),
-                         trace_csv_find(csv, "Grid_Size_Y"), trace_csv_find(csv, "Grid_Size_Z")};
-    const int block[3] = {trace_csv_find(csv, "Workgroup_Size_X,Workgroup_Size"),
-                          trace_csv_find(csv, "Workgroup_Size_Y"),
-                          trace_csv_find(csv, "Workgroup_Size_Z")};
-    trace_csv_expect_queue(csv, agent, stream >= 0 ? stream : queue);
+    int agent = csv_find(csv->file, "Agent_Id"), stream = csv_find(csv->file, "Stream_Id");
+    int queue = csv_find(csv->file, "Queue_Id");
+    int correlation = csv_find(csv->file, "Correlation_Id"), guid = csv_find(csv->file, "Guid");
+    const int grid[3] = {csv_find(csv->file, "Grid_Size_X,Grid_Size"),
+                         csv_find(csv->file, "Grid_Size_Y"), csv_find(csv->file, "Grid_Size_Z")};
+    const int block[3] = {csv_find(csv->file, "Workgroup_Size_X,Workgroup_Size"),
+                          csv_find(csv->file, "Workgroup_Size_Y"),
+                          csv_find(csv->file, "Workgroup_Size_Z")};
+    csv->device_column = agent;
+    csv->stream_column = stream >= 0 ? stream : queue;
     while (trace_csv_next(csv)) {
         struct launch_record record = launch_record_blank;
         int64_t start_ns = trace_csv_ns(csv, start, 0);
@@ -53,12 +53,12 @@ static void read_kernels(struct reader *reader, struct trace_csv *csv)
 
 static void read_copies(struct reader *reader, struct trace_csv *csv)
 {
-    int direction = trace_csv_require(csv, "Direction"), stream = trace_csv_find(csv, "Stream_Id");
+    int direction = trace_csv_require(csv, "Direction"), stream = csv_find(csv->file, "Stream_Id");
     int start = trace_csv_require(csv, "Start_Timestamp"),
         end = trace_csv_require(csv, "End_Timestamp");
-    int from = trace_csv_find(csv, "Source_Agent_Id"),
-        to = trace_csv_find(csv, "Destination_Agent_Id");
-    int correlation = trace_csv_find(csv, "Correlation_Id"), guid = trace_csv_find(csv, "Guid");
+    int from = csv_find(csv->file, "Source_Agent_Id"),
+        to = csv_find(csv->file, "Destination_Agent_Id");
+    int correlation = csv_find(csv->file, "Correlation_Id"), guid = csv_find(csv->file, "Guid");
     while (trace_csv_next(csv)) {
         struct launch_record record = launch_record_blank;
         int64_t start_ns = trace_csv_ns(csv, start, 0);
@@ -79,9 +79,9 @@ static void read_regions(struct reader *reader, struct trace_csv *csv)
     int domain = trace_csv_require(csv, "Domain"), text = trace_csv_require(csv, "Function");
     int start = trace_csv_require(csv, "Start_Timestamp"),
         end = trace_csv_require(csv, "End_Timestamp");
-    int thread = trace_csv_find(csv, "Thread_Id"),
-        correlation = trace_csv_find(csv, "Correlation_Id");
-    int guid = trace_csv_find(csv, "Guid");
+    int thread = csv_find(csv->file, "Thread_Id"),
+        correlation = csv_find(csv->file, "Correlation_Id");
+    int guid = csv_find(csv->file, "Guid");
     while (trace_csv_next(csv)) {
         struct host_span span = {.scope = row_scope(reader, csv, guid)};
         span.thread = (uint64_t)table_int_or_na(csv->table, thread);
@@ -98,8 +98,8 @@ static void read_agents(struct reader *reader, struct trace_csv *csv)
 {
     int type = trace_csv_require(csv, "Agent_Type"),
         node = trace_csv_require(csv, "Logical_Node_Id,Node_Id");
-    int architecture = trace_csv_find(csv, "Name"), product = trace_csv_find(csv, "Product_Name");
-    int guid = trace_csv_find(csv, "Guid");
+    int architecture = csv_find(csv->file, "Name"), product = csv_find(csv->file, "Product_Name");
+    int guid = csv_find(csv->file, "Guid");
     uint64_t scope = 0;
     for (int64_t gpus = 0; trace_csv_next(csv);) {
         if (!str_is(trace_csv_text(csv, type), "GPU"))
@@ -114,8 +114,6 @@ static void read_agents(struct reader *reader, struct trace_csv *csv)
     }
 }
 
-static const char *const packings[] = {"", ".gz", ".zst"};
-
 static struct str side_prefix(const char *path)
 {
     size_t at = STR_NOT_FOUND;
@@ -124,37 +122,18 @@ static struct str side_prefix(const char *path)
     return at == STR_NOT_FOUND || strchr(path + at, '/') ? (struct str){0} : (struct str){path, at};
 }
 
-static struct source *open_side_file(const struct reader *reader, const char *ending,
-                                     struct error *err)
-{
-    struct source *source = NULL;
-    struct strbuf path = {0};
-    struct stat status;
-    for (size_t i = 0; reader->prefix.ptr && !source && i < COUNT_OF(packings); i++) {
-        strbuf_set_len(&path, 0);
-        strbuf_printf(&path, "%.*s%s%s", STR_ARG(reader->prefix), ending, packings[i]);
-        if (stat(path.ptr, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
-            source = source_open(path.ptr, err);
-    }
-    strbuf_free(&path);
-    return source;
-}
-
 /* The kernels are of use without a side file, so one that fails is a loss and no more. */
 static void read_side_file(struct reader *reader, const char *ending, const char *mark,
                            void (*read_rows)(struct reader *, struct trace_csv *))
 {
-    struct error trial = {0};
-    struct source *source = open_side_file(reader, ending, &trial);
-    struct trace_csv csv;
-    if (source && trace_csv_open(&csv, source, mark, reader->builder, &trial)) {
-        csv.is_side_file = true;
+    struct csv_side_file side;
+    if (csv_side_open(&side, reader->prefix, ending, mark)) {
+        struct trace_csv csv = trace_csv_of(&side.csv, reader->builder);
         read_rows(reader, &csv);
-        trace_csv_close(&csv);
+        trace_csv_finish(&csv, true, &side.problem);
     }
-    if (trial.status != STATUS_OK || (source && source_fault(source)))
+    if (!csv_side_close(&side))
         builder_skipped(reader->builder, ending, "side file that cannot be read to its end", 1);
-    source_close(source);
 }
 
 static void read_side_files(struct reader *reader)
@@ -175,14 +154,10 @@ static bool read_rocprofv3_csv(struct source *source, struct builder *builder, s
     struct reader reader = {.builder = builder,
                             .prefix = side_prefix(source_name(source)),
                             .launches = {.builder = builder, .err = err}};
-    struct trace_csv csv;
-    if (!trace_csv_open(&csv, source, "Kernel_Name", builder, err))
-        return false;
     builder_if_empty(builder, "the profiler saw no kernel; check that the job ran on a GPU, and "
                               "that --kernel-include-regex and its like left some");
-    read_kernels(&reader, &csv);
-    bool ok = trace_csv_close(&csv);
-    if (ok)
+    bool ok = trace_csv_read(source, "Kernel_Name", builder, read_kernels, &reader, err);
+    if (ok && reader.prefix.ptr)
         read_side_files(&reader);
     rocm_launches_finish(&reader.launches);
     intern_free(&reader.guids);
@@ -191,7 +166,7 @@ static bool read_rocprofv3_csv(struct source *source, struct builder *builder, s
 
 static bool detect_rocprofv3_csv(struct str head)
 {
-    return trace_csv_has_header(head, "Kind,Kernel_Name");
+    return csv_has_header(head, "Kind,Kernel_Name");
 }
 
 const struct trace_format rocprofv3_csv_format = {"rocprofv3 CSV", detect_rocprofv3_csv,
