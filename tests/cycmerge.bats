@@ -374,3 +374,32 @@ facts() {
     run -2 --separate-stderr cycmerge spread
     said 'a spread table'
 }
+
+@test "--spread tells a rank that was cut from one that is missing, and goes on with the rest" {
+    stats 0.tsv 0 1:gemm=10,10,10,10 1:add=1,1,1,1
+    stats 1.tsv 1 1:gemm=14,14 1:add=1,1
+    stats 3.tsv 3 1:gemm=11,11,11,11 1:add=1,1,1,1
+    touch 4.tsv
+    run -0 --separate-stderr cycmerge --spread ./?.tsv
+    pick work straggler ranks short_name <<<"$output" | same 'compute|1|3|gemm' 'compute|NA|3|add' \
+        'missing|./4.tsv|NA|its table cannot be read' 'missing|2|NA|no table has it' \
+        'cut|1|NA|it has 50% of the usual launches'
+    said 'no table has rank 2'
+    said 'rank 1 was cut'
+    said 'a rank is left out: ./4.tsv'
+    run -2 --separate-stderr cycmerge --spread --strict ./?.tsv
+    [ "$output" = "" ]
+    # Two ranks of many were picked on purpose.
+    cycmerge --spread 0.tsv 3.tsv | pick work | same compute compute
+}
+
+@test "many cycles of the same kernels each find their partner by range" {
+    for rank in 0 1; do
+        awk -v rank=$rank -v OFS='\t' 'BEGIN {
+            print "cycle", "index", "count", "avg_duration_us", "rank", "range", "kernel_name"
+            for (size = 1; size <= 200; size++)
+                for (i = 0; i < 3; i++) print rank ? 201 - size : size, i, 4, 5 + rank, rank, "batch " size, "k" i
+        }' >$rank.tsv
+    done
+    cycmerge 0.tsv 1.tsv | pick count rank | uniq -c | awk '{ print $1, $2 }' | same '600 8|0-1'
+}

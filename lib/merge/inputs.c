@@ -74,21 +74,29 @@ static void warn_of_repeat(struct reading *reading, const struct merge_input *in
                  input->table.name.ptr);
 }
 
-static bool read_one(struct reading *reading, struct merge_input *input, const char *path)
+static bool read_one(struct reading *reading, struct merge_input *input, const char *path,
+                     const struct merge_sink *sink)
 {
-    bool ok = stats_table_read(&input->table, path, reading->err);
-    if (!reading->first_name && reading->err->status != STATUS_ERROR) {
+    struct places *places = reading->places;
+    struct error own = {0};
+    bool ok = stats_table_read(&input->table, path, &own);
+    if (!reading->first_name && own.status != STATUS_ERROR) {
         reading->first_name = str_copy(input->table.name);
-        layout_keep(&reading->places->layout, &input->table.layout, &reading->places->texts);
+        layout_keep(&places->layout, &input->table.layout, &places->texts);
     }
+    if (!ok && sink->lose) {
+        sink->lose(sink->context, path, &own);
+        return true;
+    }
+    error_merge(reading->err, &own);
     if (!ok ||
-        !layout_check_keys(&input->table, &reading->places->layout, reading->first_name,
-                           reading->err) ||
+        !layout_check_keys(&input->table, &places->layout, reading->first_name, reading->err) ||
         !survey(reading, input))
         return false;
-    stats_layout_extend(&reading->places->layout, input->table.layout.extras);
-    input->place_of = places_add(reading->places, &input->table);
+    stats_layout_extend(&places->layout, input->table.layout.extras);
+    input->place_of = places_add(places, &input->table);
     warn_of_repeat(reading, input);
+    sink->take(sink->context, input);
     return true;
 }
 
@@ -102,16 +110,13 @@ bool merge_check_stdin(const char *const *paths, size_t count, struct error *err
 }
 
 bool merge_inputs_read(const struct merge_inputs *inputs, struct places *places,
-                       void (*take)(void *context, const struct merge_input *input), void *context,
-                       struct error *err)
+                       const struct merge_sink *sink, struct error *err)
 {
     struct reading reading = {.places = places, .err = err};
     bool ok = merge_check_stdin(inputs->paths, inputs->count, err);
     for (size_t i = 0; ok && i < inputs->count; i++) {
         struct merge_input input = {.runs = 1, .steps = NA, .devices = NA, .tick_ns = NA};
-        ok = read_one(&reading, &input, inputs->paths[i]);
-        if (ok)
-            take(context, &input);
+        ok = read_one(&reading, &input, inputs->paths[i], sink);
         stats_table_free(&input.table);
         rankset_free(&input.ranks);
         free(input.place_of);

@@ -17,11 +17,18 @@ struct merge_input {
 /* Refuses "-" more than once. */
 bool merge_check_stdin(const char *const *paths, size_t count, struct error *err);
 
-/* Adds each table to `places`, which must be empty, then hands it to `take`, which keeps none of
- * it. A sum over the tables of any one column fits its type. On failure, fills err and returns
- * false; after a table with no rows, the places have their layout. */
+struct merge_sink {
+    void *context;
+    void (*take)(void *context, const struct merge_input *input); /* keeps none of it */
+
+    /* Gets a table that has no rows or cannot be read. If NULL, such a table fails the reading. */
+    void (*lose)(void *context, const char *path, const struct error *why);
+};
+
+/* Adds each table to `places`, which must be empty, then hands it to the sink. A sum over the
+ * tables of any one column fits its type. On failure, fills err and returns false; after a table
+ * with no rows, the places have their layout. */
 bool merge_inputs_read(const struct merge_inputs *inputs, struct places *places,
-                       void (*take)(void *context, const struct merge_input *input), void *context,
-                       struct error *err);
+                       const struct merge_sink *sink, struct error *err);
 
 #endif

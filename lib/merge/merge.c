@@ -205,7 +205,8 @@ static void make_rows(struct merging *work, struct stats_table *merged)
 bool merge_read(struct stats_table *merged, const struct merge_inputs *inputs, struct error *err)
 {
     struct merging work = {.runs = runs_new(inputs->mode), .tick_ns = NA, .err = err};
-    bool ok = merge_inputs_read(inputs, &work.places, add_table, &work, err);
+    bool ok =
+        merge_inputs_read(inputs, &work.places, &(struct merge_sink){&work, add_table, NULL}, err);
     if (ok)
         make_rows(&work, merged);
     merged->layout = work.places.layout;

@@ -95,7 +95,7 @@ void places_number(struct places *places)
             struct stats_row *row = &places->all.items[cycle->members.items[i]].row;
             row->cycle = cycle->number;
             row->index = (int64_t)i;
-            row->parent = cycle->parent;
+            row->parent = cycle->parent == NO_ID ? NA : places->cycles.items[cycle->parent].number;
             row->reps = cycle->reps;
         }
     }
@@ -113,4 +113,5 @@ void places_free(struct places *places)
     intern_free(&places->names);
     intern_free(&places->keys);
     idmap_free(&places->loose);
+    idmap_free(&places->cycle_of_pattern);
 }

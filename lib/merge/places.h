@@ -6,18 +6,23 @@
 #include "stats/table.h"
 
 struct place {
-    /* The keys, range and names of the first row that came, but no name that rows differ in; and
-     * the sums of count and total_ns. */
+    /* The keys and names of its first row, but no name that its rows differ in; a range; and the
+     * sums of count and total_ns. */
     struct stats_row row;
     uint32_t name;  /* in places.names */
     uint32_t cycle; /* in places.cycles, or NO_ID outside cycles and in a table made with --by */
 };
 
 struct merged_cycle {
-    int64_t number, parent, reps, launches; /* parent and reps may be NA */
-    const char *phase;                      /* or NULL */
-    bool has_twin;                          /* another had the same kernels in the same phase */
-    ARRAY(uint32_t) members;                /* in order; none for a step that is all layers */
+    int64_t number, reps, launches; /* reps may be NA */
+    uint32_t parent;                /* in places.cycles, or NO_ID */
+    uint32_t earlier_copy; /* the same, for one that began with the same kernels and ranges */
+    const char *phase;     /* or NULL */
+    bool has_twin;         /* another had the same kernels in the same phase */
+    struct {
+        uint32_t *items;
+        size_t count;
+    } members; /* in order; none for a step that is all layers */
 };
 
 struct places { /* all zero is empty */
@@ -30,6 +35,7 @@ struct places { /* all zero is empty */
     ARRAY(uint32_t) name_of_recorded;
     struct idmap loose; /* a name's place in cycle 0, or that of an id in `keys` */
     struct intern keys;
+    struct idmap cycle_of_pattern; /* the last of such copies */
 };
 
 /* Finds or makes the place of each row, and adds the row's count and total to it; the caller sees
@@ -44,7 +50,7 @@ void places_number(struct places *places);
 
 void places_free(struct places *places);
 
-/* What places.c and cycles.c share. */
+/* What places.c and join.c share. */
 
 uint32_t places_name(struct places *places, struct str recorded);
 uint32_t places_make(struct places *places, const struct stats_row *row, uint32_t cycle);

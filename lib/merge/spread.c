@@ -3,7 +3,11 @@
  * A computing kernel that takes longer on one rank makes that rank late. A collective shows the
  * opposite: it ends on all ranks together, so it is shortest on the rank that came last, and what
  * it takes beyond that on the others is waiting. Plain means are compared, since a stall holds up
- * the job as much as a steady loss does. */
+ * the job as much as a steady loss does.
+ *
+ * A rank whose recording was cut still has its means, and is compared. One that is missing cannot
+ * be. Each gets a row of its own, so that a report of this table can say so. */
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/sort.h"
@@ -11,17 +15,26 @@
 #include "merge/inputs.h"
 #include "merge/layout.h"
 
-struct sample { /* one rank's launches at one place */
+/* A rank counts as cut if it has less than this share of the launches that its places usually have.
+ */
+static const double whole_share = 0.95;
+
+struct rank_time { /* one rank's launches at one place */
     uint32_t place, rank;
     int64_t count, total_ns;
 };
 
-struct finding {
+struct place_spread {
     uint32_t place, straggler;
     size_t ranks;
     bool is_collective;
-    struct sample fastest, median, slowest;
+    struct rank_time fastest, median, slowest;
     int64_t wait_ns, impact_ns;
+};
+
+struct absence {
+    const char *what; /* "cut" or "missing" */
+    struct str rank, why;
 };
 
 struct spread {
@@ -29,8 +42,11 @@ struct spread {
     struct places places;
     struct intern ranks;         /* their names */
     ARRAY(int64_t) runs_of_rank; /* that its samples hold */
-    ARRAY(struct sample) samples;
-    ARRAY(struct finding) findings;
+    ARRAY(struct rank_time) samples;
+    ARRAY(struct place_spread) findings;
+    ARRAY(struct absence) absences;
+    struct rankset numbers; /* of all the ranks */
+    struct error first_loss, *err;
 };
 
 /* A table goes by its file's name where its rank does not tell it from the others. */
@@ -50,26 +66,71 @@ static void add_table(void *context, const struct merge_input *input)
 {
     struct spread *spread = context;
     uint32_t rank = rank_of(spread, input);
+    rankset_add_all(&spread->numbers, &input->ranks);
     if (rank == spread->runs_of_rank.count)
         ARRAY_PUSH(&spread->runs_of_rank, 0);
     spread->runs_of_rank.items[rank] += input->runs;
     for (size_t i = 0; i < input->table.rows.count; i++) {
         const struct stats_row *row = &input->table.rows.items[i];
         ARRAY_PUSH(&spread->samples,
-                   (struct sample){input->place_of[i], rank, row->count, row->total_ns});
+                   (struct rank_time){input->place_of[i], rank, row->count, row->total_ns});
     }
+}
+
+static void add_absence(struct spread *spread, const char *what, struct str rank, const char *why)
+{
+    struct intern *texts = &spread->places.texts;
+    ARRAY_PUSH(&spread->absences,
+               (struct absence){what, intern_keep(texts, rank), intern_keep(texts, str_of(why))});
+}
+
+static void lose_table(void *context, const char *path, const struct error *why)
+{
+    struct spread *spread = context;
+    if (spread->first_loss.status == STATUS_OK)
+        spread->first_loss = *why;
+    add_absence(spread, "missing", str_of(path),
+                why->status == STATUS_NEGATIVE ? "its table has no rows"
+                                               : "its table cannot be read");
+    error_caveat(spread->err, CAVEAT_FILE_LOST, "warning: a rank is left out: %s", why->text);
+}
+
+/* Ranks such as 0 and 8 were picked on purpose, so only a few gaps count. Whether ranks after the
+ * last are missing cannot be told. */
+static void find_missing_ranks(struct spread *spread)
+{
+    const struct rank_span *spans = spread->numbers.spans.items;
+    struct strbuf gaps = {0};
+    double present = 0, missing = 0;
+    for (size_t i = 0; i < spread->numbers.spans.count; i++) {
+        int64_t first = i ? spans[i - 1].last + 1 : 0, last = spans[i].first - 1;
+        present += (double)(spans[i].last - spans[i].first) + 1;
+        missing += (double)(last - first) + 1;
+        if (last >= first)
+            strbuf_printf(&gaps, "%s%" PRId64, gaps.len ? "," : "", first);
+        if (last > first)
+            strbuf_printf(&gaps, "-%" PRId64, last);
+    }
+    if (missing > 0 && missing < present) {
+        add_absence(spread, "missing", strbuf_str(&gaps), "no table has it");
+        error_caveat(spread->err, CAVEAT_FILE_LOST,
+                     "warning: no table has rank %.200s, which may be the late one; give a table "
+                     "for each rank",
+                     gaps.ptr);
+    }
+    strbuf_free(&gaps);
 }
 
 static int by_place_and_rank(const void *left, const void *right)
 {
-    const struct sample *a = left, *b = right;
+    const struct rank_time *a = left, *b = right;
     return ORDER(idmap_pair(a->place, a->rank), idmap_pair(b->place, b->rank));
 }
 
 /* Leaves one sample for each place and rank, in that order. */
 static void pool_samples(struct spread *spread)
 {
-    struct sample *samples = spread->samples.items;
+    struct rank_time *samples = spread->samples.items;
     size_t kept = 1;
     qsort(samples, spread->samples.count, sizeof *samples, by_place_and_rank);
     for (size_t i = 1; i < spread->samples.count; i++) {
@@ -88,7 +149,7 @@ static void pool_samples(struct spread *spread)
 static void dissolve_rare_cycles(struct spread *spread)
 {
     struct places *places = &spread->places;
-    struct sample *samples = spread->samples.items;
+    struct rank_time *samples = spread->samples.items;
     size_t *ranks_in_cycle = NEW(size_t, places->cycles.count), ranks = 0;
     for (size_t i = 0; i < spread->samples.count; i++) {
         uint32_t cycle = places->all.items[samples[i].place].cycle;
@@ -104,29 +165,75 @@ static void dissolve_rare_cycles(struct spread *spread)
     free(ranks_in_cycle);
 }
 
-static int64_t mean_ns(struct sample sample)
+static size_t place_end(const struct spread *spread, size_t first)
+{
+    size_t end = first;
+    while (end < spread->samples.count &&
+           spread->samples.items[end].place == spread->samples.items[first].place)
+        end++;
+    return end;
+}
+
+static void add_cut(struct spread *spread, uint32_t rank, double share)
+{
+    struct str name = intern_text(&spread->ranks, rank);
+    char why[64];
+    snprintf(why, sizeof why, "it has %.0f%% of the usual launches", floor(100 * share));
+    add_absence(spread, "cut", name, why);
+    error_caveat(spread->err, CAVEAT_CUT,
+                 "warning: rank %.*s was cut or recorded less: %s; its mean times are compared",
+                 STR_BRIEF(name), why);
+}
+
+/* What is usual at a place is the median rank's count in one run, the greater of two. */
+static void find_cut_ranks(struct spread *spread)
+{
+    const struct rank_time *samples = spread->samples.items;
+    uint32_t ranks = intern_count(&spread->ranks);
+    double *found = NEW(double, ranks), *usual = NEW(double, ranks);
+    int64_t *counts = NEW(int64_t, ranks);
+    for (size_t first = 0, end; first < spread->samples.count; first = end) {
+        end = place_end(spread, first);
+        for (size_t i = first; i < end; i++) {
+            counts[i - first] = samples[i].count / spread->runs_of_rank.items[samples[i].rank];
+            found[samples[i].rank] += (double)counts[i - first];
+        }
+        sort_int64(counts, end - first);
+        int64_t median = counts[(end - first) / 2];
+        for (size_t i = first; i < end; i++)
+            usual[samples[i].rank] += (double)median;
+    }
+    for (uint32_t rank = 0; rank < ranks; rank++)
+        if (found[rank] < whole_share * usual[rank])
+            add_cut(spread, rank, found[rank] / usual[rank]);
+    free(counts);
+    free(usual);
+    free(found);
+}
+
+static int64_t mean_ns(struct rank_time sample)
 {
     return (sample.total_ns + sample.count / 2) / sample.count;
 }
 
 static int by_mean(const void *left, const void *right)
 {
-    const struct sample *a = left, *b = right;
+    const struct rank_time *a = left, *b = right;
     return mean_ns(*a) != mean_ns(*b) ? ORDER(mean_ns(*a), mean_ns(*b)) : ORDER(a->rank, b->rank);
 }
 
 /* What the launches took beyond `usual_ns` each, in one run. */
-static double excess_ns(const struct spread *spread, struct sample sample, int64_t usual_ns)
+static double excess_ns(const struct spread *spread, struct rank_time sample, int64_t usual_ns)
 {
     return (double)(mean_ns(sample) - usual_ns) * (double)sample.count /
            (double)spread->runs_of_rank.items[sample.rank];
 }
 
-static struct finding judge(const struct spread *spread, struct sample *samples, size_t count,
-                            bool is_collective)
+static struct place_spread judge(const struct spread *spread, struct rank_time *samples,
+                                 size_t count, bool is_collective)
 {
     qsort(samples, count, sizeof *samples, by_mean);
-    struct finding finding = {
+    struct place_spread finding = {
         .place = samples->place,
         .ranks = count,
         .is_collective = is_collective,
@@ -160,42 +267,47 @@ static bool is_collective(const struct kernel_rules *rules, const struct stats_r
 
 static int by_impact(const void *left, const void *right)
 {
-    const struct finding *a = left, *b = right;
+    const struct place_spread *a = left, *b = right;
     if (a->is_collective != b->is_collective)
         return ORDER(a->is_collective, b->is_collective);
     return a->impact_ns != b->impact_ns ? ORDER(b->impact_ns, a->impact_ns)
                                         : ORDER(a->place, b->place);
 }
 
-static bool find_stragglers(struct spread *spread, struct error *err)
+static bool find_stragglers(struct spread *spread, const struct kernel_rules *rules,
+                            struct error *err)
 {
+    if (intern_count(&spread->ranks) < 2 && spread->first_loss.status != STATUS_OK) {
+        error_merge(err, &spread->first_loss);
+        return false;
+    }
     if (intern_count(&spread->ranks) < 2)
         return error_set(err,
                          "all that was given is rank %.*s, and --spread compares two or more; "
                          "give a table for each rank, or --runs to compare the files",
                          STR_BRIEF(intern_text(&spread->ranks, 0)));
-    struct kernel_rules *rules = kernel_rules_load(NULL, err);
-    if (!rules)
-        return false;
     pool_samples(spread);
     dissolve_rare_cycles(spread);
     pool_samples(spread);
+    if (spread->mode != MERGE_RUNS) {
+        find_missing_ranks(spread);
+        find_cut_ranks(spread);
+    }
     places_number(&spread->places);
 
-    struct sample *samples = spread->samples.items;
-    for (size_t first = 0, end = 0; first < spread->samples.count; first = end) {
-        while (end < spread->samples.count && samples[end].place == samples[first].place)
-            end++;
+    struct rank_time *samples = spread->samples.items;
+    for (size_t first = 0, end; first < spread->samples.count; first = end) {
+        end = place_end(spread, first);
         const struct stats_row *row = &spread->places.all.items[samples[first].place].row;
         ARRAY_PUSH(&spread->findings,
                    judge(spread, &samples[first], end - first, is_collective(rules, row)));
     }
-    qsort(spread->findings.items, spread->findings.count, sizeof(struct finding), by_impact);
-    kernel_rules_free(rules);
+    qsort(spread->findings.items, spread->findings.count, sizeof(struct place_spread), by_impact);
     return true;
 }
 
-static void write_finding(struct tsv *tsv, const struct spread *spread, const struct finding *at)
+static void write_finding(struct tsv *tsv, const struct spread *spread,
+                          const struct place_spread *at)
 {
     const struct stats_layout *layout = &spread->places.layout;
     const struct stats_row *row = &spread->places.all.items[at->place].row;
@@ -217,6 +329,21 @@ static void write_finding(struct tsv *tsv, const struct spread *spread, const st
     tsv_end_row(tsv);
 }
 
+static void write_absence(struct tsv *tsv, const struct stats_layout *layout,
+                          const struct absence *absence)
+{
+    enum { OTHER_COLUMNS = 10 };
+    struct stats_row row = stats_row_empty();
+    row.short_name = absence->why;
+    layout_write_keys(tsv, layout, &row);
+    tsv_cstr(tsv, absence->what);
+    tsv_text(tsv, absence->rank);
+    for (int i = 0; i < OTHER_COLUMNS; i++)
+        tsv_na(tsv);
+    layout_write_names(tsv, layout, &row);
+    tsv_end_row(tsv);
+}
+
 static bool write_table(const struct spread *spread, FILE *out, struct error *err)
 {
     const struct stats_layout *layout = &spread->places.layout;
@@ -227,14 +354,18 @@ static bool write_table(const struct spread *spread, FILE *out, struct error *er
     tsv_end_row(&tsv);
     for (size_t i = 0; i < spread->findings.count; i++)
         write_finding(&tsv, spread, &spread->findings.items[i]);
+    for (size_t i = 0; spread->findings.count && i < spread->absences.count; i++)
+        write_absence(&tsv, layout, &spread->absences.items[i]);
     return tsv_finish(&tsv, err);
 }
 
-bool merge_write_spread(const struct merge_inputs *inputs, FILE *out, struct error *err)
+bool merge_write_spread(const struct merge_inputs *inputs, const struct kernel_rules *rules,
+                        FILE *out, struct error *err)
 {
-    struct spread spread = {.mode = inputs->mode};
-    bool ok = merge_inputs_read(inputs, &spread.places, add_table, &spread, err) &&
-              find_stragglers(&spread, err);
+    struct spread spread = {.mode = inputs->mode, .err = err};
+    struct merge_sink sink = {&spread, add_table, inputs->strict ? NULL : lose_table};
+    bool ok = merge_inputs_read(inputs, &spread.places, &sink, err) &&
+              find_stragglers(&spread, rules, err);
     if (err->status != STATUS_ERROR)
         ok = write_table(&spread, out, err) && ok;
     places_free(&spread.places);
@@ -242,5 +373,7 @@ bool merge_write_spread(const struct merge_inputs *inputs, FILE *out, struct err
     free(spread.runs_of_rank.items);
     free(spread.samples.items);
     free(spread.findings.items);
+    free(spread.absences.items);
+    rankset_free(&spread.numbers);
     return ok;
 }

@@ -2,54 +2,55 @@
 
 #include "unit.h"
 
+#include "align/ring.h"
 #include "merge/rankset.h"
-#include "merge/ring.h"
 
 enum { NAMES = 64, LONGEST = 400 };
 
-static bool is_sound(struct overlay overlay, struct ring host, struct ring guest)
+static bool is_sound(struct ring_match match, struct ring host, struct ring guest)
 {
     bool taken[2 * LONGEST] = {false};
     size_t common = 0;
     for (size_t at = 0; at < guest.length; at++) {
-        uint32_t mate = overlay.mates[at];
+        uint32_t mate = match.mates[at];
         if (mate == NO_ID)
             continue;
-        if (mate >= host.length || taken[mate] || host.beads[mate].name != guest.beads[at].name)
+        if (mate >= host.length || taken[mate] || host.places[mate].name != guest.places[at].name)
             return false;
         taken[mate] = true;
         common++;
     }
-    return common == overlay.common;
+    return common == match.common;
 }
 
-static struct ring random_ring(struct random *random, struct bead *beads, size_t length,
+static struct ring random_ring(struct random *random, struct ring_place *places, size_t length,
                                uint32_t names)
 {
     for (size_t at = 0; at < length; at++)
-        beads[at] = (struct bead){random_below(random, names), 10 * random_unit(random)};
-    return (struct ring){beads, length};
+        places[at] =
+            (struct ring_place){random_below(random, names), (float)(10 * random_unit(random))};
+    return (struct ring){places, length};
 }
 
-/* The guest is the host from another start, with one bead in twenty dropped or put in. */
+/* The guest is the host from another start, with one place in twenty dropped or put in. */
 static bool finds_what_was_kept(struct random *random, uint32_t size)
 {
-    struct bead host_beads[LONGEST], guest_beads[2 * LONGEST];
-    uint32_t tally[NAMES] = {0}, start = random_below(random, size);
-    struct ring host = random_ring(random, host_beads, size, 4 + random_below(random, NAMES - 5));
-    struct ring guest = {guest_beads, 0};
+    struct ring_place host_places[LONGEST], guest_places[2 * LONGEST];
+    uint32_t start = random_below(random, size);
+    struct ring host = random_ring(random, host_places, size, 4 + random_below(random, NAMES - 5));
+    struct ring guest = {guest_places, 0};
     size_t kept = 0;
     for (uint32_t at = 0; at < size; at++) {
         if (random_below(random, 40) == 0)
-            guest_beads[guest.length++] = (struct bead){NAMES - 1, 0};
+            guest_places[guest.length++] = (struct ring_place){NAMES - 1, 0};
         if (at == 0 || random_below(random, 40) != 0) {
-            guest_beads[guest.length++] = host_beads[(start + at) % size];
+            guest_places[guest.length++] = host_places[(start + at) % size];
             kept++;
         }
     }
-    struct overlay overlay = ring_overlay(host, guest, kept / 2 + 1, tally);
-    bool holds = overlay.common == kept && is_sound(overlay, host, guest);
-    free(overlay.mates);
+    struct ring_match match = ring_match_names(host, guest);
+    bool holds = match.common == kept && is_sound(match, host, guest);
+    free(match.mates);
     return holds;
 }
 
@@ -60,17 +61,17 @@ TEST(a_ring_is_found_again_from_any_start_and_with_a_few_changes)
 
 static bool pairs_soundly(struct random *random, uint32_t size)
 {
-    struct bead host_beads[LONGEST], guest_beads[LONGEST];
-    uint32_t tally[NAMES] = {0}, zeros[NAMES] = {0}, names = 1 + random_below(random, 6);
-    struct ring host = random_ring(random, host_beads, size, names);
-    struct ring guest = random_ring(random, guest_beads, 1 + random_below(random, size), names);
-    struct overlay overlay = ring_overlay(host, guest, 1, tally);
-    bool holds = !overlay.mates || is_sound(overlay, host, guest);
-    free(overlay.mates);
-    return holds && memcmp(tally, zeros, sizeof tally) == 0;
+    struct ring_place host_places[LONGEST], guest_places[LONGEST];
+    uint32_t names = 1 + random_below(random, 6);
+    struct ring host = random_ring(random, host_places, size, names);
+    struct ring guest = random_ring(random, guest_places, 1 + random_below(random, size), names);
+    struct ring_match match = ring_match_names(host, guest);
+    bool holds = is_sound(match, host, guest);
+    free(match.mates);
+    return holds;
 }
 
-TEST(unrelated_rings_pair_no_bead_twice_or_with_another_name)
+TEST(unrelated_rings_pair_no_place_twice_or_with_another_name)
 {
     check_property(pairs_soundly, 2000, 60);
 }
@@ -115,7 +116,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ring_is_found_again_from_any_start_and_with_a_few_changes),
-        cmocka_unit_test(unrelated_rings_pair_no_bead_twice_or_with_another_name),
+        cmocka_unit_test(unrelated_rings_pair_no_place_twice_or_with_another_name),
         cmocka_unit_test(a_set_of_ranks_keeps_the_fewest_spans),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
