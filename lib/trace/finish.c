@@ -136,12 +136,34 @@ static void finish_detail(struct launch_detail *detail, const struct host_facts 
         detail->replay = (uint32_t)call;
 }
 
-/* Where not even its correlation places a launch, it takes the step of the kernel before it on its
- * stream. Copies that only the waits needed are dropped. */
+struct last_lookup { /* the kernels of a graph share one call, which is looked up once */
+    int64_t call;
+    uint32_t own_context, context;
+    struct host_facts facts;
+};
+
+/* Where not even its correlation places a launch, it takes `stream_step`: that of the kernel before
+ * it on its stream. */
+static void look_up(struct builder *builder, const struct launch *launch, int64_t stream_step,
+                    struct last_lookup *last)
+{
+    if (launch->dispatch == NA)
+        last->facts = (struct host_facts){.context.step = stream_step, .work = NO_ID};
+    else if (launch->dispatch != last->call)
+        last->facts = host_facts(builder->host, launch->dispatch);
+    else if (launch->context == last->own_context)
+        return;
+    last->call = launch->dispatch;
+    last->own_context = launch->context;
+    last->context = context_after(builder, launch->context, last->facts.context);
+}
+
+/* Copies that only the waits needed are dropped. */
 static void finish_launches(struct builder *builder, const uint32_t *names)
 {
     struct trace *trace = builder->trace;
     struct idmap op_ids = {0};
+    struct last_lookup last = {.call = NA};
     int64_t *last_steps = NEW(int64_t, trace->queues.count);
     for (size_t i = 0; i < trace->queues.count; i++)
         last_steps[i] = NA;
@@ -152,19 +174,17 @@ static void finish_launches(struct builder *builder, const uint32_t *names)
         bool is_kernel = launch_is_kernel(trace, launch);
         if (!is_kernel && !builder->options.copies)
             continue;
-        struct host_facts facts = {.context.step = last_steps[launch->queue], .work = NO_ID};
-        if (launch->dispatch != NA)
-            facts = host_facts(builder->host, launch->dispatch);
+        look_up(builder, launch, last_steps[launch->queue], &last);
         if (trace->details)
-            finish_detail(&trace->details[i], &facts, launch->dispatch, &op_ids);
+            finish_detail(&trace->details[i], &last.facts, launch->dispatch, &op_ids);
         if (is_kernel)
-            last_steps[launch->queue] = facts.context.step;
+            last_steps[launch->queue] = last.facts.context.step;
         if (kept == 0 || (is_kernel && dispatch == 0))
             trace->first_ns = launch->start_ns;
         launch->dispatch = is_kernel ? dispatch++ : NA;
         launch->name = names[launch->name];
-        launch->work = work_after(builder, launch->work, &facts);
-        launch->context = context_after(builder, launch->context, facts.context);
+        launch->work = work_after(builder, launch->work, &last.facts);
+        launch->context = last.context;
         trace_move_launch(trace, kept++, i);
     }
     trace->launches.count = kept;

@@ -101,6 +101,8 @@ static inline uint64_t launch_device_key(const struct launch_queue *queue)
 /* For dropping launches: moves one down, with its detail. */
 static inline void trace_move_launch(struct trace *trace, size_t to, size_t from)
 {
+    if (to == from)
+        return;
     trace->launches.items[to] = trace->launches.items[from];
     if (trace->details)
         trace->details[to] = trace->details[from];

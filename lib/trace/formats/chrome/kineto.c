@@ -177,6 +177,8 @@ static void add_span(struct chrome *chrome, const struct event *event, enum role
         builder_frame(chrome->builder, &span, event->name);
     } else if (role == ROLE_RANGE || str_starts(event->name, "ProfilerStep#")) {
         builder_range(chrome->builder, &span, event->name);
+    } else if (!builder_needs_ops(chrome->builder)) {
+        builder_op(chrome->builder, &span, event->name, STR(""));
     } else {
         struct op_record op = operator_read(&chrome->operator_texts, event, chrome->options);
         builder_full_op(chrome->builder, &span, &op);

@@ -1,5 +1,7 @@
 /* What PyTorch records of an operator's arguments, as the texts of `shapes`, `dtypes` and `args`.
  */
+#include <inttypes.h>
+
 #include "trace/args.h"
 #include "trace/formats/chrome/event.h"
 #include "json/output.h"
@@ -21,10 +23,20 @@ static const struct {
 #undef KEY
 };
 
+static bool is_digits(struct str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (!char_is_digit(text.ptr[i]))
+            return false;
+    return true;
+}
+
 /* As JSON, but with every size a plain number, however a script has written it since. */
 static void write_sizes(struct strbuf *out, const struct json_value *sizes)
 {
-    if (sizes->type == JSON_ARRAY) {
+    if (sizes->type == JSON_NUMBER && is_digits(sizes->text)) {
+        strbuf_add(out, sizes->text);
+    } else if (sizes->type == JSON_ARRAY) {
         strbuf_add_char(out, '[');
         JSON_EACH (item, sizes) {
             if (item > sizes + 1)
@@ -32,14 +44,11 @@ static void write_sizes(struct strbuf *out, const struct json_value *sizes)
             write_sizes(out, item);
         }
         strbuf_add_char(out, ']');
-        return;
-    }
-    char digits[NUMBER_MAX_LEN];
-    int64_t size = json_int(sizes);
-    if (size == NA)
+    } else if (json_int(sizes) != NA) {
+        strbuf_printf(out, "%" PRId64, json_int(sizes));
+    } else {
         json_write(out, sizes);
-    else
-        strbuf_add(out, (struct str){digits, number_format(digits, size, 0)});
+    }
 }
 
 static bool has_text(const struct json_value *list)
