@@ -103,7 +103,7 @@ static inline bool parse_plain(struct str text, size_t decimals, int64_t *value)
         at += 8;
     at = add_digits(at, end, &magnitude);
     size_t whole = (size_t)(at - text.ptr), missing = decimals;
-    if (whole == 0 || whole + decimals > NUMBER_SAFE_DIGITS)
+    if (whole == 0 || whole + decimals > NUMBER_SAFE_DIGITS + 1) /* as nanoseconds since 1970 have */
         return false;
     if (at < end) {
         size_t written = (size_t)(end - at) - 1;
@@ -112,7 +112,10 @@ static inline bool parse_plain(struct str text, size_t decimals, int64_t *value)
             return false;
         missing -= written;
     }
-    *value = (int64_t)(magnitude * powers_of_ten[missing]);
+    magnitude *= powers_of_ten[missing];
+    if (magnitude > INT64_MAX)
+        return false;
+    *value = (int64_t)magnitude;
     return true;
 }
 
