@@ -23,8 +23,11 @@ int main(int argc, char **argv)
         .name = "roofline-svg",
         .operands = "[FILE]",
         .max_operands = 1,
-        .summary = "Draw the kernels of a counter table under the roofs of their machine.",
+        .summary = "Draw the kernels of a counter table or a stats table under the roofs of their "
+                   "machine.",
         .example = "pmc2tsv workloads/app/MI300X | roofline-svg >roofline.svg\n"
+                   "trace2seq --args run.json.gz | seqwork | seqcycles | cyclestats | roofline-svg "
+                   ">run.svg\n"
                    "roofline-svg --level l2,dram --precision f64 -o roofline.svg counters.tsv",
         .options = options,
         .writes_table = true,

@@ -10,27 +10,18 @@
 /* Roofs of two sources that differ by more than this factor are of two machines. */
 #define SAME_MACHINE_RATIO 1.2
 
-/* No real intensity, rate or roof lies outside these, and a plot could not show one. */
-#define LEAST_PLOTTED 1e-12
-#define MOST_PLOTTED 1e15
-
 const char *roof_name(enum roof roof)
 {
-    static const char *const names[ROOF_COUNT] = {"lds",  "l1",  "l2",  "l3",
-                                                  "dram", "f32", "f64", "matrix"};
+    static const char *const names[ROOF_COUNT] = {"lds",  "l1",  "l2",     "l3",   "dram",
+                                                  "f32",  "f64", "matrix", "tf32", "f16",
+                                                  "bf16", "f8",  "i8",     "f4"};
     return names[roof];
 }
 
-static bool can_plot(double value)
-{
-    return value >= LEAST_PLOTTED && value <= MOST_PLOTTED;
-}
-
-/* Returns `count` for a name that is none of the first `count` roofs. */
-static enum roof find_roof(struct str name, enum roof count)
+enum roof roof_named(struct str name)
 {
     enum roof roof = 0;
-    while (roof < count && !str_is_nocase(str_trim(name), roof_name(roof)))
+    while (roof < ROOF_COUNT && !str_is_nocase(str_trim(name), roof_name(roof)))
         roof++;
     return roof;
 }
@@ -42,8 +33,8 @@ static bool parse_levels(const struct cli_list *given, bool *is_chosen, struct e
     for (size_t i = 0; i < given->count; i++) {
         struct str rest = str_of(given->items[i]), name;
         while (str_split(&rest, ',', &name)) {
-            enum roof level = find_roof(name, ROOF_F32);
-            if (level == ROOF_F32)
+            enum roof level = roof_named(name);
+            if (level > ROOF_DRAM)
                 return error_set(err,
                                  "--level: \"%.*s\" is no level; choose among lds, l1, l2, "
                                  "l3 and dram",
@@ -62,7 +53,7 @@ static double roof_of_source(const struct counter_table *counters, struct str so
     for (size_t i = 0; i < counters->rows.count; i++) {
         const double *values = counters->rows.items[i].values;
         double value = values[METRIC_FIRST_ROOF + roof];
-        if (!can_plot(value) || !str_equal(counters->rows.items[i].source, source))
+        if (!roofline_can_plot(value) || !str_equal(counters->rows.items[i].source, source))
             continue;
         mean_add(&timed, value, fmax(values[METRIC_DURATION_US], 0));
         mean_add(&plain, value, 1);
@@ -73,14 +64,15 @@ static double roof_of_source(const struct counter_table *counters, struct str so
     }
     if (!isnan(of_busiest))
         return of_busiest;
-    return can_plot(mean_of(&timed)) ? mean_of(&timed) : mean_of(&plain);
+    return roofline_can_plot(mean_of(&timed)) ? mean_of(&timed) : mean_of(&plain);
 }
 
 /* The first row of the longest kernel that has the roof, or NULL. */
 static const struct counter_row *row_with_roof(const struct counter_table *counters, enum roof roof)
 {
     for (size_t k = 0; k < counters->kernels.count; k++)
-        if (can_plot(counter_kernel_mean(&counters->kernels.items[k], METRIC_FIRST_ROOF + roof)))
+        if (roofline_can_plot(
+                counter_kernel_mean(&counters->kernels.items[k], METRIC_FIRST_ROOF + roof)))
             return counters->kernels.items[k].rows;
     return NULL;
 }
@@ -114,14 +106,15 @@ static bool take_typed_roofs(double *roofs, struct str list, struct error *err)
 {
     for (struct str item; str_split(&list, ',', &item);) {
         size_t sign = MIN(str_find(item, "="), item.len);
-        enum roof roof = find_roof(str_slice(item, 0, sign), ROOF_MATRIX + 1);
+        enum roof roof = roof_named(str_slice(item, 0, sign));
         double value;
-        if (roof > ROOF_MATRIX ||
+        if (roof == ROOF_COUNT ||
             !number_parse_double(str_trim(str_slice(item, sign + 1, item.len)), &value) ||
-            !can_plot(value))
+            !roofline_can_plot(value))
             return error_set(err,
                              "--roofs: \"%.*s\" is no roof; give lds, l1, l2, l3 or dram in "
-                             "GB/s, and f32, f64 or matrix in GFLOP/s, as dram=1600,f64=24000",
+                             "GB/s, and f32, f64, matrix or a precision such as bf16 in GFLOP/s, "
+                             "as dram=1600,f64=24000",
                              STR_BRIEF(item));
         roofs[roof] = value;
     }
@@ -140,10 +133,9 @@ static bool take_given_roofs(double *roofs, const struct cli_list *given, struct
     return true;
 }
 
-static void warn_of_other_machine(const struct roofline *roofline, const struct counter_row *chosen,
-                                  struct error *err)
+static void warn_of_other_machine(const struct counter_table *counters,
+                                  const struct counter_row *chosen, struct error *err)
 {
-    const struct counter_table *counters = &roofline->counters;
     double own = roof_of_source(counters, chosen->source, ROOF_DRAM);
     for (size_t k = 0; k < counters->kernels.count; k++) {
         const struct counter_row *row = counters->kernels.items[k].rows;
@@ -223,18 +215,23 @@ static void add_points(struct roofline *roofline, const struct counter_kernel *k
     }
     for (enum roof level = 0; level <= ROOF_DRAM; level++) {
         struct roofline_point point = points[level];
-        point.kernel = kernel;
+        point.kernel = roofline->kernels.count;
         point.level = level;
         point.intensity = point.bytes > 0 ? point.flops / point.bytes : NAN;
         point.gflops = point.calls > 0 ? point.flops / point.total_us / 1000 : NAN;
         point.ceiling_gflops = kernel_ceiling(roofline, kernel);
-        if (can_plot(point.intensity) && can_plot(point.gflops))
+        if (roofline_can_plot(point.intensity) && roofline_can_plot(point.gflops))
             ARRAY_PUSH(&roofline->points, point);
     }
+    ARRAY_PUSH(
+        &roofline->kernels,
+        (struct roofline_kernel){.name = intern_keep(&roofline->texts, kernel->rows->kernel_name),
+                                 .source = intern_keep(&roofline->texts, kernel->rows->source),
+                                 .is_cpu_loop = str_is(kernel->rows->arch, "cpu")});
 }
 
-static void note_left_out(const struct roofline *roofline, struct left_out left_out,
-                          struct error *err)
+static void note_left_out(const struct roofline *roofline, size_t row_count,
+                          struct left_out left_out, struct error *err)
 {
     const struct {
         size_t count;
@@ -250,69 +247,97 @@ static void note_left_out(const struct roofline *roofline, struct left_out left_
             strbuf_printf(&text, "%s%s no %s", text.len ? ", " : "",
                           human_count((double)causes[i].count, "has", "have").text, causes[i].lack);
     if (text.len > 0)
-        error_note(err, "%s: rows without a point: of %s, %s", roofline->counters.name.ptr,
-                   human_number((double)roofline->counters.rows.count, 0, false).text, text.ptr);
+        error_note(err, "%s: rows without a point: of %s, %s", roofline->name.ptr,
+                   human_number((double)row_count, 0, false).text, text.ptr);
     strbuf_free(&text);
 }
 
-/* Returns whether any roof is left. */
-static bool drop_unchosen_roofs(struct roofline *roofline, const bool *is_chosen)
+static void drop_unchosen_roofs(struct roofline *roofline, const bool *is_chosen)
 {
-    bool any = false;
-    for (enum roof roof = 0; roof <= ROOF_MATRIX; roof++) {
+    for (enum roof roof = 0; roof < ROOF_COUNT; roof++)
         if (roof <= ROOF_DRAM ? !is_chosen[roof]
                               : roofline->precision && roof != ceiling_of(roofline->precision))
             roofline->roofs[roof] = NAN;
-        any |= !isnan(roofline->roofs[roof]);
-    }
-    return any;
+}
+
+static void add_counters(struct roofline *roofline, const struct counter_table *counters,
+                         const bool *is_chosen, struct error *err)
+{
+    const struct counter_row *machine = take_roofs(roofline->roofs, counters);
+    if (machine)
+        warn_of_other_machine(counters, machine, err);
+    roofline->basis = machine ? machine->roof_basis : ROOFS_UNKNOWN;
+    roofline->arch =
+        intern_keep(&roofline->texts, (machine ? machine : counters->kernels.items->rows)->arch);
+    if (counters->source_count == 1)
+        roofline->source = intern_keep(&roofline->texts, counters->rows.items->source);
+    drop_unchosen_roofs(roofline, is_chosen);
+
+    struct left_out left_out = {0};
+    for (size_t k = 0; k < counters->kernels.count; k++)
+        add_points(roofline, &counters->kernels.items[k], is_chosen, &left_out);
+    note_left_out(roofline, counters->rows.count, left_out, err);
+}
+
+/* Closes the table. */
+static bool load_table(struct roofline *roofline, struct table *table, const bool *is_chosen,
+                       struct error *err)
+{
+    roofline->name = intern_keep(&roofline->texts, str_of(table_name(table)));
+    roofline->is_of_stats = table_kind(table) == TABLE_STATS;
+    if (roofline->is_of_stats && (roofline->precision || !is_chosen[ROOF_DRAM]))
+        table_fail(table, "a stats table has only the level dram, and a ceiling for each row; "
+                          "leave out --level and --precision");
+    if (roofline->is_of_stats)
+        return roofline_load_stats(roofline, table, err);
+    struct counter_table counters = {0};
+    bool ok = counter_table_load(&counters, table);
+    if (ok)
+        add_counters(roofline, &counters, is_chosen, err);
+    counter_table_free(&counters);
+    return ok;
 }
 
 bool roofline_read(struct roofline *roofline, const char *path,
                    const struct roofline_options *options, struct error *err)
 {
-    struct counter_table *counters = &roofline->counters;
-    bool is_chosen[LEVEL_COUNT];
+    bool is_chosen[LEVEL_COUNT], has_roofs = false;
     for (size_t roof = 0; roof < ROOF_COUNT; roof++)
         roofline->roofs[roof] = NAN;
     roofline->precision = options->precision;
     if (!parse_levels(&options->levels, is_chosen, err) ||
-        !take_given_roofs(roofline->roofs, &options->roofs, err) ||
-        !counter_table_read(counters, path, err))
+        !take_given_roofs(roofline->roofs, &options->roofs, err))
         return false;
+    struct table *table = table_open(path, TABLE_COUNTERS | TABLE_STATS, err);
+    if (!table || !load_table(roofline, table, is_chosen, err))
+        return false;
+    if (options->roofs.count > 0)
+        roofline->basis = ROOFS_UNKNOWN;
 
-    const struct counter_row *machine = take_roofs(roofline->roofs, counters);
-    if (machine)
-        warn_of_other_machine(roofline, machine, err);
-    roofline->basis = machine && options->roofs.count == 0 ? machine->roof_basis : ROOFS_UNKNOWN;
-    roofline->arch = (machine ? machine : counters->kernels.items->rows)->arch;
-    bool has_roofs = drop_unchosen_roofs(roofline, is_chosen);
-
-    struct left_out left_out = {0};
-    for (size_t k = 0; k < counters->kernels.count; k++)
-        add_points(roofline, &counters->kernels.items[k], is_chosen, &left_out);
-    note_left_out(roofline, left_out, err);
+    for (size_t roof = 0; roof < ROOF_COUNT; roof++)
+        has_roofs |= !isnan(roofline->roofs[roof]);
     if (!has_roofs && roofline->points.count == 0)
-        return error_negative(err,
-                              "%s: there is no point and no roof to draw; kerndiag says what "
-                              "to collect",
-                              counters->name.ptr);
+        return error_negative(err, "%s: there is no point and no roof to draw; %s",
+                              roofline->name.ptr,
+                              roofline->is_of_stats ? "seqwork(1) says what has flops and bytes"
+                                                    : "kerndiag says what to collect");
     if (!has_roofs)
-        error_note(err, "%s: no roof is known; give them as --roofs dram=1600,f64=24000",
-                   counters->name.ptr);
+        error_note(err, "%s: no roof is known; give them as --roofs dram=1600,%s",
+                   roofline->name.ptr, roofline->is_of_stats ? "bf16=180000" : "f64=24000");
     return true;
 }
 
 void roofline_free(struct roofline *roofline)
 {
-    counter_table_free(&roofline->counters);
+    free(roofline->kernels.items);
     free(roofline->points.items);
+    intern_free(&roofline->texts);
     *roofline = (struct roofline){0};
 }
 
 size_t roofline_next_kernel(const struct roofline *roofline, size_t point)
 {
-    const struct counter_kernel *kernel = roofline->points.items[point].kernel;
+    size_t kernel = roofline->points.items[point].kernel;
     while (point < roofline->points.count && roofline->points.items[point].kernel == kernel)
         point++;
     return point;
@@ -341,8 +366,8 @@ bool roofline_write_tsv(const struct roofline *roofline, FILE *out, struct error
         tsv_double(&tsv, roofline->roofs[point->level], 3);
         tsv_double(&tsv, point->ceiling_gflops, 3);
         tsv_double(&tsv, 100 * point->gflops / roofline_limit(roofline, point), 2);
-        tsv_text(&tsv, point->kernel->rows->source);
-        tsv_text(&tsv, point->kernel->rows->kernel_name);
+        tsv_text(&tsv, roofline->kernels.items[point->kernel].source);
+        tsv_text(&tsv, roofline->kernels.items[point->kernel].name);
         tsv_end_row(&tsv);
     }
     return tsv_finish(&tsv, err);

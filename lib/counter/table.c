@@ -220,8 +220,11 @@ static int compare_kernels(const void *left, const void *right)
 bool counter_table_read(struct counter_table *counters, const char *path, struct error *err)
 {
     struct table *table = table_open(path, TABLE_COUNTERS, err);
-    if (!table)
-        return false;
+    return table && counter_table_load(counters, table);
+}
+
+bool counter_table_load(struct counter_table *counters, struct table *table)
+{
     counters->name = intern_keep(&counters->texts, str_of(table_name(table)));
     struct columns columns = find_columns(table);
     while (table_next(table))

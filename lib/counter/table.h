@@ -3,6 +3,7 @@
 #define UPLIFTER_COUNTER_TABLE_H
 
 #include "base/intern.h"
+#include "table/reader.h"
 #include "table/writer.h"
 
 /* The columns that hold a measurement, in the table's order. */
@@ -83,6 +84,9 @@ struct counter_table {                    /* all zero is empty */
 /* Reads a counter table, of which only kernel_name is required; path "-" is standard input. The
  * caller frees the table either way. On failure, fills err and returns false. */
 bool counter_table_read(struct counter_table *counters, const char *path, struct error *err);
+
+/* The same from a table that is open, which it closes. */
+bool counter_table_load(struct counter_table *counters, struct table *table);
 
 void counter_table_free(struct counter_table *counters);
 

@@ -39,7 +39,7 @@ void plot_choose_axes(struct plot *plot)
     widen_to(&x, 2.2);
 
     /* With no ceiling to end at, each slope must pass through the plot. */
-    if (isnan(fmax(fmax(roofs[ROOF_F32], roofs[ROOF_F64]), roofs[ROOF_MATRIX])))
+    if (isnan(plot_highest_roof(roofs, ROOF_F32, ROOF_COUNT - 1)))
         for (size_t level = 0; level < LEVEL_COUNT; level++)
             include(&y, roofs[level] * pow(10, (x.low + x.high) / 2), 0.3, 0.3);
     widen_to(&y, 2);

@@ -38,16 +38,19 @@ static void add_cpu_name(struct strbuf *out, struct str name)
 
 plotted_kernels plotted_kernels_find(const struct roofline *roofline)
 {
-    struct error unused = {0}; /* the built-in rules cannot fail */
-    struct kernel_rules *rules = kernel_rules_load(NULL, &unused);
+    struct kernel_rules *rules =
+        kernel_rules_load(NULL, NULL); /* counter tables have no short names */
     plotted_kernels kernels = {0};
     for (size_t first = 0, end; first < roofline->points.count; first = end) {
         end = roofline_next_kernel(roofline, first);
         struct plotted_kernel kernel = {.points = &roofline->points.items[first],
                                         .point_count = end - first};
-        const struct counter_row *row = kernel.points->kernel->rows;
-        kernel_demangle(&kernel.full, row->kernel_name);
-        if (str_is(row->arch, "cpu"))
+        const struct roofline_kernel *about = &roofline->kernels.items[kernel.points->kernel];
+        kernel.source = about->source;
+        kernel_demangle(&kernel.full, about->name);
+        if (about->label.len > 0)
+            strbuf_add(&kernel.brief, about->label);
+        else if (about->is_cpu_loop)
             add_cpu_name(&kernel.brief, strbuf_str(&kernel.full));
         else
             kernel_short_name(&kernel.brief, rules, strbuf_str(&kernel.full));
@@ -143,7 +146,7 @@ void plotted_kernel_name(struct strbuf *out, const plotted_kernels *kernels, siz
     } else if (str_equal(full, strbuf_str(&namesake->full))) {
         add_shortened(out, strbuf_str(&own->brief), max_bytes - DIFFERENCE_BYTES);
         strbuf_add_cstr(out, " in ");
-        add_shortened(out, own->points->kernel->rows->source, DIFFERENCE_BYTES + 8);
+        add_shortened(out, own->source, DIFFERENCE_BYTES + 8);
     } else if (bare.len <= max_bytes &&
                !str_equal(bare, without_parameters(strbuf_str(&namesake->full)))) {
         strbuf_add(out, bare);

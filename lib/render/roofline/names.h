@@ -8,6 +8,7 @@
 struct plotted_kernel {
     const struct roofline_point *points;
     size_t point_count;
+    struct str source;
     struct strbuf full, brief; /* the demangled name, and the short one, which others may share */
 };
 

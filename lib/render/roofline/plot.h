@@ -50,6 +50,9 @@ struct box plot_label_box(struct str text);
 void plot_draw_roofs(struct plot *plot);
 void plot_label_roofs(struct plot *plot);
 
+/* NAN if none of them is known. */
+double plot_highest_roof(const double *roofs, enum roof first, enum roof last);
+
 /* "DRAM", "FP64". */
 const char *plot_roof_title(const struct plot *plot, enum roof roof);
 const char *plot_roof_colour(enum roof roof);

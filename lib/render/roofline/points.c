@@ -40,12 +40,12 @@ static void open_marker(struct strbuf *svg, enum roof level, struct spot at, dou
 
 static void add_tooltip(struct plot *plot, const struct roofline_point *point)
 {
-    const struct counter_row *row = point->kernel->rows;
+    const struct roofline_kernel *kernel = &plot->roofline->kernels.items[point->kernel];
     struct strbuf *svg = &plot->svg;
     strbuf_add_cstr(svg, "<title>");
-    escape_xml(svg, utf8_clip(row->kernel_name, MAX_TOOLTIP_NAME_BYTES));
+    escape_xml(svg, utf8_clip(kernel->name, MAX_TOOLTIP_NAME_BYTES));
     strbuf_printf(svg, "%s\n%s: %s FLOP/byte, %s",
-                  row->kernel_name.len > MAX_TOOLTIP_NAME_BYTES ? "…" : "",
+                  kernel->name.len > MAX_TOOLTIP_NAME_BYTES ? "…" : "",
                   plot_roof_title(plot, point->level), plot_number(point->intensity).text,
                   plot_rate(point->gflops, "FLOP").text);
     double limit = roofline_limit(plot->roofline, point);
@@ -54,9 +54,12 @@ static void add_tooltip(struct plot *plot, const struct roofline_point *point)
                       human_percent(100 * point->gflops / limit, false).text);
     strbuf_printf(svg, "\n%s in %s", human_time(1000 * point->total_us).text,
                   human_count((double)point->calls, "call", "calls").text);
-    if (plot->roofline->counters.source_count > 1) {
-        strbuf_add_char(svg, '\n');
-        escape_xml(svg, row->source);
+    struct str lines[] = {str_equal(kernel->source, plot->roofline->source) ? STR("")
+                                                                            : kernel->source,
+                          kernel->detail};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        strbuf_add_cstr(svg, lines[i].len > 0 ? "\n" : "");
+        escape_xml(svg, utf8_clip(lines[i], MAX_TOOLTIP_NAME_BYTES));
     }
     strbuf_add_cstr(svg, "</title>");
 }

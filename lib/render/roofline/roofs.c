@@ -10,8 +10,9 @@ enum { LABEL_STEP_PX = 8, COINCIDE_PX = 4 };
 
 const char *plot_roof_title(const struct plot *plot, enum roof roof)
 {
-    static const char *const titles[ROOF_COUNT] = {"LDS",  "L1",   "L2",   "L3",
-                                                   "DRAM", "FP32", "FP64", "Matrix"};
+    static const char *const titles[ROOF_COUNT] = {"LDS",  "L1",   "L2",     "L3",   "DRAM",
+                                                   "FP32", "FP64", "Matrix", "TF32", "FP16",
+                                                   "BF16", "FP8",  "INT8",   "FP4"};
     return roof == ROOF_LDS && str_starts(plot->roofline->arch, "sm") ? "Shared" : titles[roof];
 }
 
@@ -23,7 +24,7 @@ const char *plot_roof_colour(enum roof roof)
     return roof <= ROOF_DRAM ? colours[roof] : "#333";
 }
 
-static double highest(const double *roofs, enum roof first, enum roof last)
+double plot_highest_roof(const double *roofs, enum roof first, enum roof last)
 {
     double most = NAN;
     for (enum roof roof = first; roof <= last; roof++)
@@ -39,11 +40,12 @@ static bool find_ends(const struct plot *plot, enum roof roof, struct spot *from
     if (isnan(rate))
         return false;
     if (roof <= ROOF_DRAM) {
-        double top = fmin(highest(roofs, ROOF_F32, ROOF_MATRIX), pow(10, plot->y.high));
+        double top =
+            fmin(plot_highest_roof(roofs, ROOF_F32, ROOF_COUNT - 1), pow(10, plot->y.high));
         left = fmax(left, pow(10, plot->y.low) / rate);
         right = fmin(right, top / rate);
     } else {
-        left = fmax(left, rate / highest(roofs, ROOF_LDS, ROOF_DRAM));
+        left = fmax(left, rate / plot_highest_roof(roofs, ROOF_LDS, ROOF_DRAM));
     }
     *from = plot_spot(plot, left, roof <= ROOF_DRAM ? left * rate : rate);
     *to = plot_spot(plot, right, roof <= ROOF_DRAM ? right * rate : rate);
@@ -74,7 +76,7 @@ static bool lies_on_earlier(const struct plot *plot, enum roof roof)
 
 void plot_draw_roofs(struct plot *plot)
 {
-    for (enum roof roof = 0; roof <= ROOF_MATRIX; roof++) {
+    for (enum roof roof = 0; roof < ROOF_COUNT; roof++) {
         struct spot from, to;
         if (!find_ends(plot, roof, &from, &to))
             continue;
@@ -91,7 +93,7 @@ void plot_draw_roofs(struct plot *plot)
 /* Whether a neighbour lies so near on this side that a label there would seem to be its own. */
 static bool is_crowded(const struct plot *plot, enum roof roof, bool above)
 {
-    for (enum roof other = 0; other <= ROOF_MATRIX; other++) {
+    for (enum roof other = 0; other < ROOF_COUNT; other++) {
         double distance_px = rise_px(plot, roof, other) * (above ? 1 : -1);
         if (distance_px >= COINCIDE_PX && distance_px < 2 * LABEL_FONT_PX)
             return true;
@@ -133,7 +135,7 @@ static void add_roof_text(struct strbuf *text, const struct plot *plot, enum roo
     const char *unit = first <= ROOF_DRAM ? "B" : "FLOP";
     struct human rate = plot_rate(plot->roofline->roofs[first], unit);
     strbuf_add_cstr(text, plot_roof_title(plot, first));
-    for (enum roof other = first + 1; other <= ROOF_MATRIX; other++) {
+    for (enum roof other = first + 1; other < ROOF_COUNT; other++) {
         if (!coincide(plot, first, other))
             continue;
         struct human own_rate = plot_rate(plot->roofline->roofs[other], unit);
@@ -149,7 +151,7 @@ static void add_roof_text(struct strbuf *text, const struct plot *plot, enum roo
 void plot_label_roofs(struct plot *plot)
 {
     struct strbuf text = {0};
-    for (enum roof roof = 0; roof <= ROOF_MATRIX; roof++) {
+    for (enum roof roof = 0; roof < ROOF_COUNT; roof++) {
         struct spot from, to;
         if (!find_ends(plot, roof, &from, &to) || lies_on_earlier(plot, roof))
             continue;

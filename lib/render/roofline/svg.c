@@ -54,11 +54,11 @@ struct human plot_rate(double giga, const char *unit)
 
 static void add_default_title(struct strbuf *out, const struct roofline *roofline)
 {
-    struct str source = roofline->counters.rows.items->source;
+    struct str source = roofline->source;
     while (source.len > MAX_TITLE_SOURCE_BYTES && str_find(source, "/") < source.len - 1)
         source = str_slice(source, str_find(source, "/") + 1, source.len);
     strbuf_add_cstr(out, "Roofline");
-    if (roofline->counters.source_count == 1 && source.len > 0 && !str_is(source, "-"))
+    if (source.len > 0 && !str_is(source, "-"))
         strbuf_printf(out, " of %.*s", STR_ARG(utf8_clip(source, MAX_TITLE_SOURCE_BYTES)));
 }
 
@@ -72,7 +72,7 @@ static void draw_caption(struct plot *plot)
                                              [PRECISION_MATRIX] = "matrix flops"};
     const struct roofline *roofline = plot->roofline;
     const char *parts[] = {roofline->arch.ptr, precisions[roofline->precision],
-                           bases[roofline->basis]};
+                           roofline->is_of_stats ? "work from shapes" : bases[roofline->basis]};
     strbuf_printf(&plot->svg, "<text x=\"%d\" y=\"%d\" text-anchor=\"end\" fill=\"#555\">",
                   PLOT_RIGHT, PLOT_TOP - 12);
     const char *joint = "";
@@ -110,12 +110,23 @@ static void write_page(const struct plot *plot, const char *given_title, FILE *o
     strbuf_free(&escaped);
 }
 
-static void say_that_no_kernel_is_drawn(struct plot *plot)
+static void draw_remark(struct plot *plot, struct str text)
 {
-    struct str text = STR("No kernel has flops, bytes and a time to plot");
     struct box box = plot_label_box(text);
     box.centre = (struct spot){PLOT_RIGHT - 20 - box.width / 2, PLOT_BOTTOM - 24};
     plot_draw_label(plot, box, text, "#555");
+}
+
+/* Counters see the true traffic and arithmetic, but shapes do not. */
+static void explain_points_above_roofs(struct plot *plot)
+{
+    const struct roofline *roofline = plot->roofline;
+    for (size_t i = 0; i < roofline->points.count; i++)
+        if (roofline->points.items[i].gflops >
+            roofline_limit(roofline, &roofline->points.items[i])) {
+            draw_remark(plot, STR("Above a roof: data in cache, or an algorithm that saves flops"));
+            return;
+        }
 }
 
 void roofline_write_svg(const struct roofline *roofline, const char *title, FILE *out)
@@ -131,7 +142,9 @@ void roofline_write_svg(const struct roofline *roofline, const char *title, FILE
     plot_draw_points(&plot);
     plot_draw_legend(&plot);
     if (roofline->points.count == 0)
-        say_that_no_kernel_is_drawn(&plot);
+        draw_remark(&plot, STR("No kernel has flops, bytes and a time to plot"));
+    if (roofline->is_of_stats)
+        explain_points_above_roofs(&plot);
     plot_label_roofs(&plot);
     plot_label_kernels(&plot);
     write_page(&plot, title, out);
