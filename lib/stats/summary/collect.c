@@ -6,16 +6,6 @@
 
 static const int64_t most_ns = INT64_C(1) << 60; /* 36 years */
 
-/* The id of a struct, which is often the one guessed; NO_ID is no guess. */
-#define REMEMBER(set, guess, value) remember(set, guess, &(value), sizeof(value))
-
-static inline uint32_t remember(struct intern *set, uint32_t guess, const void *bytes, size_t size)
-{
-    if (guess != NO_ID && memcmp(intern_text(set, guess).ptr, bytes, size) == 0)
-        return guess;
-    return intern_add(set, (struct str){bytes, size});
-}
-
 struct kernel_facts summary_facts(struct summary *summary, uint32_t name)
 {
     while (summary->facts.count <= name)
@@ -50,16 +40,31 @@ void summary_find_activities(struct summary *summary)
     summary->activities = activities;
 }
 
-static inline uint32_t read_text(struct summary *summary, struct text_column *column)
+/* A launch mostly has the values of the one before it, or of the last at its place, and comparing
+ * costs less than hashing. On a trace of replayed decode steps, that saves a tenth of the CPU time
+ * of trace2seq | seqcycles | cyclestats. A guess of NO_ID is none. */
+static inline uint32_t intern_likely(struct intern *set, uint32_t guess, struct str text)
 {
-    if (column->column < 0)
+    return guess != NO_ID && str_equal(intern_text(set, guess), text) ? guess
+                                                                      : intern_add(set, text);
+}
+
+#define INTERN_LIKELY(set, guess, value) \
+    intern_likely(set, guess, (struct str){(const char *)&(value), sizeof(value)})
+
+static inline uint32_t read_text(struct summary *summary, int column, uint32_t guess)
+{
+    if (column < 0)
         return TEXT_NA;
-    struct str text = table_text(summary->table, column->column);
-    if (str_is(text, "NA"))
-        return TEXT_NA;
-    if (!str_equal(text, intern_text(&summary->texts, column->last)))
-        column->last = intern_add(&summary->texts, text);
-    return column->last;
+    struct str text = table_text(summary->table, column);
+    return str_is(text, "NA") ? TEXT_NA : intern_likely(&summary->texts, guess, text);
+}
+
+/* Returns whether the cell is another text than *id was. */
+static inline bool update_text(struct summary *summary, int column, uint32_t *id)
+{
+    uint32_t before = *id;
+    return column >= 0 && (*id = read_text(summary, column, before)) != before;
 }
 
 static int64_t refuse_label(struct summary *summary, int column)
@@ -78,24 +83,19 @@ static inline int64_t read_label(struct summary *summary, int column, bool is_re
     return is_sound ? value : refuse_label(summary, column);
 }
 
-static void read_repetition(struct summary *summary, struct sample *sample)
+static struct repetition read_repetition(struct summary *summary)
 {
-    struct repetition in = {summary->last_whereabouts.device, 0, NA, NA, NA};
+    struct repetition in = {0, 0, NA, NA, NA};
     if (summary->cycle >= 0 && (in.cycle = read_label(summary, summary->cycle, true)) != 0) {
         in.rep = read_label(summary, summary->rep, false);
         in.parent = read_label(summary, summary->parent, false);
         in.parent_rep = read_label(summary, summary->parent_rep, false);
     }
-    struct repetition *last = &summary->last_repetition;
-    if (sample->repetition != NO_ID && in.rep == last->rep && in.cycle == last->cycle &&
-        in.device == last->device && in.parent == last->parent && in.parent_rep == last->parent_rep)
-        return;
-    *last = in;
-    sample->repetition = REMEMBER(&summary->repetitions, NO_ID, *last);
+    return in;
 }
 
-/* The launch last seen at a place, or outside cycles; all NO_ID before the first. */
-static struct like *last_at(struct summary *summary, int64_t cycle, int64_t index)
+/* The last launch at a place, or outside cycles. */
+static struct recent_launch *last_at(struct summary *summary, int64_t cycle, int64_t index)
 {
     uint32_t id =
         idmap_number(&summary->place_ids, idmap_pair((uint32_t)cycle, (uint32_t)(index + 1)));
@@ -107,38 +107,31 @@ static struct like *last_at(struct summary *summary, int64_t cycle, int64_t inde
             ARRAY_PUSH(&summary->places, 0);
         summary->places.items[number]++;
     }
-    ARRAY_PUSH(&summary->last_at, (struct like){.context = NO_ID, .group = NO_ID});
+    ARRAY_PUSH(&summary->last_at, (struct recent_launch){.context_id = NO_ID, .group = NO_ID});
     return &summary->last_at.items[id];
 }
 
-/* A place has one name, and mostly one operator, so those need comparing and no hashing. Returns
- * whether the context differs from the place's last. */
-static bool read_context(struct summary *summary, struct like *last)
+/* Returns whether the context differs from that of the place's last launch. */
+static bool read_context(struct summary *summary, struct recent_launch *last)
 {
-    const struct context *where = &summary->last_whereabouts;
-    struct context *facts = &last->facts;
-    bool differs = last->context == NO_ID || where->device != facts->device ||
-                   where->texts[CONTEXT_GPU] != facts->texts[CONTEXT_GPU];
-    for (int i = CONTEXT_NAME; i < CONTEXT_COLUMNS; i++) {
-        if (summary->context[i].column < 0)
-            continue;
-        summary->context[i].last = facts->texts[i];
-        uint32_t text = read_text(summary, &summary->context[i]);
-        differs |= text != facts->texts[i];
-        facts->texts[i] = text;
+    struct context *context = &last->context;
+    struct device *device = &last->device;
+    bool differs = last->context_id == NO_ID;
+    differs |= update_text(summary, summary->trace, &device->trace);
+    differs |= update_text(summary, summary->device, &device->number);
+    for (int i = 0; i < CONTEXT_COLUMNS; i++)
+        differs |= update_text(summary, summary->context[i], &context->texts[i]);
+    if (differs) {
+        device->rank = context->texts[CONTEXT_RANK];
+        context->device = INTERN_STRUCT(&summary->devices, *device);
+        last->context_id = INTERN_STRUCT(&summary->contexts, *context);
     }
-    if (!differs)
-        return false;
-    facts->device = where->device;
-    facts->texts[CONTEXT_RANK] = where->texts[CONTEXT_RANK];
-    facts->texts[CONTEXT_GPU] = where->texts[CONTEXT_GPU];
-    last->context = REMEMBER(&summary->contexts, NO_ID, *facts);
-    return true;
+    return differs;
 }
 
-static uint32_t read_key(struct summary *summary, struct text_column *key, uint32_t name)
+static uint32_t read_key(struct summary *summary, int column, uint32_t name)
 {
-    switch (key->column) {
+    switch (column) {
     case KEY_IS_FAMILY:
         return summary_facts(summary, name).family;
     case KEY_IS_SHORT_NAME:
@@ -146,40 +139,27 @@ static uint32_t read_key(struct summary *summary, struct text_column *key, uint3
     case KEY_IS_NO_CYCLE:
         return intern_add(&summary->texts, STR("0"));
     default:
-        return read_text(summary, key);
+        return read_text(summary, column, NO_ID);
     }
 }
 
 /* Labelled tables joined by cat give one number to different cycles, which shows as a place with
  * two groups. */
-static uint32_t read_group(struct summary *summary, int64_t cycle, int64_t index, uint32_t name,
-                           uint32_t guess)
+static void read_group(struct summary *summary, int64_t cycle, int64_t index,
+                       struct recent_launch *last)
 {
+    uint32_t name = last->context.texts[CONTEXT_NAME], before = last->group;
     struct group group = {{0}};
     if (summary->layout.by_place)
         group = (struct group){{(uint32_t)cycle, (uint32_t)index, name}};
     for (size_t i = 0; !summary->layout.by_place && i < summary->layout.key_count; i++)
-        group.keys[i] = read_key(summary, &summary->keys[i], name);
-    uint32_t id = REMEMBER(&summary->groups, guess, group);
-    if (summary->layout.by_place && cycle && guess != NO_ID && id != guess)
+        group.keys[i] = read_key(summary, summary->keys[i], name);
+    last->group = INTERN_STRUCT(&summary->groups, group);
+    if (summary->layout.by_place && cycle && before != NO_ID && last->group != before)
         table_fail(summary->table,
                    "cycle %" PRId64 " has a second kernel at index %" PRId64
                    "; join launch tables before seqcycles, not after it",
                    cycle, index);
-    return id;
-}
-
-/* Sets the sample's step, and last_whereabouts. */
-static void read_whereabouts(struct summary *summary, struct sample *sample)
-{
-    struct context *last = &summary->last_whereabouts;
-    last->texts[CONTEXT_RANK] = read_text(summary, &summary->context[CONTEXT_RANK]);
-    last->texts[CONTEXT_GPU] = read_text(summary, &summary->context[CONTEXT_GPU]);
-    struct device device = {read_text(summary, &summary->trace), last->texts[CONTEXT_RANK],
-                            read_text(summary, &summary->device)};
-    last->device = REMEMBER(&summary->devices, last->device, device);
-    struct step step = {last->device, read_text(summary, &summary->step)};
-    sample->step = step.number == TEXT_NA ? NO_ID : REMEMBER(&summary->steps, sample->step, step);
 }
 
 static void read_wait(struct summary *summary)
@@ -191,7 +171,8 @@ static void read_wait(struct summary *summary)
                    "gap_us is \"%.*s\", which is no duration; mend or drop this row",
                    STR_BRIEF(table_text(summary->table, summary->gap)));
     if (str_is(cause, "host"))
-        wait = (struct launch_wait){wait.gap_ns, read_text(summary, &summary->host), WAIT_HOST};
+        wait =
+            (struct launch_wait){wait.gap_ns, read_text(summary, summary->host, NO_ID), WAIT_HOST};
     else if (str_is(cause, "queued"))
         wait.cause = WAIT_QUEUED;
     ARRAY_PUSH(&summary->waits, wait);
@@ -204,7 +185,7 @@ static double read_amount(struct summary *summary, int column)
 }
 
 /* As in seqwork, a copy is a call of its own, and so is a launch without an op_id. */
-static void read_work(struct summary *summary, const struct sample *sample)
+static void read_work(struct summary *summary, const struct sample *sample, uint32_t trace)
 {
     struct str kind = table_text(summary->table, summary->kind);
     int64_t op_id = str_is(kind, "kernel") || str_is(kind, "NA")
@@ -212,7 +193,7 @@ static void read_work(struct summary *summary, const struct sample *sample)
                         : NA;
     uint32_t next = (uint32_t)summary->call_times_ns.count, call = next;
     if (op_id >= 0 && op_id <= UINT32_MAX) {
-        uint64_t key = idmap_pair(read_text(summary, &summary->trace), (uint32_t)op_id);
+        uint64_t key = idmap_pair(trace, (uint32_t)op_id);
         if ((call = idmap_get(&summary->call_ids, key)) == NO_ID)
             idmap_put(&summary->call_ids, key, call = next);
     }
@@ -249,44 +230,38 @@ static void read_times(struct summary *summary, struct sample *sample)
         summary->total_ns += sample->duration_ns;
 }
 
-/* The sample after the last, with the step and the repetition of that one. */
-static struct sample *start_sample(struct summary *summary)
-{
-    size_t count = summary->samples.count;
-    if (count == summary->samples.capacity)
-        ARRAY_RESERVE(&summary->samples, count + 1);
-    struct sample *sample = &summary->samples.items[count];
-    *sample = (struct sample){.step = count ? sample[-1].step : NO_ID,
-                              .repetition = count ? sample[-1].repetition : NO_ID,
-                              .row = count & INT32_MAX};
-    return sample;
-}
-
 void summary_add(struct summary *summary)
 {
     if (summary->samples.count == INT32_MAX) {
         table_fail(summary->table, "more than 2^31 launches; summarise parts, and use cycmerge");
         return;
     }
-    struct sample *sample = start_sample(summary);
-    read_times(summary, sample);
-    sample->dispatch = table_int(summary->table, summary->dispatch);
-    sample->range = read_text(summary, &summary->range);
-    if (table_may_have_changed(summary->table, &summary->whereabouts))
-        read_whereabouts(summary, sample);
-    read_repetition(summary, sample);
+    size_t count = summary->samples.count;
+    struct sample sample = count ? summary->samples.items[count - 1]
+                                 : (struct sample){.step = NO_ID, .repetition = NO_ID};
+    sample.row = count & INT32_MAX;
+    read_times(summary, &sample);
+    sample.dispatch = table_int(summary->table, summary->dispatch);
+    sample.range = read_text(summary, summary->range, sample.range);
+
+    struct repetition in = read_repetition(summary);
+    int64_t index =
+        in.cycle && summary->index >= 0 ? read_label(summary, summary->index, true) : -1;
+    struct recent_launch *last = last_at(summary, in.cycle, index);
+    if (read_context(summary, last) || !summary->layout.by_place)
+        read_group(summary, in.cycle, index, last);
+    sample.context = last->context_id;
+    sample.group = last->group;
+    in.device = last->context.device;
+    sample.repetition = INTERN_LIKELY(&summary->repetitions, sample.repetition, in);
+    update_text(summary, summary->step, &summary->last_step);
+    struct step step = {last->context.device, summary->last_step};
+    sample.step =
+        step.number == TEXT_NA ? NO_ID : INTERN_LIKELY(&summary->steps, sample.step, step);
+
     if (summary->layout.extras & STATS_WAITS)
         read_wait(summary);
     if (summary->layout.extras & STATS_WORK)
-        read_work(summary, sample);
-
-    int64_t cycle = summary->last_repetition.cycle;
-    int64_t index = cycle && summary->index >= 0 ? read_label(summary, summary->index, true) : -1;
-    struct like *last = last_at(summary, cycle, index);
-    if (read_context(summary, last) || !summary->layout.by_place)
-        last->group =
-            read_group(summary, cycle, index, last->facts.texts[CONTEXT_NAME], last->group);
-    sample->context = last->context;
-    sample->group = last->group;
-    summary->samples.count++;
+        read_work(summary, &sample, last->device.trace);
+    ARRAY_PUSH(&summary->samples, sample);
 }

@@ -18,7 +18,7 @@ struct sample { /* a launch */
 /* The columns that a launch shares with many others. To add one, add its name to the table in
  * summary.c; a stats column of that name then gets the commonest value of a row's launches. */
 enum context_column {
-    CONTEXT_RANK, /* these two change only with the device */
+    CONTEXT_RANK,
     CONTEXT_GPU,
     CONTEXT_NAME,
     CONTEXT_OP,
@@ -72,19 +72,14 @@ struct group {                     /* a row to be */
     uint32_t keys[STATS_MAX_KEYS]; /* texts; by place, the cycle, the index and the name */
 };
 
-struct like { /* what the next launch at a place will most likely have */
-    uint32_t context, group;
-    struct context facts; /* of that context */
+struct recent_launch { /* the last at a place; its ids are NO_ID before the first */
+    uint32_t context_id, group;
+    struct context context;
+    struct device device;
 };
 
 struct kernel_facts { /* texts, and NO_ID until asked for */
     uint32_t family, short_name;
-};
-
-/* A column whose cell is often that of the row before. */
-struct text_column {
-    int column;
-    uint32_t last;
 };
 
 enum { TEXT_NA = 0 };
@@ -103,19 +98,17 @@ struct summary {
 
     int cycle, rep, index, parent, parent_rep, dispatch, start, duration; /* columns */
     int gap, wait, kind, op_id, flops, bytes, group_size;
-    struct text_column trace, device, step, range, host, context[CONTEXT_COLUMNS];
+    int trace, device, step, range, host, context[CONTEXT_COLUMNS];
     int context_fields[CONTEXT_COLUMNS]; /* each one's stats field, or -1 */
-    struct text_column keys[STATS_MAX_KEYS];
+    int keys[STATS_MAX_KEYS];
 
     struct intern texts;                                         /* TEXT_NA is the empty one */
     ARRAY(struct kernel_facts) facts;                            /* by the name's text */
     struct intern devices, steps, contexts, repetitions, groups; /* of structs, as bytes */
-    struct table_watch whereabouts;
-    struct context last_whereabouts; /* the device, the rank and the gpu */
-    struct repetition last_repetition;
-    struct idmap place_ids;     /* by cycle and index */
-    ARRAY(struct like) last_at; /* by place */
-    ARRAY(uint32_t) places;     /* how many each cycle has, by its number in `cycles` */
+    uint32_t last_step;                                          /* a text */
+    struct idmap place_ids;                                      /* by cycle and index */
+    ARRAY(struct recent_launch) last_at;                         /* by place */
+    ARRAY(uint32_t) places; /* how many each cycle has, by its number in `cycles` */
     struct idmap cycles;
 
     ARRAY(struct sample) samples;

@@ -70,7 +70,7 @@ static bool find_call(const struct summary *summary, uint32_t member, struct tim
     *call = (struct timed_call){
         work->flops,      work->bytes,    (double)summary->call_times_ns.items[work->call],
         work->group_size, ARITHMETIC_F32, context.texts[CONTEXT_COLLECTIVE]};
-    if (summary->context[CONTEXT_PRECISION].column >= 0)
+    if (summary->context[CONTEXT_PRECISION] >= 0)
         call->arithmetic =
             arithmetic_named(intern_text(&summary->texts, context.texts[CONTEXT_PRECISION]));
     return true;

@@ -20,11 +20,6 @@ static const struct {
     [CONTEXT_COLLECTIVE] = {"collective", STATS_WORK},
 };
 
-static struct text_column text_column(const struct table *table, const char *name)
-{
-    return (struct text_column){table_find(table, name), TEXT_NA};
-}
-
 static bool refuse_key(struct summary *summary, const char *name)
 {
     struct strbuf known = {0};
@@ -39,14 +34,14 @@ static bool refuse_key(struct summary *summary, const char *name)
     return false;
 }
 
-static bool find_key(struct summary *summary, struct str name, struct text_column *key)
+static bool find_key(struct summary *summary, struct str name, int *key)
 {
-    *key = text_column(summary->table, name.ptr);
+    *key = table_find(summary->table, name.ptr);
     if (str_is(name, "family") || str_is(name, "short_name"))
-        key->column = str_is(name, "family") ? KEY_IS_FAMILY : KEY_IS_SHORT_NAME;
-    else if (key->column < 0 && str_is(name, "cycle"))
-        key->column = KEY_IS_NO_CYCLE;
-    return key->column != -1 || refuse_key(summary, name.ptr);
+        *key = str_is(name, "family") ? KEY_IS_FAMILY : KEY_IS_SHORT_NAME;
+    else if (*key < 0 && str_is(name, "cycle"))
+        *key = KEY_IS_NO_CYCLE;
+    return *key != -1 || refuse_key(summary, name.ptr);
 }
 
 static bool find_keys(struct summary *summary, const char *by)
@@ -92,10 +87,10 @@ static void find_columns(struct summary *summary, struct table *table)
     summary->parent_rep = table_find(table, "parent_rep");
     summary->dispatch = table_find(table, "dispatch");
     summary->start = table_find(table, "start_us");
-    summary->trace = text_column(table, "trace");
-    summary->device = text_column(table, "device");
-    summary->step = text_column(table, "step");
-    summary->range = text_column(table, "range");
+    summary->trace = table_find(table, "trace");
+    summary->device = table_find(table, "device");
+    summary->step = table_find(table, "step");
+    summary->range = table_find(table, "range");
     summary->gap = table_find(table, "gap_us");
     summary->wait = table_find(table, "wait");
     summary->kind = table_find(table, "kind");
@@ -103,17 +98,13 @@ static void find_columns(struct summary *summary, struct table *table)
     summary->flops = table_find(table, "flops");
     summary->bytes = table_find(table, "bytes");
     summary->group_size = table_find(table, "group_size");
-    summary->host = text_column(table, "host");
+    summary->host = table_find(table, "host");
     for (int i = 0; i < CONTEXT_COLUMNS; i++) {
-        summary->context[i] = text_column(table, context_columns[i].name);
+        summary->context[i] = table_find(table, context_columns[i].name);
         if (context_columns[i].extra & ~summary->layout.extras)
-            summary->context[i].column = -1;
+            summary->context[i] = -1;
         summary->context_fields[i] = stats_field_named(str_of(context_columns[i].name));
     }
-    const int whereabouts[] = {summary->trace.column, summary->context[CONTEXT_RANK].column,
-                               summary->context[CONTEXT_GPU].column, summary->device.column,
-                               summary->step.column};
-    summary->whereabouts = table_watch(whereabouts, COUNT_OF(whereabouts));
     if (summary->skip_reps && summary->rep < 0)
         table_fail(table, "--skip needs the column rep; pass the table through seqcycles first");
 }
@@ -122,7 +113,6 @@ static void summary_free(struct summary *summary)
 {
     kernel_rules_free(summary->rules);
     intern_free(&summary->texts);
-    strbuf_free(&summary->whereabouts.last);
     intern_free(&summary->devices);
     intern_free(&summary->contexts);
     intern_free(&summary->repetitions);
@@ -149,7 +139,6 @@ struct summary *summary_start(struct table *table, const struct summary_options 
 {
     struct summary *summary = NEW(struct summary, 1);
     *summary = (struct summary){.table = table, .err = err, .skip_reps = options->skip_reps};
-    summary->last_whereabouts.device = NO_ID;
     summary->has_given_limits = options->roofs;
     intern_add(&summary->texts, STR(""));
     summary->rules = kernel_rules_load(options->rules, err);
@@ -205,7 +194,7 @@ bool summary_finish(struct summary *summary, struct stats_table *stats)
             put_in_order(summary);
         if (summary->skip_reps)
             summary_skip(summary);
-        if (summary->context[CONTEXT_COLLECTIVE].column >= 0 && summary->layout.by_place)
+        if (summary->context[CONTEXT_COLLECTIVE] >= 0 && summary->layout.by_place)
             summary_part_collectives(summary);
         summary_make_rows(summary, stats);
         if (stats->rows.count == 0)
