@@ -23,9 +23,11 @@ rates() {
 
 @test "a rate past its limit says why, and is never more than all of it" {
     rates '0|400|8e9|1e6|f32|unnamed' '1|200|8e9|1e6|tf32|named' '2|100|1|300e6|none|cached' \
-        '3|50|10e9|1e6|bf16|winograd' | pick precision gb_s pct_of_limit limit_note headroom_us | same \
+        '3|50|10e9|1e6|bf16|winograd' '4|40|1|2e9|none|expanded' |
+        pick precision gb_s pct_of_limit limit_note headroom_us | same \
         'tf32|2.500|25.00|tf32_assumed|300.000' 'tf32|5.000|50.00|tf32|100.000' \
-        'none|3000.000|100.00|cache|0.000' 'bf16|20.000|100.00|above_peak|0.000'
+        'none|3000.000|100.00|cache|0.000' 'bf16|20.000|100.00|above_peak|0.000' \
+        'none|50000.000|100.00|above_peak|0.000'
 }
 
 @test "work that is partly unknown has rates and no bound, and a link has no limit" {
@@ -50,7 +52,7 @@ limits() {
 @test "an unknown GPU has rates and a hint, and bad roofs are refused" {
     run -0 --separate-stderr limits 'NVIDIA A100-SXM4-40GB MIG 1g.5gb'
     [ "$output" = 'NA|NA|NA' ]
-    said 'give them as --roofs'
+    said 'give the limits as --roofs'
     local roofs
     for roofs in H900 dram=0 dram=fast l2=5 ''; do
         run -2 --separate-stderr cyclestats --roofs "$roofs" < <(tsv "$HEADER" '0|1|1|1|f32|k')

@@ -167,3 +167,36 @@ END
     pick flops_f64 dram_bytes kernel_name <out/counters.tsv | sed -n 1p | same '64000|192000|radius 1'
     labels <out/roofline.svg | cut -d' ' -f3- | sed -n 1,3p | same 'L1: 20.0 GB/s' 'DRAM: 40.0 GB/s' 'FP64: 6.00 GFLOP/s'
 }
+
+# The H100's roofs are 3,350 GB/s, and 989 TFLOP/s for bf16.
+stats_with_work() {
+    tsv 'cycle|index|gpu|op|op_id|duration_us|flops|bytes|precision|kernel_name' \
+        '1|0|NVIDIA H100 80GB HBM3|aten::mm|0|150|98.9e9|98.9e6|bf16|gemm' \
+        '1|1|NVIDIA H100 80GB HBM3|aten::mm|0|50|0|0|bf16|reduce' \
+        '1|2|NVIDIA H100 80GB HBM3|a<b&c|1|1|1e6|6.7e6|none|add' \
+        '1|3|NVIDIA H100 80GB HBM3|NA|NA|49|NA|NA|NA|unknown' | cyclestats
+}
+
+@test "a stats table has a point for each row with work, under the roofs that judged it" {
+    run -0 --separate-stderr roofline-svg --tsv < <(stats_with_work)
+    pick total_us flops_per_byte gflops roof_gbs ceiling_gflops pct_of_roof source <<<"$output" |
+        same '200.000|1000.000000|494500.000000|3350.000|989000.000|50.00|1:0' \
+            '1.000|0.149254|1000.000000|3350.000|NA|200.00|1:2'
+    said '20% of the time has no point'
+    stats_with_work | roofline-svg --tsv --roofs bf16=494500 | pick pct_of_roof | same 100.00 200.00
+}
+
+@test "a stats table's points are named by operator and place, and one above a roof is explained" {
+    stats_with_work | roofline-svg >plot.svg
+    grep -q '>mm at 1:0<' plot.svg
+    grep -q '>a&lt;b&amp;c at 1:2<' plot.svg
+    grep -q '>BF16: 989 TFLOP/s<' plot.svg
+    grep -q '>Above a roof: data in cache' plot.svg
+}
+
+@test "a stats table without work, or with a level that it lacks, is refused with the way out" {
+    run -2 --separate-stderr roofline-svg < <(tsv 'duration_us|kernel_name' '1|k' | cyclestats)
+    said 'trace2seq --args | seqwork'
+    run -2 --separate-stderr roofline-svg --level l2 < <(stats_with_work)
+    said 'leave out --level'
+}

@@ -80,6 +80,8 @@ flash() {
         ';;;0.;True' | same "$((full / 2))|$bytes|bf16"
     call flash_attn::_flash_attn_backward '[[2,10,6,8],[2,10,6,8],[2,10,2,8],[2,10,2,8],[],[],[],[],[],[],[],[]]' \
         'h;h;h;h;;;;;;s;s;s' ';;;;;;;;;0.;0.1;False' | same "$((full * 5 / 2))|$((2 * bytes))|bf16"
+    call aten::_efficient_attention_forward '[[2,10,6,8],[2,10,2,8],[2,10,2,8],[],[],[],[],[],[],[],[],[],[]]' \
+        'h;h;h;;;;;s;s;s;;;' ';;;;;;;0.;0;True;;;' | same "$full|$bytes|bf16"
     flash '[2,10,6,8]' '[2,10,2,8]' '' | same "NA|$bytes|bf16"
 }
 
@@ -105,6 +107,7 @@ flash() {
     call aten::mul '[[100],[]]' 'h;double' | same "100|$((200 + 8 + 200))|none"
     call aten::mul '[[100],[]]' 'l;double' | same "100|$((800 + 8 + 400))|none"
     call aten::div '[[100],[100]]' 'l;l' | same "100|$((1600 + 400))|none"
+    call aten::div '[[100],[100],[]]' 'l;l;' | same '100|2400|none'
     call aten::eq '[[100],[]]' 'f;s' | same '100|500|none'
     call aten::where '[[100],[100],[100]]' 'bool;h;h' | same '100|700|none'
     call aten::abs '[[100],[0]]' 'f;f' | same '100|800|none'
@@ -117,6 +120,7 @@ flash() {
     call aten::mean '[[3,4,5],[],[],[]]' 'h;L;s;s' ';[1];False;6' | same "60|$((120 + 4 * 15))|none"
     call aten::max '[[3,4,5],[],[]]' 'f;s;s' ';1;False' | same "60|$((240 + 12 * 15))|none"
     call aten::sum '[[3,4,5],[],[],[]]' 'f;GenericList;Bool;' | same '60|NA|none'
+    call aten::sum '[[3,4,5],[],[],[]]' 'f;;s;' | same '60|NA|none'
     call aten::topk '[[3,10],[],[]]' 'f;s;s' ';2;-1' | same "30|$((120 + 12 * 6))|none"
     call aten::max_pool2d_with_indices '[[1,2,8,8],[],[],[],[],[]]' 'f;L;L;L;L;s' \
         ';[3, 3];[2, 2];[1, 1];[1, 1];False' | same "128|$((512 + 12 * 32))|none"
@@ -192,7 +196,7 @@ flash() {
     seqwork in.tsv >once.tsv
     cut -f 1-15,21 once.tsv | cmp - in.tsv
     seqwork once.tsv | cmp - once.tsv
-    seqcycles once.tsv | seqwork | head -n 1 | grep -c 'group_size.kernel_name$' | same 1
+    seqcycles once.tsv | seqwork | sed -n 1p | grep -c 'group_size.kernel_name$' | same 1
 }
 
 @test "input without the columns of --args gives NA and one hint" {

@@ -7,9 +7,13 @@
 #include "counter/roofline.h"
 #include "stats/table.h"
 
+/* Calls on a handful of numbers would stretch the axes by many powers of ten, so they are drawn
+ * only if they take a share of the time. */
 static bool has_point(const struct stats_row *row)
 {
-    return row->calls > 0 && row->call_total_ns > 0 && row->flops > 0 && row->bytes > 0;
+    enum { LEAST_FLOPS = 100000, LEAST_PCT_OF_TIME = 1 };
+    return row->calls > 0 && row->call_total_ns > 0 && row->flops > 0 && row->bytes > 0 &&
+           (row->flops >= LEAST_FLOPS || !(row->pct_of_trace < LEAST_PCT_OF_TIME));
 }
 
 static int by_falling_time(const void *left, const void *right)
@@ -127,8 +131,9 @@ static void add_rows(struct roofline *roofline, const struct stats_table *stats,
                    "by itself",
                    roofline->name.ptr);
     if (drawn.count > 0 && drawn_ns < 0.995 * all_ns)
-        error_note(err, "%s: %s of the time has no point, for want of flops or bytes",
-                   roofline->name.ptr, human_percent(100 * (1 - drawn_ns / all_ns), false).text);
+        error_note(
+            err, "%s: %s of the time has no point: its flops or bytes are unknown, or next to none",
+            roofline->name.ptr, human_percent(100 * (1 - drawn_ns / all_ns), false).text);
     free(drawn.items);
 }
 

@@ -1,14 +1,16 @@
 /* The figures are the makers' peaks without sparsity, for one device as the driver shows it, which
  * is half an MI250. No kernel reaches them. Each row names where they were read; a 0 is a
- * precision that the GPU lacks, or a figure on which the sources were silent or differed.
+ * precision that the GPU lacks, or a figure that could not be confirmed.
  *
  *     1  github.com/gmasse/gpu-specs
  *     2  Stas Bekman, Machine Learning Engineering, compute/accelerator
  *     3  PyTorch, torch/_inductor/analysis/device_info.py
  *     4  glennklockwood.com/garden/processors
  *     5  ROCm documentation, GPU architecture
+ *     6  github.com/citsjtu2020/LLM-Prof, whose f16 and i8 stand for bf16 and f8 too
+ *     7  the maker's product page, as several articles quote it
  *
- * All but the last quote the makers' data sheets. */
+ * Only 5 is a maker's own; the others quote data sheets. */
 #include "work/gpus.h"
 
 #include "base/mem.h"
@@ -27,12 +29,16 @@ static const struct gpu_model models[] = {
     {"A100 80GB",      {2039, {19.5,  19.5,  156,   312,   312,   0,     624}}, NULL},                  /* 1 */
     {"A100 40GB",      {1555, {19.5,  19.5,  156,   312,   312,   0,     624}}, NULL},                  /* 1 */
     {"A100",           {1555, {19.5,  19.5,  156,   312,   312,   0,     624}}, "A100 40GB"},           /* 1 */
+    {"A800 80GB",      {2039, {0,     0,     0,     312,   312,   0,     624}}, "A800 SXM"},            /* 6 */
     {"L4",             {300,  {0,     30.3,  60,    121,   121,   242,   242}}, NULL},                  /* 1 */
     {"L40S",           {864,  {0,     91.6,  183,   362,   362,   733,   733}}, NULL},                  /* 1 */
     {"H100 PCIe",      {2000, {51,    51,    378,   756,   756,   1513,  1513}}, NULL},                 /* 2; f64: 1 */
     {"H100 NVL",       {3900, {0}}, NULL},                                                              /* 2 */
     {"H100 HBM3",      {3350, {67,    67,    494.5, 989,   989,   1979,  1979}}, NULL},                 /* 2; f64: 3 */
     {"H100",           {3350, {67,    67,    494.5, 989,   989,   1979,  1979}}, "H100 HBM3"},          /* 2; f64: 3 */
+    {"H800",           {3350, {0,     0,     0,     989,   989,   1979,  1979}}, "H800 SXM"},           /* 6 */
+    {"H20 3e",         {4800, {0,     0,     0,     148,   148,   296,   296}}, NULL},                  /* 6 */
+    {"H20",            {4022, {0,     0,     0,     148,   148,   296,   296}}, NULL},                  /* 6 */
     {"H200 NVL",       {4800, {0,     60,    417.5, 835,   835,   1670,  1670}}, NULL},                 /* 2 */
     {"H200",           {4800, {67,    67,    494.5, 989,   989,   1979,  1979}}, NULL},                 /* 2; f64 as the H100 */
     {"GH200 HBM3e",    {4800, {67,    67,    494.5, 989,   989,   1979,  1979}}, NULL},                 /* 2; f64 as the H100 */
@@ -41,6 +47,7 @@ static const struct gpu_model models[] = {
     {"GB200",          {8000, {45,    80,    1250,  2500,  2500,  5000,  5000, 10000}}, NULL},          /* 2; f64, GB/s: 4 */
     {"B300",           {8000, {1.25,  80,    1125,  2250,  2250,  4500,  0,    13500}}, NULL},          /* 2; f64, GB/s: 4 */
     {"GB300",          {8000, {0,     80,    1250,  2500,  2500,  5000,  0,    15000}}, NULL},          /* 2; GB/s: 4 */
+    {"GB10",           {273,  {0}}, NULL},                                                              /* 7 */
     {"MI100",          {1228, {11.5,  46.1,  0,     184.6, 92.3}}, NULL},                               /* 5 */
     {"MI210",          {1600, {45.3,  45.3,  0,     181,   181,   0,     181}}, NULL},                  /* 3 */
     {"MI250X MI250",   {1600, {47.9,  47.9,  0,     191.5, 191.5, 0,     191.5}}, "MI250X"},            /* 2; GB/s: 5 */
@@ -48,9 +55,9 @@ static const struct gpu_model models[] = {
     {"MI250",          {1600, {45.3,  45.3,  0,     181,   181,   0,     181}}, NULL},                  /* 5 */
     {"MI300A",         {5300, {122.6, 122.6, 490.3, 980.6, 980.6, 1961,  1961}}, NULL},                 /* 3 */
     {"MI300X",         {5300, {163.4, 163.4, 653.7, 1307,  1307,  2615,  2615}}, NULL},                 /* 3 */
-    {"MI325X",         {6000, {163.4, 163.4, 653.7, 1307,  1307,  2615,  2615}}, NULL},                 /* 2; f64 as the MI300X */
+    {"MI325X",         {6000, {163.4, 163.4, 653.7, 1307,  1307,  2615,  2615}}, NULL},                 /* 2; f64 as the MI300X; GB/s: 7 */
     {"MI350X",         {8000, {72.1,  144.2, 0,     2310,  2310,  4614,  4614, 9200}}, NULL},           /* 3; f4: 2 */
-    {"MI355X",         {8000, {78.6,  157.3, 0,     2500,  2500,  5000,  5000, 10100}}, NULL},          /* 2; f64 is half of f32, as in the row above */
+    {"MI355X",         {8000, {78.6,  157.3, 0,     2500,  2500,  5000,  5000, 10100}}, NULL},          /* 2; f64 is half of f32, as above; GB/s: 7 */
 };
 /* clang-format on */
 

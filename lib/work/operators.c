@@ -1,5 +1,6 @@
 /* The table of operators. To add one, add its name to a line whose signature fits, or a line.
- * formulas.h says how a signature reads.
+ * formulas.h says how a signature reads. "div/3" is only the overload or version of div that has
+ * three arguments, and the first line that fits holds.
  *
  * A kernel belongs to the innermost operator, so those that only call others are not here. Nor is
  * attention over a paged cache, or a fused mixture of experts: the trace shows the whole pool, and
@@ -30,9 +31,8 @@ static const struct op_entry entries[] = {
     {"_C", "cutlass_scaled_mm_azp", cost_matmul, "result a b in in in in c"},
     {"_C", "cutlass_scaled_fp4_mm", cost_matmul, "result a weights in in -> f4"},
     {"_C", "cutlass_moe_mm", cost_grouped_matmul, "result a weights in in offsets"},
-    {"_C", "marlin_gemm", cost_packed_matmul, "a _ in in scales in _ in"},
-    {"_C", "awq_gemm", cost_packed_matmul, "a in scales in"},
-    {"_C sgl_kernel", "gptq_gemm", cost_packed_matmul, "a in in scales"},
+    {"_C sgl_kernel", "marlin_gemm gptq_marlin_gemm awq_gemm gptq_gemm", cost_packed_matmul, "a in in in in in in in"},
+    {"vllm", "rocm_unquantized_gemm", cost_matmul, "a weights c"},
     {"_C sgl_kernel", "dsv3_fused_a_gemm dsv3_router_gemm", cost_matmul, "result a weights"},
     {"_rocm_C", "wvSplitK LLMM1", cost_matmul, "weights a in"},
     {"sgl_kernel", "int8_scaled_mm fp8_scaled_mm fp8_blockwise_scaled_mm", cost_matmul, "a b in in _ c -> dtype"},
@@ -40,6 +40,7 @@ static const struct op_entry entries[] = {
               "gemm_a8w8_blockscale_ck gemm_a8w8_blockscale_cktile gemm_a8w8_blockscale_bpreshuffle_ck "
               "gemm_a8w8_blockscale_bpreshuffle_cktile _flatmm_a8w8_blockscale_asm", cost_matmul, "a weights in in result"},
     {"aiter", "_gemm_a8w8_blockscale_bpreshuffle_asm", cost_matmul, "a weights result in in c"},
+    {"aiter", "gemm_a4w4_blockscale _gemm_a4w4_blockscale", cost_matmul, "a weights in in result -> f4"},
     {"tex_ts", "te_gemm_ts", cost_matmul_by_sizes, "a _ _ _ _ b _ _ _ _ out _ _ _ in -> f8"},
 
     /* Convolutions. cuDNN's and MIOpen's operators take padding before stride. */
@@ -57,6 +58,7 @@ static const struct op_entry entries[] = {
     /* Attention */
     {"aten", "_flash_attention_forward", cost_attention, "q k v starts _ longest_q longest_k _ causal _ _ left right pages"},
     {"aten", "_flash_attention_backward", cost_attention, "_ q k v _ _ starts _ longest_q longest_k _ causal _ _ _ left right -> grads"},
+    {"aten", "_efficient_attention_forward/13", cost_attention, "q k v in starts _ longest_q _ causal_from_top _ _ _ pages"},
     {"aten", "_efficient_attention_forward", cost_attention, "q k v in starts _ longest_q longest_k _ causal_from_top _ _ pages left"},
     {"aten", "_efficient_attention_backward", cost_attention,
      "_ q k v in _ starts _ longest_q longest_k _ _ _ _ causal_from_top _ _ _ left -> grads"},
@@ -116,6 +118,7 @@ static const struct op_entry entries[] = {
              "bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift __and__ __or__ __xor__ "
              "__iand__ __ior__ __ixor__ __lshift__ __rshift__ _prelu_kernel sigmoid_backward tanh_backward "
              "silu_backward mish_backward hardswish_backward hardsigmoid_backward", cost_pointwise, "in in result"},
+    {"aten", "div/3", cost_pointwise, "in in result"},
     {"aten", "div true_divide atan2 hypot xlogy", cost_pointwise, "in in result -> float"},
     {"aten", "add sub rsub masked_fill threshold_backward gelu_backward logit_backward native_dropout_backward "
              "_masked_scale mse_loss", cost_pointwise, "in in _ result"},
@@ -138,6 +141,7 @@ static const struct op_entry entries[] = {
               "silu_and_mul_quant scaled_silu_and_mul gelu_new gelu_fast gelu_quick", cost_listed, "out in in"},
     {"_C", "static_scaled_fp8_quant static_scaled_int8_quant dynamic_scaled_fp8_quant dynamic_scaled_int8_quant "
            "dynamic_per_token_scaled_fp8_quant", cost_listed, "out in in"},
+    {"aiter", "static_per_tensor_quant dynamic_per_tensor_quant dynamic_per_token_scaled_quant", cost_listed, "out in in"},
     {"_C sgl_kernel", "per_token_group_fp8_quant per_token_group_quant_int8 sgl_per_token_quant_fp8 "
                       "sgl_per_token_group_quant_8bit", cost_listed, "in out out"},
     {"_C sgl_kernel", "rotary_embedding", cost_rotary, "positions both both head_size angles"},
@@ -171,6 +175,7 @@ static const struct op_entry entries[] = {
     {"aten", "copy_", cost_moved, "out in"},
     {"aten", "fill_ zero_", cost_moved, "out"},
     {"aten", "cat flip roll tril triu", cost_moved, "both"},
+    {"fbgemm", "permute_pooled_embs permute_pooled_embs_auto_grad", cost_moved, "both"},
     {"aten", "index_select", cost_index_select, "table dim index"},
     {"aten", "embedding", cost_index_select, "table index"},
     {"aten", "gather", cost_gather, "table _ index"},
@@ -191,10 +196,23 @@ static const struct op_entry entries[] = {
 };
 /* clang-format on */
 
-static const struct op_entry *entry_named(struct str space, struct str name)
+static bool has_name(const struct op_entry *entry, struct str name, size_t argument_count)
+{
+    for (struct str rest = str_of(entry->names), word; str_split(&rest, ' ', &word);) {
+        struct str own, suffix = word;
+        int64_t count;
+        if (str_split(&suffix, '/', &own) && str_equal(own, name) &&
+            (!number_parse_int(suffix, &count) || (size_t)count == argument_count))
+            return true;
+    }
+    return false;
+}
+
+static const struct op_entry *entry_named(const struct op_call *call, struct str space,
+                                          struct str name)
 {
     for (const struct op_entry *entry = entries; entry < entries + COUNT_OF(entries); entry++)
-        if (words_have(str_of(entry->spaces), space) && words_have(str_of(entry->names), name))
+        if (words_have(str_of(entry->spaces), space) && has_name(entry, name, call->operands.count))
             return entry;
     return NULL;
 }
@@ -206,13 +224,13 @@ static const struct op_entry *find_entry(struct op_call *call)
     size_t colons = MIN(str_find(op, "::"), op.len);
     struct str space = str_slice(op, 0, colons), rest = str_slice(op, colons + 2, op.len);
     str_split(&rest, '.', &name);
-    const struct op_entry *entry = entry_named(space, name);
+    const struct op_entry *entry = entry_named(call, space, name);
     if (!entry && str_starts(name, "_foreach_")) {
         name = str_slice(name, strlen("_foreach_"), name.len);
-        entry = entry_named(space, name);
+        entry = entry_named(call, space, name);
     }
     call->is_in_place = !entry && str_ends(name, "_");
-    return call->is_in_place ? entry_named(space, str_slice(name, 0, name.len - 1)) : entry;
+    return call->is_in_place ? entry_named(call, space, str_slice(name, 0, name.len - 1)) : entry;
 }
 
 static bool is_inductors(const struct op_call *call)

@@ -114,17 +114,19 @@ struct op_cost cost_grouped_matmul(const struct op_call *call)
     return product(call, a, outputs * operand_dim(a, -1), bytes);
 }
 
-/* Quantised weights are packed in a library's own way, but their `scales` are [groups, N]. */
+/* Quantised weights are packed in a library's own way, and the arguments move from version to
+ * version. But the first matrix of floats is the result or the scales, and both have N columns. */
 struct op_cost cost_packed_matmul(const struct op_call *call)
 {
-    const struct operand *a = op_get(call, "a"), *scales = op_get(call, "scales");
-    double columns = scales->rank == 2 && scales->type && scales->type->class == DTYPE_FLOAT
-                         ? scales->dims[1]
-                         : NAN;
+    const struct operand *a = op_get(call, "a");
+    double columns = NAN;
+    EACH_OPERAND (each, call)
+        if (isnan(columns) && each != a && each->rank == 2 && each->type &&
+            each->type->class == DTYPE_FLOAT)
+            columns = each->dims[1];
     double outputs = a->elements / operand_dim(a, -1) * columns;
     return product(call, a, a->elements * columns,
-                   operand_bytes(a) + operand_bytes(scales) + listed_bytes(call) +
-                       outputs * sizeof(uint16_t));
+                   operand_bytes(a) + listed_bytes(call) + outputs * sizeof(uint16_t));
 }
 
 /* However `a` and `b` are transposed, the three sizes are MK, KN and MN. */
@@ -228,7 +230,8 @@ static double scores_kept(const struct op_call *call, double queries, double key
     double left = operand_number(op_get(call, "left"), -1);
     double right = causal ? 0 : operand_number(op_get(call, "right"), -1);
     double diagonal = from_top == 1 ? 0 : keys - queries;
-    if (isnan(causal + left + right) || operand_number(op_get(call, "chunk"), 0) != 0 ||
+    if (isnan(causal + left + right) || (left == 0 && right == 0) ||
+        operand_number(op_get(call, "chunk"), 0) != 0 ||
         (op_get(call, "causal")->kind == OPERAND_NONE &&
          op_get(call, "causal_from_top")->kind == OPERAND_NONE))
         return NAN;

@@ -8,7 +8,11 @@ static struct op_cost traffic(double flops, double bytes)
 
 double listed_bytes(const struct op_call *call)
 {
-    return op_bytes(call, "in") + op_bytes(call, "out") + 2 * op_bytes(call, "both");
+    double bytes = op_bytes(call, "in") + op_bytes(call, "out") + op_bytes(call, "both");
+    EACH_OPERAND (each, call)
+        if (each->kind == OPERAND_TENSOR && str_is(each->word, "both"))
+            bytes += each->elements * dtype_bytes(each->type);
+    return bytes;
 }
 
 /* The elements of the largest tensor that has one of those words; NAN if there is none. */
@@ -102,7 +106,9 @@ static double result_width(const struct op_call *call)
     if (op_returns(call, "index") ||
         (op_returns(call, "total") && type && type->class < DTYPE_FLOAT))
         return sizeof(int64_t);
-    double widens = dtype_bytes(type) == 2 ? operand_number(op_get(call, "half_to_float"), 0) : 0;
+    double widens = type && type->arithmetic == ARITHMETIC_F16
+                        ? operand_number(op_get(call, "half_to_float"), 0)
+                        : 0;
     return dtype_bytes(type) * (1 + widens);
 }
 
@@ -113,16 +119,20 @@ struct op_cost cost_pointwise(const struct op_call *call)
                    listed_bytes(call) + elements * (result_width(call) + extra_result_width(call)));
 }
 
-/* The overloads without `keepdim` reduce everything, as does an empty `dim`. */
+/* The overloads without `keepdim` reduce everything, as does an empty `dim`. A trace
+ * without values shows a list as it does None, so there an absent `dim` tells nothing. */
 static double elements_left(const struct op_call *call, const struct operand *x)
 {
-    const struct operand *result = op_get(call, "result");
+    const struct operand *result = op_get(call, "result"), *dim = op_get(call, "dim");
+    const struct operand *keepdim = op_get(call, "keepdim");
     double axes[OPERAND_MAX_RANK], left = x->elements;
     if (result->elements > 0)
         return result->elements;
-    if (op_get(call, "keepdim")->kind == OPERAND_NONE || x->rank <= 1)
+    if (dim->kind == OPERAND_TENSOR)
+        return NAN;
+    if (keepdim->kind == OPERAND_NONE || x->rank <= 1)
         return 1;
-    int count = operand_numbers(op_get(call, "dim"), axes);
+    int count = keepdim->value.len > 0 ? operand_numbers(dim, axes) : -1;
     for (int i = 0; i < count; i++)
         left /= operand_dim(x, axes[i]);
     return count == 0 ? 1 : count > 0 && left == floor(left) ? left : NAN;

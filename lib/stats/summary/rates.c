@@ -12,6 +12,9 @@
 /* About what the shortest kernels take. Work that needs less cannot get near its limit. */
 enum { LATENCY_NS = 2000 };
 
+/* Twice the largest cache, that of the MI300X. More data than this cannot owe its speed to one. */
+enum { MOST_CACHED_BYTES = 512 << 20 };
+
 enum bound { BOUND_COMPUTE, BOUND_MEMORY, BOUND_LATENCY, BOUND_COUNT };
 
 struct timed_call {
@@ -141,7 +144,9 @@ static void set_limit(struct stats_row *row, const struct tally *tally, bool ass
     row->pct_of_limit = 100 * per_ns(tally->limit_ns);
     row->headroom_ns = llround(tally->limit_ns.ns - tally->limit_ns.amount);
     if (2 * tally->past_limit[bound] >= tally->by_bound[bound])
-        row->limit_note = bound == BOUND_MEMORY ? STR("cache") : STR("above_peak");
+        row->limit_note = bound == BOUND_MEMORY && row->bytes < MOST_CACHED_BYTES
+                              ? STR("cache")
+                              : STR("above_peak");
     else if (assumes_tf32)
         row->limit_note = STR("tf32_assumed");
     else if (str_is(row->precision, "tf32"))
@@ -200,6 +205,15 @@ static void name_collective(struct stats_row *row, struct intern *texts)
     strbuf_free(&name);
 }
 
+static void note_unknown_gpu(const struct summary *summary, struct str gpu)
+{
+    error_note(summary->err,
+               "%s: %s%.*s, so bound, pct_of_limit and headroom_us are NA; give the limits as "
+               "--roofs MI300X or --roofs dram=4300,bf16=650000",
+               table_name(summary->table), gpu.len ? "no limits are known for " : "no GPU is named",
+               STR_BRIEF(gpu));
+}
+
 void summary_add_rates(struct summary *summary, const struct grouping *grouping,
                        struct stats_row *rows, struct intern *texts)
 {
@@ -228,11 +242,6 @@ void summary_add_rates(struct summary *summary, const struct grouping *grouping,
             name_collective(row, texts);
     }
     if (without_limits && !(summary->layout.extras & STATS_FACTS)) /* else a report says so */
-        error_note(summary->err,
-                   "%s: the limits of the GPU \"%.*s\" are not known, so bound, pct_of_limit and "
-                   "headroom_us are "
-                   "NA; give them as --roofs MI300X or --roofs dram=4300,bf16=650000",
-                   table_name(summary->table),
-                   STR_BRIEF(without_limits->gpu.len ? without_limits->gpu : STR("NA")));
+        note_unknown_gpu(summary, without_limits->gpu);
     free(calls.calls.items);
 }
