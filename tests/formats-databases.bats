@@ -68,6 +68,37 @@ GRAPH='CREATE TABLE CUPTI_ACTIVITY_KIND_GRAPH_TRACE (start, "end", deviceId, str
     trace2seq other-process.sqlite | pick duration_us | same 2.500 0.750 60.000 1.000
 }
 
+@test "Nsight: without ranges, the calls still tell a wait and the synchronisation behind it" {
+    database nsys run.sqlite "DROP TABLE NVTX_EVENTS;
+        INSERT INTO StringIds VALUES (6, 'cudaStreamSynchronize_v3020');
+        INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (1400, 5550, (40 << 24) + 41, 30, 6);
+        UPDATE CUPTI_ACTIVITY_KIND_RUNTIME SET start = 5600, \"end\" = 5950 WHERE correlationId = 12;
+        ALTER TABLE CUPTI_ACTIVITY_KIND_MEMCPY ADD COLUMN bytes DEFAULT 64;"
+    trace2seq --waits --args --copies run.sqlite >table
+    pick issued_us gap_us wait host <table | sed -n 2p | same '2.600|0.500|host|cudaStreamSynchronize, then cudaLaunchKernel'
+    pick args <table | sed -n 3p | same '{"bytes":64,"direction":"DtoH"}'
+}
+
+@test "Nsight and rocpd: a range holds the kernels of PyTorch's autograd thread" {
+    database nsys run.sqlite "UPDATE CUPTI_ACTIVITY_KIND_RUNTIME SET globalTid = globalTid + 2 WHERE correlationId = 12;
+        DELETE FROM NVTX_EVENTS WHERE text = 'another thread';
+        INSERT INTO StringIds VALUES (6, 'pt_autograd_0');
+        CREATE TABLE ThreadNames AS SELECT 6 nameId, (40 << 24) + 43 globalTid;"
+    database rocpd run.db "UPDATE rocpd_region_a1 SET tid = 43 WHERE id = 2;
+        CREATE TABLE rocpd_info_thread_a1 AS SELECT 43 id, 40 pid, 'pt_autograd_0' name;"
+    for file in run.sqlite run.db; do
+        trace2seq "$file" | pick range | tail -1 | same 'ProfilerStep#5'
+    done
+}
+
+@test "rocpd and rpd: calls tell the waits, and a copy has its bytes" {
+    database rocpd run.db
+    trace2seq --waits --args --copies run.db | has_the_rocm_waits
+    database rpd run.rpd 'CREATE TABLE rocpd_copyapi AS SELECT 13 api_ptr_id, 64 size;
+        INSERT INTO rocpd_api_ops VALUES (3, 13, 3);'
+    trace2seq --waits --args --copies run.rpd | has_the_rocm_waits
+}
+
 @test "Nsight: a profile of the host alone says how to trace CUDA" {
     database nsys run.sqlite 'DROP TABLE CUPTI_ACTIVITY_KIND_KERNEL; DROP TABLE CUPTI_ACTIVITY_KIND_MEMCPY;
         DROP TABLE CUPTI_ACTIVITY_KIND_MEMSET;'

@@ -201,3 +201,14 @@ EOF
         s/note=4 { grid=1 2 uint=3 \([0-9]*\) }/& note=4 { name=10 "queue" uint=3 \1 }/' \
         "$TRACES/rocprofv3.pftrace.txt" | protobuf | trace2seq | pick stream | same 1024 128
 }
+
+@test "Perfetto: calls tell the waits, and a copy has its bytes" {
+    protobuf "$TRACES/rocprofv3.pftrace.txt" | trace2seq --waits --args --copies | has_the_rocm_waits
+}
+
+@test "xplane: a late call is named, and a copy has its bytes" {
+    sed 's/offset_ps=2 700000 duration_ps=3 100000/offset_ps=2 4400000 duration_ps=3 500000/' "$TRACES/jax.xplane.txt" |
+        protobuf | trace2seq --waits --args --copies >table
+    pick wait host <table | sed -n 2p | same 'host|cuLaunchKernel'
+    pick args <table | tail -1 | same '{"bytes":4,"direction":"DtoH"}'
+}

@@ -227,3 +227,23 @@ EOF
     sed 's/"stream_id": {"handle": 3}/"stream_id": {"handle": 0}/' "$TRACES/rocprofv3.json" |
         trace2seq --copies | pick stream kind | same '1|kernel' '1|kernel' 'NA|copy'
 }
+
+@test "rocprofv3 JSON and CSV: calls tell the waits, with or without ranges" {
+    trace2seq --waits --args --copies "$TRACES/rocprofv3.json" | has_the_rocm_waits
+    cp "$TRACES"/rocprofv3/* .
+    trace2seq --waits --args --copies 40_kernel_trace.csv | has_the_rocm_waits ''
+    rm 40_marker_api_trace.csv
+    trace2seq --waits --args --copies 40_kernel_trace.csv | has_the_rocm_waits ''
+}
+
+@test "rocprofv3 CSV: a range whose correlation a kernel bears is no evidence of a late launch" {
+    cp "$TRACES"/rocprofv3/40_kernel_trace.csv .
+    printf '%s\n' Domain,Function,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp \
+        MARKER_CORE_API,solve,41,12,1000,8000 >40_marker_api_trace.csv
+    trace2seq --waits 40_kernel_trace.csv | pick range issued_us gap_us wait | tail -1 | same 'solve|NA|0.500|NA'
+}
+
+@test "Nsight CSV: a copy's bytes are given unless the file has rounded them away" {
+    sed '/memset/s/0.004/33.554/' "$TRACES/nsys.csv" | trace2seq --args --copies | pick args | tail -2 |
+        same '{"direction":"DtoH"}' '{"bytes":33554000}'
+}

@@ -53,6 +53,7 @@ struct call_record { /* what is unknown is 0, but a correlation is NA */
     struct str name;
     int64_t grid[3], block[3]; /* a launch without them takes these */
     struct str kernel;         /* the name of what it launches */
+    bool is_stand_in;          /* the span only lies around the call, so it tells no wait */
 };
 
 struct op_record {

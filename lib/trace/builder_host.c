@@ -87,7 +87,8 @@ void builder_full_call(struct builder *builder, const struct host_span *span,
     uint32_t work = call->grid[0] > 0 ? draft_add_work(builder, LAUNCH_KERNEL, GRID_BY_CALL,
                                                        call->grid, call->block)
                                       : NO_ID;
-    uint32_t flags = call_counts_items(call->name)    ? CALL_COUNTS_ITEMS
+    uint32_t flags = call->is_stand_in                ? CALL_STAND_IN
+                     : call_counts_items(call->name)  ? CALL_COUNTS_ITEMS
                      : call_replays_graph(call->name) ? CALL_REPLAYS_GRAPH
                                                       : 0;
     struct linked_call linked = {link_of(span->scope, call->correlation),

@@ -26,3 +26,10 @@ is_the_rocm_run() {
         '1|2|3|5|3.000|0.750|2x1x1|64x1x1|ProfilerStep#5|NA|NA|kernel|relu' \
         "NA|2|3|5|6.000|0.500|NA|NA|NA|NA|NA|copy|${1-MEMORY_COPY_DEVICE_TO_HOST}"
 }
+
+# The same run as `trace2seq --waits --args --copies` lists it. Both calls return long before the
+# first kernel starts, and the copy moves 64 bytes.
+has_the_rocm_waits() {
+    pick issued_us gap_us wait kind args | tr -d '"' | sed 's/|kernel|.*//' | same \
+        '-1.800|0.000|NA' '-1.300|0.500|queued' "NA|2.250|NA|copy|{${1-bytes:64,}direction:DtoH}"
+}

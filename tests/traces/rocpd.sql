@@ -26,7 +26,7 @@ INSERT INTO rocpd_kernel_dispatch_a1 VALUES
     (1, 40, 8, 1, 1, 3, 3000, 5500, 256, 1, 1, 1024, 1, 1, 5),
     (2, 40, 8, 2, 1, 3, 6000, 6750, 64, 1, 1, 128, 1, 1, 6);
 CREATE TABLE rocpd_memory_copy_a1 (id INTEGER PRIMARY KEY, pid, start, "end", name_id, dst_agent_id,
-    src_agent_id, stream_id, event_id);
-INSERT INTO rocpd_memory_copy_a1 VALUES (1, 40, 9000, 9500, 5, 7, 8, 3, 7);
+    src_agent_id, stream_id, event_id, size);
+INSERT INTO rocpd_memory_copy_a1 VALUES (1, 40, 9000, 9500, 5, 7, 8, 3, 7, 64);
 CREATE VIEW rocpd_kernel_dispatch AS SELECT * FROM rocpd_kernel_dispatch_a1;
 COMMIT;

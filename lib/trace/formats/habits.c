@@ -82,6 +82,12 @@ bool transfer_kind(struct str operation, enum launch_kind *kind)
     return true;
 }
 
+bool calls_matter(const struct builder *builder)
+{
+    const struct trace_options *options = builder_options(builder);
+    return options->waits || options->replays || options->captured;
+}
+
 void launch_add_named(struct builder *builder, const struct launch_record *record)
 {
     if (record->kind == LAUNCH_KERNEL && record->name.len == 0)

@@ -27,6 +27,12 @@ void marker_add_without_serials(struct strbuf *out, struct str text);
 /* Whether an operation's name ("CopyHostToDevice", "FillBuffer") is a copy's or a memset's. */
 bool transfer_kind(struct str operation, enum launch_kind *kind);
 
+/* Whether the host's calls are of use even in a trace without ranges. */
+bool calls_matter(const struct builder *builder);
+
+/* The name that PyTorch gives the threads that run backward passes, as an SQL pattern. */
+#define AUTOGRAD_THREADS "'pt_autograd*'"
+
 /* As builder_launch, but a kernel without a name is reported: the file refers to a string that it
  * lacks. */
 void launch_add_named(struct builder *builder, const struct launch_record *record);

@@ -49,12 +49,24 @@ static bool is_progress(const struct trace_csv *csv)
            str_starts(first, "Generating SQLite") || str_starts(first, "SKIPPED: ");
 }
 
+/* Megabytes have three decimals, too few for a small copy. */
+static int64_t read_bytes(const struct trace_csv *csv, int exact, int megabytes)
+{
+    enum { DECIMALS = 6, MEGABYTE = 1000000 };
+    int64_t bytes;
+    if (number_parse_fixed(table_number_text(csv->table, megabytes), DECIMALS, &bytes))
+        return bytes >= MEGABYTE ? bytes : NA;
+    return table_int_or_na(csv->table, exact);
+}
+
 static void read_rows(struct trace_csv *csv, void *context)
 {
     (void)context;
     struct time_column start = require_time(csv, "Start"), duration = require_time(csv, "Duration");
     int name = trace_csv_require(csv, "Name"), stream = csv_find(csv->file, "Strm");
     int device = csv_find(csv->file, "Device");
+    int bytes = csv_find(csv->file, "Bytes (B),Bytes"),
+        megabytes = csv_find(csv->file, "Bytes (MB)");
     const int grid[3] = {csv_find(csv->file, "GrdX"), csv_find(csv->file, "GrdY"),
                          csv_find(csv->file, "GrdZ")};
     const int block[3] = {csv_find(csv->file, "BlkX"), csv_find(csv->file, "BlkY"),
@@ -74,6 +86,8 @@ static void read_rows(struct trace_csv *csv, void *context)
         if (!record.grid[0] && str_has(record.name, "[CUDA ") &&
             !transfer_kind(record.name, &record.kind))
             continue;
+        if (record.kind != LAUNCH_KERNEL)
+            record.bytes = read_bytes(csv, bytes, megabytes);
         builder_launch(csv->builder, &record);
     }
 }

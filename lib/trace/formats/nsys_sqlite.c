@@ -99,6 +99,8 @@ static void read_kernels(struct reader *reader)
                   database_column(database, KERNELS, "mangledName"));
 }
 
+enum { COPY_KIND = OWN_COLUMNS, BYTES };
+
 /* The names are those of PyTorch's profiler, and the kinds CUPTI's. */
 static void take_copy(void *context, const struct row *row)
 {
@@ -120,8 +122,9 @@ static void take_copy(void *context, const struct row *row)
     };
     struct reader *reader = context;
     struct launch_record record = start_launch(reader, row);
-    uint64_t kind = (uint64_t)row_int(row, OWN_COLUMNS);
+    uint64_t kind = (uint64_t)row_int(row, COPY_KIND);
     record.kind = LAUNCH_COPY;
+    record.bytes = row_int(row, BYTES);
     record.name = str_of(names[kind < COUNT_OF(names) ? kind : 0]);
     builder_launch(reader->builder, &record);
 }
@@ -131,6 +134,7 @@ static void take_memset(void *context, const struct row *row)
     struct reader *reader = context;
     struct launch_record record = start_launch(reader, row);
     record.kind = LAUNCH_MEMSET;
+    record.bytes = row_int(row, BYTES);
     record.name = STR("Memset");
     builder_launch(reader->builder, &record);
 }
@@ -139,9 +143,10 @@ static void read_transfers(struct reader *reader, const char *table, row_functio
 {
     struct database *database = reader->database;
     if (database_has_table(database, table))
-        database_each(database, take, reader, "SELECT " LAUNCH_COLUMNS ", %s FROM %s k",
+        database_each(database, take, reader, "SELECT " LAUNCH_COLUMNS ", %s, %s FROM %s k",
                       database_column(database, table, "globalPid"),
-                      database_column(database, table, "copyKind"), table);
+                      database_column(database, table, "copyKind"),
+                      database_column(database, table, "bytes"), table);
 }
 
 /* Of a row that opens with start, end and globalTid. */
@@ -165,11 +170,17 @@ static void take_range(void *builder, const struct row *row)
     marker_add(builder, &span, row_text(row, 3));
 }
 
+static void take_autograd_thread(void *builder, const struct row *row)
+{
+    builder_autograd_thread(builder, scope_of(row_int(row, 0)), (uint64_t)row_int(row, 0));
+}
+
 /* Event type 59 is a range that was pushed and popped, and 60 one that was started and ended. */
 static void read_host(const struct reader *reader)
 {
     struct database *database = reader->database;
-    if (!database_has_table(database, CALLS))
+    if (!database_has_table(database, CALLS) ||
+        !(database_has_table(database, RANGES) || calls_matter(reader->builder)))
         return;
     database_each(database, take_call, reader->builder,
                   "SELECT start, \"end\", globalTid, correlationId, s.value FROM " CALLS
@@ -181,6 +192,10 @@ static void read_host(const struct reader *reader)
                       " LEFT JOIN StringIds s ON s.id = %s"
                       " WHERE eventType IN (59, 60)",
                       database_column(database, RANGES, "textId"));
+    if (database_has_column(database, "ThreadNames", "globalTid"))
+        database_each(database, take_autograd_thread, reader->builder,
+                      "SELECT globalTid FROM ThreadNames JOIN StringIds s ON s.id = nameId"
+                      " WHERE s.value GLOB " AUTOGRAD_THREADS);
 }
 
 static void take_gpu(void *gpus, const struct row *row)

@@ -38,7 +38,7 @@ static const struct category {
     {"ROCTX_API", ROLE_RANGE, true},
 };
 
-enum fact { BEGIN, END, AGENT, SOURCE, DESTINATION, STREAM, QUEUE, CORRELATION, FACT_COUNT };
+enum fact { BEGIN, END, AGENT, SOURCE, DESTINATION, STREAM, QUEUE, CORRELATION, BYTES, FACT_COUNT };
 
 static const struct {
     const char *name;
@@ -47,7 +47,7 @@ static const struct {
     {"begin_ns", BEGIN},   {"end_ns", END},          {"agent", AGENT},
     {"Agent ID", AGENT},   {"src_agent", SOURCE},    {"dst_agent", DESTINATION},
     {"stream_ID", STREAM}, {"stream_id", STREAM},    {"queue", QUEUE},
-    {"Queue ID", QUEUE},   {"corr_id", CORRELATION},
+    {"Queue ID", QUEUE},   {"corr_id", CORRELATION}, {"copy_bytes", BYTES},
 };
 
 struct slice {
@@ -210,6 +210,7 @@ static void add_launch(struct reader *reader, const struct track *track, const s
     record.device = either(facts[AGENT], track->device);
     if (slice->role == ROLE_COPY) {
         record.kind = LAUNCH_COPY;
+        record.bytes = facts[BYTES];
         record.device = rocm_copy_device(record.name, facts[SOURCE], facts[DESTINATION]);
     } else if (slice->role == ROLE_OPERATION && !transfer_kind(record.name, &record.kind)) {
         return;

@@ -3,8 +3,10 @@
 void rocm_region_add(struct builder *builder, const struct host_span *span, int64_t correlation,
                      struct str text, bool is_range)
 {
+    struct call_record call = {
+        .correlation = correlation, .name = is_range ? STR("") : text, .is_stand_in = is_range};
     if (!is_range || span->start_ns != NA) /* a range without a time is one loss, not two */
-        builder_call(builder, span, correlation, is_range ? STR("") : text);
+        builder_full_call(builder, span, &call);
     if (is_range && !str_starts(text, "roctx")) /* the call's name stands in for a missing text */
         marker_add(builder, span, text);
 }

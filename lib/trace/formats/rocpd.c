@@ -10,10 +10,8 @@
 
 #define KERNEL_TABLE "rocpd_kernel_dispatch"
 
-/* A roctx range has its text in the JSON of its event. */
-#define MESSAGE_OR(name, extdata) \
-    "coalesce(CASE WHEN json_valid(" extdata ") THEN json_extract(" extdata ", '$.message') END," \
-    " " name ")"
+/* A roctx range has its text in the JSON of its event. NULL for any other region. */
+#define RANGE_TEXT "CASE WHEN json_valid(e.extdata) THEN json_extract(e.extdata, '$.message') END"
 
 struct reader {
     struct builder *builder;
@@ -54,10 +52,11 @@ static void take_kernel(void *context, const struct row *row)
 
 static void take_copy(void *context, const struct row *row)
 {
-    enum { SOURCE = OWN_COLUMNS + 1, DESTINATION };
+    enum { SOURCE = OWN_COLUMNS + 1, DESTINATION, BYTES };
     struct reader *reader = context;
     struct launch_record record = start_launch(reader, row);
     record.kind = LAUNCH_COPY;
+    record.bytes = row_int(row, BYTES);
     record.device = rocm_copy_device(record.name, row_int(row, SOURCE), row_int(row, DESTINATION));
     rocm_launch(&reader->launches, &record, NA);
 }
@@ -79,11 +78,20 @@ static void take_agent(void *context, const struct row *row)
                 rocm_gpu_model(row_text(row, 2), row_text(row, 3)));
 }
 
-static bool has_part(const struct database *database, const char *table, const char *uuid)
+static void take_autograd_thread(void *context, const struct row *row)
+{
+    const struct reader *reader = context;
+    builder_autograd_thread(reader->builder, scope_of(reader, row), (uint64_t)row_int(row, 1));
+}
+
+/* Whether the set of this uuid has the table, with that column unless it is NULL. */
+static bool has_part(struct database *database, const char *table, const char *uuid,
+                     const char *column)
 {
     struct strbuf name = {0};
     strbuf_printf(&name, "%s%s", table, uuid);
-    bool has = database_has_table(database, name.ptr);
+    bool has = column ? database_has_column(database, name.ptr, column)
+                      : database_has_table(database, name.ptr);
     strbuf_free(&name);
     return has;
 }
@@ -101,26 +109,29 @@ static void read_tables(struct database *database, struct reader *reader, const 
                   " LEFT JOIN \"rocpd_info_agent%w\" a ON a.id = k.agent_id"
                   " LEFT JOIN \"rocpd_event%w\" e ON e.id = k.event_id",
                   uuid, uuid, uuid, uuid);
-    if (has_part(database, "rocpd_memory_copy", uuid))
+    if (has_part(database, "rocpd_memory_copy", uuid, NULL))
         database_each(database, take_copy, reader,
                       "SELECT m.pid, m.start, m.\"end\", e.stack_id, n.string, m.stream_id,"
-                      " s.logical_index, d.logical_index FROM \"rocpd_memory_copy%w\" m"
+                      " s.logical_index, d.logical_index, %s FROM \"rocpd_memory_copy%w\" m"
                       " LEFT JOIN \"rocpd_string%w\" n ON n.id = m.name_id"
                       " LEFT JOIN \"rocpd_info_agent%w\" s ON s.id = m.src_agent_id"
                       " LEFT JOIN \"rocpd_info_agent%w\" d ON d.id = m.dst_agent_id"
                       " LEFT JOIN \"rocpd_event%w\" e ON e.id = m.event_id",
+                      has_part(database, "rocpd_memory_copy", uuid, "size") ? "m.size" : "NULL",
                       uuid, uuid, uuid, uuid, uuid);
-    if (has_part(database, "rocpd_region", uuid))
+    if (has_part(database, "rocpd_region", uuid, NULL))
+        database_each(database, take_region, reader,
+                      "SELECT r.pid, r.start, r.\"end\", e.stack_id,"
+                      " coalesce(" RANGE_TEXT ", n.string), r.tid, c.string"
+                      " FROM \"rocpd_region%w\" r"
+                      " LEFT JOIN \"rocpd_string%w\" n ON n.id = r.name_id"
+                      " LEFT JOIN \"rocpd_event%w\" e ON e.id = r.event_id"
+                      " LEFT JOIN \"rocpd_string%w\" c ON c.id = e.category_id",
+                      uuid, uuid, uuid, uuid);
+    if (has_part(database, "rocpd_info_thread", uuid, "name"))
         database_each(
-            database, take_region, reader,
-            "SELECT r.pid, r.start, r.\"end\", e.stack_id,"
-            " " MESSAGE_OR("n.string",
-                           "e.extdata") ", r.tid, c.string"
-                                        " FROM \"rocpd_region%w\" r"
-                                        " LEFT JOIN \"rocpd_string%w\" n ON n.id = r.name_id"
-                                        " LEFT JOIN \"rocpd_event%w\" e ON e.id = r.event_id"
-                                        " LEFT JOIN \"rocpd_string%w\" c ON c.id = e.category_id",
-            uuid, uuid, uuid, uuid);
+            database, take_autograd_thread, reader,
+            "SELECT pid, id FROM \"rocpd_info_thread%w\" WHERE name GLOB " AUTOGRAD_THREADS, uuid);
     database_each(database, take_agent, reader,
                   "SELECT pid, logical_index, product_name, name FROM \"rocpd_info_agent%w\"",
                   uuid);
@@ -135,12 +146,12 @@ static void read_views(struct database *database, struct reader *reader)
     if (database_has_column(database, "memory_copies", "dst_agent_log_index"))
         database_each(database, take_copy, reader,
                       "SELECT pid, start, \"end\", stack_id, name, stream_id, src_agent_log_index,"
-                      " dst_agent_log_index FROM memory_copies");
+                      " dst_agent_log_index, %s FROM memory_copies",
+                      database_column(database, "memory_copies", "size"));
     if (database_has_column(database, "regions", "extdata"))
         database_each(database, take_region, reader,
-                      "SELECT pid, start, \"end\", stack_id, " MESSAGE_OR(
-                          "name", "extdata") ","
-                                             " tid, category FROM regions");
+                      "SELECT pid, start, \"end\", stack_id, coalesce(" RANGE_TEXT ", name),"
+                      " tid, category FROM regions e");
     if (database_has_column(database, "rocpd_info_agent", "product_name"))
         database_each(database, take_agent, reader,
                       "SELECT pid, logical_index, product_name, name FROM rocpd_info_agent");

@@ -143,7 +143,8 @@ static void read_side_files(struct reader *reader)
     read_side_file(reader, "agent_info.csv", "Agent_Type", read_agents);
     read_side_file(reader, "memory_copy_trace.csv", "Direction", read_copies);
     read_side_file(reader, "marker_api_trace.csv", "Function", read_regions);
-    for (size_t i = 0; reader->has_ranges && i < COUNT_OF(call_files); i++)
+    bool needs_calls = reader->has_ranges || calls_matter(reader->builder);
+    for (size_t i = 0; needs_calls && i < COUNT_OF(call_files); i++)
         read_side_file(reader, call_files[i], "Function", read_regions);
     if (!reader->has_ranges)
         read_side_file(reader, "regions_trace.csv", "Function", read_regions);

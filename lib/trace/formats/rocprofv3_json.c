@@ -19,7 +19,7 @@ enum record_type { RECORD_KERNEL, RECORD_COPY, RECORD_CALL, RECORD_RANGE };
 struct record {
     int64_t type, start_ns, end_ns, correlation, thread, stream, queue;
     int64_t name; /* the kernel's id, or the kind and operation as one key */
-    int64_t agent, source_agent, grid[3], block[3];
+    int64_t agent, source_agent, bytes, grid[3], block[3];
 };
 
 struct process {
@@ -119,6 +119,7 @@ static void take_record(struct process *process, const struct json_value *value,
     } else if (type == RECORD_COPY) {
         record.agent = handle_at(value, "dst_agent_id");
         record.source_agent = handle_at(value, "src_agent_id");
+        record.bytes = int_at(value, "bytes");
     }
     spool_write(process->records, (struct str){(const char *)&record, sizeof record}, process->err);
 }
@@ -184,6 +185,7 @@ static void add_launch(const struct process *process, const struct record *recor
     } else {
         struct str direction = dictionary_get(&process->operations, (uint64_t)record->name);
         launch.kind = LAUNCH_COPY;
+        launch.bytes = record->bytes;
         launch.name = direction.len ? direction : STR("MEMORY_COPY");
         launch.device =
             rocm_copy_device(direction, device_of(process, record->source_agent), launch.device);

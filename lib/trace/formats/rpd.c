@@ -9,7 +9,8 @@
     "rocpd_op o LEFT JOIN rocpd_string t ON t.id = o.opType_id" \
     " LEFT JOIN rocpd_string d ON d.id = o.description_id"
 
-enum { ID, START, END, DEVICE, QUEUE, SEQUENCE, TYPE, NAME, CALL, PID, GRID, BLOCK = GRID + 3 };
+enum { ID, START, END, DEVICE, QUEUE, SEQUENCE, TYPE, NAME, CALL, PID, BYTES };
+enum { GRID = BYTES + 1, BLOCK = GRID + 3 };
 
 struct reader {
     struct builder *builder;
@@ -36,6 +37,7 @@ static void take_op(void *context, const struct row *row)
             return;
         is_nvidia = str_is(type, "Memcpy") || str_is(type, "Memset");
         record.name = type;
+        record.bytes = row_int(row, BYTES);
     }
     record_set_times(&record, row_int(row, START), row_int(row, END));
     record.device = row_int(row, DEVICE);
@@ -55,17 +57,21 @@ static void take_op(void *context, const struct row *row)
  * them. */
 static void read_ops(struct database *database, struct reader *reader)
 {
+    const char *bytes = database_has_column(database, "rocpd_copyapi", "size")
+                            ? "(SELECT size FROM rocpd_copyapi WHERE api_ptr_id = l.api_id)"
+                            : "NULL";
     if (database_has_table(database, "rocpd_kernelapi") &&
         database_each(database, take_op, reader,
-                      "SELECT " OP_COLUMNS ", l.api_id, a.pid, k.gridX, k.gridY, k.gridZ,"
+                      "SELECT " OP_COLUMNS ", l.api_id, a.pid, %s, k.gridX, k.gridY, k.gridZ,"
                       " k.workgroupX, k.workgroupY, k.workgroupZ FROM " OP_TABLES
                       " LEFT JOIN (SELECT CAST(op_id AS INTEGER) op_id, min(api_id) api_id"
                       " FROM rocpd_api_ops GROUP BY 1) l ON l.op_id = o.id"
                       " LEFT JOIN rocpd_api a ON a.id = l.api_id"
-                      " LEFT JOIN rocpd_kernelapi k ON k.api_ptr_id = l.api_id ORDER BY o.id"))
+                      " LEFT JOIN rocpd_kernelapi k ON k.api_ptr_id = l.api_id ORDER BY o.id",
+                      bytes))
         return;
     database_each(database, take_op, reader,
-                  "SELECT " OP_COLUMNS ", NULL, NULL, 0, 0, 0, 0, 0, 0 FROM " OP_TABLES
+                  "SELECT " OP_COLUMNS ", NULL, NULL, NULL, 0, 0, 0, 0, 0, 0 FROM " OP_TABLES
                   " WHERE o.id > %lld ORDER BY o.id",
                   (long long)reader->last_id);
 }

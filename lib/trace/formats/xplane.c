@@ -82,7 +82,7 @@ struct plane {
     int64_t device;
     struct spool *lines; /* each as its length, then its bytes */
     struct idmap stat_keys;
-    struct dictionary stat_texts, event_metadata; /* kept for a GPU alone */
+    struct dictionary stat_texts, event_metadata; /* kept only where they are needed */
     bool has_details;                             /* the stat kernel_details is explained */
     bool is_cut;
     size_t numbered_count; /* kernels whose names were lost */
@@ -130,6 +130,13 @@ static int64_t stat_number(const struct stat_value *stat)
     return stat->present ? stat->number : NA;
 }
 
+/* A copy's details hold "size:4", and a memset's "num_bytes:4". */
+static int64_t bytes_in(struct str details)
+{
+    size_t at = MIN(str_find(details, "size:"), str_find(details, "num_bytes:"));
+    return number_in(str_slice(details, at, details.len));
+}
+
 /* Makes up for what a cut took. */
 static void complete_launch(struct plane *plane, const struct line *line, uint64_t name_id,
                             struct stat_value *stats, struct launch_record *record)
@@ -157,6 +164,9 @@ static void add_launch(struct plane *plane, const struct stat_value *stats,
         record->kind = LAUNCH_MEMSET;
     else if (!stats[KERNEL_DETAILS].present)
         return;
+    if (record->kind != LAUNCH_KERNEL)
+        record->bytes =
+            bytes_in(stats[record->kind == LAUNCH_COPY ? MEMCPY_DETAILS : MEMSET_DETAILS].text);
     record->device = plane->device;
     record->correlation = stat_number(&stats[CORRELATION]);
     record->step = stat_number(&stats[GROUP]);
@@ -168,6 +178,19 @@ static void add_launch(struct plane *plane, const struct stat_value *stats,
     launch_add_named(plane->builder, record);
 }
 
+/* On CUDA a launch's call is named after its kernel, which says nothing of the host. */
+static struct str call_name(struct str name)
+{
+    static const char *const libraries[] = {"cuda", "cu", "hip"};
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        size_t len = strlen(libraries[i]);
+        if (str_starts(name, libraries[i]) && name.len > len &&
+            name.ptr[len] != char_lower(name.ptr[len]))
+            return name;
+    }
+    return STR("");
+}
+
 static void add_host_event(const struct plane *plane, const struct line *line,
                            const struct stat_value *stats, const struct launch_record *times)
 {
@@ -176,7 +199,7 @@ static void add_host_event(const struct plane *plane, const struct line *line,
         __builtin_add_overflow(span.start_ns, times->duration_ns, &span.end_ns))
         return;
     if (stat_number(&stats[CORRELATION]) != NA)
-        builder_call(plane->builder, &span, stats[CORRELATION].number, STR(""));
+        builder_call(plane->builder, &span, stats[CORRELATION].number, call_name(times->name));
     if (stat_number(&stats[STEP_NUMBER]) != NA)
         builder_step(plane->builder, &span, stats[STEP_NUMBER].number);
 }
@@ -320,7 +343,8 @@ static void read_plane_field(struct plane *plane, uint32_t number, struct str by
         struct str metadata = proto_find(bytes, MAP_VALUE).bytes;
         explain_stat(plane, proto_find(bytes, MAP_KEY).value,
                      proto_find(metadata, METADATA_NAME).bytes);
-    } else if (number == PLANE_EVENT_METADATA && plane->role == ROLE_GPU) {
+    } else if (number == PLANE_EVENT_METADATA &&
+               (plane->role == ROLE_GPU || calls_matter(plane->builder))) {
         dictionary_put(&plane->event_metadata, proto_find(bytes, MAP_KEY).value,
                        proto_find(bytes, MAP_VALUE).bytes);
     } else if (number == PLANE_STAT && plane->role == ROLE_GPU) {

@@ -31,7 +31,8 @@ enum call_flag {
     CALL_COUNTS_ITEMS = 1,
     CALL_REPLAYS_GRAPH = 2,
     CALL_INFERRED = 4, /* it was not recorded, and a neighbour's time and thread stand in */
-    CALL_FLAG_BITS = 3,
+    CALL_STAND_IN = 8, /* it was not recorded, and a range around it stands in */
+    CALL_FLAG_BITS = 4,
 };
 
 struct host_call {

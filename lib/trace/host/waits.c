@@ -46,7 +46,8 @@ static struct host_waits classify_gaps(const struct host_calls *calls, struct tr
     for (size_t i = 0; i < trace->launches.count; i++) {
         const struct launch *launch = &trace->launches.items[i];
         struct launch_detail *detail = &trace->details[i];
-        if (launch->dispatch == NA || calls->items[launch->dispatch].traits & CALL_INFERRED)
+        if (launch->dispatch == NA ||
+            calls->items[launch->dispatch].traits & (CALL_INFERRED | CALL_STAND_IN))
             continue;
         const struct host_call *call = &calls->items[launch->dispatch];
         struct host_wait wait = {launch->start_ns - detail->gap_ns,
