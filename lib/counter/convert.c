@@ -42,8 +42,8 @@ static bool read_operands(struct operand *operands, size_t count, struct error *
                        "those that it has, and kerndiag says which to collect",
                        name_of(&operands[i]));
         dispatch_count += recording->dispatches.count;
-        bool is_last_hope = i + 1 == count && dispatch_count == 0;
-        if (own.status == STATUS_NEGATIVE && !is_last_hope) {
+        bool all_are_empty = i + 1 == count && dispatch_count == 0;
+        if (own.status == STATUS_NEGATIVE && !all_are_empty) {
             error_note(&own, "%s", own.text);
             own.status = STATUS_OK;
         }

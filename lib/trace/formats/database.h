@@ -5,7 +5,7 @@
 #ifndef UPLIFTER_TRACE_FORMATS_DATABASE_H
 #define UPLIFTER_TRACE_FORMATS_DATABASE_H
 
-#include "trace/formats/habits.h"
+#include "trace/formats/conventions.h"
 
 struct database;
 struct row;

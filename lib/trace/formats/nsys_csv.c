@@ -1,6 +1,6 @@
 /* The report cuda_gpu_trace (once gputrace) of `nsys stats --format csv`. */
 #include "trace/format.h"
-#include "trace/formats/habits.h"
+#include "trace/formats/conventions.h"
 #include "trace/formats/trace_csv.h"
 
 struct time_column {

@@ -1,5 +1,5 @@
 /* The two layers below the Perfetto reader: cutting a file into packets, and the state by which
- * a writer's later packets lean on its earlier ones. */
+ * a writer's later packets refer to its earlier ones. */
 #ifndef UPLIFTER_TRACE_FORMATS_PERFETTO_H
 #define UPLIFTER_TRACE_FORMATS_PERFETTO_H
 

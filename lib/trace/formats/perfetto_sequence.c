@@ -2,7 +2,7 @@
  *
  * A snapshot reads several clocks at one moment. If one of them is already tied to the trace's
  * clock, which is the time since boot, that ties the others. */
-#include "trace/formats/habits.h"
+#include "trace/formats/conventions.h"
 #include "trace/formats/perfetto.h"
 
 enum { BOOT_CLOCK = 6, FIRST_OWN_CLOCK = 64, LAST_OWN_CLOCK = 127 };

@@ -3,7 +3,7 @@
 #define UPLIFTER_TRACE_FORMATS_ROCM_H
 
 #include "io/spool.h"
-#include "trace/formats/habits.h"
+#include "trace/formats/conventions.h"
 
 /* Hands over an API call or a roctx range. A range counts as a call too: where calls were not
  * traced, a kernel bears the correlation of the range around it. */

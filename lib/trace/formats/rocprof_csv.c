@@ -1,7 +1,7 @@
 /* The CSV files of rocprof v1 and rocprofv2: a row for each kernel, or with HIP tracing in v2 for
  * each operation. rocprof-compute's timestamps.csv is the first with the second's names. */
 #include "trace/format.h"
-#include "trace/formats/habits.h"
+#include "trace/formats/conventions.h"
 #include "trace/formats/trace_csv.h"
 
 static bool is_version_1(struct str head)

@@ -11,8 +11,8 @@
 
 #include "io/spool.h"
 #include "trace/format.h"
+#include "trace/formats/conventions.h"
 #include "trace/formats/dictionary.h"
-#include "trace/formats/habits.h"
 #include "trace/formats/protobuf.h"
 #include "trace/formats/xla.h"
 

@@ -5,7 +5,7 @@
  * in a row. The flow's end has the kernel's track and start, so a hash of these serves as one. */
 #include "base/random.h"
 #include "trace/formats/chrome/event.h"
-#include "trace/formats/habits.h"
+#include "trace/formats/conventions.h"
 #include "trace/formats/xla.h"
 
 void tracks_name(struct chrome *chrome, const struct event *metadata)

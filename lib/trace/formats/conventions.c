@@ -1,4 +1,4 @@
-#include "trace/formats/habits.h"
+#include "trace/formats/conventions.h"
 
 #include "base/random.h"
 #include "base/sort.h"

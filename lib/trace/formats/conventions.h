@@ -1,6 +1,6 @@
 /* What several profilers write alike, whatever the container. */
-#ifndef UPLIFTER_TRACE_FORMATS_HABITS_H
-#define UPLIFTER_TRACE_FORMATS_HABITS_H
+#ifndef UPLIFTER_TRACE_FORMATS_CONVENTIONS_H
+#define UPLIFTER_TRACE_FORMATS_CONVENTIONS_H
 
 #include "base/idmap.h"
 #include "base/strbuf.h"
