@@ -7,13 +7,9 @@ int main(int argc, char **argv)
     const struct cli_option options[] = {
         CLI_TEXT("by", "COLUMN,...", &want.by,
                  "group by these columns, not by place: any of the input's, family or short_name"),
-        CLI_COUNT("skip", &want.skip_reps, 0, 1e9,
-                  "leave out the first N repetitions of each outermost cycle"),
+        SUMMARY_OPTIONS(&want),
         CLI_FLAG("facts", &want.facts,
                  "add what reports use: copies apart, own times, the noise between steps"),
-        CLI_TEXT("roofs", "ROOFS", &want.roofs,
-                 "the GPU's model, or its limits in GB/s and GFLOP/s, as dram=4300,bf16=650000"),
-        CLI_TEXT("rules", "FILE", &want.rules, "try these kernel rules before the built-in ones"),
         CLI_END,
     };
     const struct cli_program program = {

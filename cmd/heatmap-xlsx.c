@@ -5,13 +5,12 @@
 
 int main(int argc, char **argv)
 {
-    struct workbook_options want = {0};
+    struct workbook_options want = {.analysis.gate = GATE_DEFAULTS};
     const struct cli_option options[] = {
         CLI_TEXT("o,output", "FILE", &want.output, "write to FILE, not to standard output"),
         CLI_CHOICE("sheets", "all|cycles|one", &want.sheets,
                    "a summary and every row, only the cycles, or one sheet (all)"),
-        CLI_TEXT("base-name", "TEXT", &want.names[SIDE_BASE], "what to call the base run"),
-        CLI_TEXT("new-name", "TEXT", &want.names[SIDE_NEW], "what to call the new run"),
+        ANALYSIS_OPTIONS(&want.analysis),
         CLI_END,
     };
     const struct cli_program program = {
@@ -23,6 +22,7 @@ int main(int argc, char **argv)
         .options = options,
     };
     struct cli_operands operands = cli_parse(argc, argv, &program);
+    analysis_check_options(&want.analysis);
     if ((!want.output || strcmp(want.output, "-") == 0) && isatty(STDOUT_FILENO))
         cli_usage_error("a workbook is not for a terminal; name a file with -o diff.xlsx");
 

@@ -1,16 +1,17 @@
-#include <math.h>
 #include <stdio.h>
 
 #include "base/cli.h"
 #include "base/str.h"
 #include "compat/commands.h"
 #include "compat/flags.h"
-#include "compose/diff.h"
+#include "compose/commands.h"
 
 static const char help[] =
-    "usage: uplifter diff [OPTION...] BASE NEW\n"
+    "usage: uplifter report [OPTION...] RUN\n"
+    "       uplifter diff [OPTION...] BASE NEW\n"
     "\n"
-    "Compare two traces, tables or folders of them; see uplifter diff --help.\n"
+    "Explain one run, or compare two. Each is a trace, a table or a folder of them;\n"
+    "see uplifter report --help and uplifter diff --help.\n"
     "\n"
     "The command lines of the Go Uplifter work too:\n"
     "  uplifter -input TRACE [-output BASE] [-mode all|llm] [-summary=false]\n"
@@ -20,31 +21,20 @@ static const char help[] =
     "  uplifter compare-all -baseline A -new B -output F.xlsx [-smart]\n"
     "\n"
     "example:\n"
+    "  uplifter report run.json.gz\n"
     "  uplifter diff base.json.gz new.json.gz\n"
     "  uplifter diff base.json.gz new.json.gz -o diff.xlsx\n";
 
 static void diff(int argc, char **argv, struct error *err)
 {
-    enum { NOT_GIVEN = 99 };
-    unsigned mode = 0, fail_on = NOT_GIVEN;
-    struct diff_options want = {.format = DIFF_BY_EXTENSION};
-    want.threshold_pct = want.alpha = want.scale = want.min_impact_pct = NAN;
+    struct compose_options want = COMPOSE_DEFAULTS;
     const struct cli_option options[] = {
-        CLI_TEXT(
-            "o,output", "FILE", &want.output,
-            "write to FILE, whose extension picks the format: .xlsx .html .md .json .txt .tsv"),
-        CLI_CHOICE("format", DIFF_FORMATS, &want.format, "the format, whatever the extension"),
-        CLI_FLAG("all-launches", &want.sides.all_launches, "keep the launches that are in no step"),
-        CLI_COUNT("skip", &want.sides.skip_reps, 0, 1e9, "leave out N warm-up repetitions"),
-        CLI_TEXT("rules", "FILE", &want.sides.rules, "kernel rules of your own"),
-        CLI_CHOICE("mode", "align|match", &mode, "match pairs kernels whatever their order"),
-        CLI_REAL("threshold", "PCT", &want.threshold_pct, 0, 1e9,
-                 "the least change that counts (5)"),
-        CLI_REAL("alpha", "P", &want.alpha, 0, 1, "the false discovery rate (0.05)"),
-        CLI_REAL("scale", "X", &want.scale, 0, 1e9, "the base run's work over the new run's"),
-        CLI_CHOICE("fail-on", "slower", &fail_on, "exit 1 if real regressions cost too much"),
-        CLI_REAL("min-impact", "PCT", &want.min_impact_pct, 0, 1e9, "too much, of a step (1)"),
-        CLI_FLAG("count-collectives", &want.gates_collectives, "let communication fail the gate"),
+        OUTPUT_OPTIONS(&want.output),
+        CLI_FLAG("all-columns", &want.output.all_columns,
+                 "in a table, add roles, rates, sources and copies to the default columns"),
+        SIDE_OPTIONS(&want.sides),
+        COMPARE_OPTIONS(want.compare),
+        GATE_OPTIONS(&want.output.gate),
         CLI_END,
     };
     const struct cli_program program = {
@@ -57,14 +47,36 @@ static void diff(int argc, char **argv, struct error *err)
         .example = "uplifter diff base.json.gz new.json.gz\n"
                    "uplifter diff base.tsv new.json.gz -o diff.html --fail-on slower",
         .options = options,
+        .writes_table = true,
     };
     struct cli_operands operands = cli_parse(argc, argv, &program);
-    want.matches_freely = mode == 1;
-    want.gates = fail_on != NOT_GIVEN;
-    if (!want.gates && (want.gates_collectives || !isnan(want.min_impact_pct)))
-        cli_usage_error("--min-impact and --count-collectives need --fail-on slower");
+    gate_check_options(&want.output.gate);
     cli_start("uplifter");
-    diff_run(operands.paths, &want, err);
+    compose_diff(operands, want, err);
+}
+
+static void report(int argc, char **argv, struct error *err)
+{
+    struct compose_options want = COMPOSE_DEFAULTS;
+    const struct cli_option options[] = {
+        OUTPUT_OPTIONS(&want.output),
+        SIDE_OPTIONS(&want.sides),
+        CLI_END,
+    };
+    const struct cli_program program = {
+        .name = "uplifter report",
+        .operands = "[RUN]",
+        .max_operands = 1,
+        .summary = "Say where a run's time goes in the model's words, and what to do first. The "
+                   "run is a trace, a table made from one, or a folder of ranks.",
+        .example = "uplifter report run.json.gz\n"
+                   "uplifter report ranks/ -o run.html",
+        .options = options,
+        .writes_table = true,
+    };
+    struct cli_operands operands = cli_parse(argc, argv, &program);
+    cli_start("uplifter");
+    compose_report(operands, want, err);
 }
 
 /* The Go Uplifter exits with 2 on a bad flag, and with 1 on any other failure. */
@@ -110,6 +122,8 @@ int main(int argc, char **argv)
     cli_start("uplifter");
     if (!strcmp(first, "diff"))
         diff(argc - 1, argv + 1, &err);
+    else if (!strcmp(first, "report"))
+        report(argc - 1, argv + 1, &err);
     else if (!strcmp(first, "--version") || !strcmp(first, "-version"))
         cli_print_version();
     else if (!strcmp(first, "help"))

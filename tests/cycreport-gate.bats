@@ -29,27 +29,27 @@ stats() {
 }
 
 @test "regressions count together, against --min-impact, and gains do not offset them" {
-    # Each costs 6 of 1000.
+    # Each is proven to cost 58% of 10, so 5.8 of 1000.
     comparison 'a|gemm|10|16|slower' 'big|gemm|990|500|faster' >one
     comparison 'a|gemm|10|16|slower' 'b|gemm|10|16|slower' 'big|gemm|980|500|faster' >two
     gate 0 one
     gate 1 two
-    said 'regressions cost 1.20%, over the limit of 1%: a (60.0 µs), b (60.0 µs)'
+    said 'regressions cost 1.16%, over the limit of 1%: a (58.0 µs), b (58.0 µs)'
     gate 0 --min-impact 1.3 two
     gate 1 --min-impact 0.5 one
 }
 
 @test "a stall neither hides a regression nor swells one" {
-    comparison 'a|gemm|20|12|slower|base_trimmed_us=10|typical_pct=20' 'big|gemm|80|80|same' >hidden
+    comparison 'a|gemm|20|12|slower|base_trimmed_us=10|typical_pct=20|ci_low_pct=18' 'big|gemm|80|80|same' >hidden
     gate 1 hidden
-    comparison 'a|gemm|1|9|slower|base_trimmed_us=1|typical_pct=10' 'big|gemm|99|99|same' >swollen
+    comparison 'a|gemm|1|9|slower|base_trimmed_us=1|typical_pct=10|ci_low_pct=8' 'big|gemm|99|99|same' >swollen
     gate 0 swollen
 }
 
 @test "collectives count only when asked for" {
     comparison 'big|gemm|100|100|same' 'allreduce|communication|20|60|slower' >table
     gate 0 table
-    has 'Not counted: 400 µs in slower collectives' <<<"$output"
+    has 'Not counted: 396 µs in slower collectives' <<<"$output"
     gate 1 --count-collectives table
 }
 
@@ -65,6 +65,76 @@ stats() {
     gate 0 < <(comparison 'big|gemm|100|110|unsure')
     gate 1 < <(comparison 'big|gemm|100|110|unsure|ci_low_pct=3')
     gate 0 < <(comparison a{1..3}'|gemm|5|5.5|unsure|ci_low_pct=3' 'big|gemm|85|85|same')
+}
+
+@test "a row costs only what its interval proves" {
+    gate 0 < <(comparison 'a|gemm|10|15|slower|ci_low_pct=8' 'big|gemm|90|90|same')
+    gate 1 < <(comparison 'a|gemm|10|15|slower|ci_low_pct=12' 'big|gemm|90|90|same')
+}
+
+@test "every kernel 4.5% slower fails on the total, and a rerun that is 2% slower passes" {
+    trace2seq <(gentrace --layers 8 --steps 10) >base
+    for factor in 1.02 1.045; do
+        trace2seq <(gentrace --layers 8 --steps 10 --seed 2) |
+            awk -F '\t' -v OFS='\t' -v by=$factor 'NR > 1 { $8 = sprintf("%.3f", $8 * by)
+                $9 = sprintf("%.3f", $9 * by) } 1' >$factor
+    done
+    run -1 uplifter diff base 1.045 --fail-on slower
+    has "The gate fails: the sum of the kernels' typical times is 4." <<<"$output"
+    run -0 uplifter diff base 1.02 --fail-on slower
+    has 'It would have seen all kernels 2.' <<<"$output"
+    gate 1 < <(cycalign <(seqcycles base | cyclestats) <(seqcycles 1.045 | cyclestats))
+}
+
+@test "the launches of one step are not independent samples" {
+    # Two slow steps of four give a hundred slow launches, but little evidence.
+    layers 4 1 >base
+    layers 4 'step > 2 ? 1.3 : 1' >new
+    gate 1 < <(cycalign <(cyclestats base) <(cyclestats new))
+    run -0 uplifter diff base new --fail-on slower
+    layers 4 1.15 >steady
+    run -1 uplifter diff base steady --fail-on slower
+}
+
+@test "--fail-on wall sees a slower host, which --fail-on slower does not" {
+    layers 8 1 >base
+    awk -F '\t' -v OFS='\t' 'NR > 1 { $8 = sprintf("%.3f", $8 + 4 * NR) } 1' base >new
+    run -0 uplifter diff base new --fail-on slower
+    run -1 uplifter diff base new --fail-on wall
+    has 'The gate fails: the wall time is 10.8% longer' <<<"$output"
+    run -0 uplifter diff new base --fail-on wall
+    has 'it would have failed from +2.' <<<"$output"
+    cut -f 1-7,9- base >timeless
+    run -2 uplifter diff timeless timeless --fail-on wall
+    has 'no wall time' <<<"$output"
+}
+
+@test "a kernel that starts early and waits is no regression" {
+    layers 8 1 | sed '1s/^/stream\t/; 2,$s/^/7\t/' >base
+    awk -F '\t' -v OFS='\t' '$11 == "add" { $9 = sprintf("%.3f", $9 - 45)
+        $10 = sprintf("%.3f", $10 + 44) } 1' base >new
+    run -0 uplifter diff base new --fail-on slower
+    has 'kernels have started early and only wait grew by' <<<"$output"
+}
+
+@test "it cannot judge sides with different numbers of ranks, in any format" {
+    mkdir two three
+    for rank in 0 1 2; do
+        gentrace --layers 4 --rank $rank >three/$rank.json
+    done
+    cp three/[01].json two
+    for format in text xlsx tsv; do
+        run -2 --separate-stderr uplifter diff three two --fail-on slower --format $format -o out
+        said 'A rank may be missing: three has 3 ranks (0-2), and two has 2 (0-1).'
+    done
+}
+
+@test "a cut trace stops the gate unless something else shows equal work" {
+    echo 'trace2seq: new.json: byte 9: warning: the file ends; record it again [cut]' >notes
+    gate 0 --notes notes < <(comparison 'big|gemm|100|100|same')
+    has 'new.json: byte 9: the file ends' <<<"$output"
+    gate 2 --notes notes < <(comparison 'big|gemm|100|100|same|base_steps=NA|new_steps=NA')
+    said 'Nothing shows that the sides hold equal work'
 }
 
 @test "it cannot judge an empty side, a table without rows, or one run" {

@@ -59,19 +59,83 @@ usual() {
     usual | sort -r | cycreport --format json | diff wanted -
 }
 
-@test "it says when kernel time gives the wrong sign, and when the host is the limit" {
+@test "it says when kernel time gives the wrong sign, and why, and does not blame the host for idle time" {
     comparison 'big|gemm|141|100|faster|base_idle_us=5900|new_idle_us=12000' >table
-    field '.notes[].kind' <table | same wrong_sign host_bound
-    cycreport table | has 'the base run has 41% more of it, and the shorter step'
-    cycreport table | has 'The new run is bound by its host: the GPU idles 55% of the time'
-    usual | field '.notes | length' | same 0
+    field '.notes[].kind' <table | same wrong_sign idle idle
+    cycreport table | has 'the base run has 41% more of it, and the shorter step. From base to new, idle time grew by 610 µs.'
+    cycreport table | has 'In the new run the GPU idles 55% of the time. The table cannot tell why'
+    usual | field '.notes[].text' |
+        same 'Kernel time changes by +12% but wall time by +25%, because idle time grew by 300 µs.'
+    comparison 'big|gemm|100|90|faster' | field '.notes | length' | same 0
+}
+
+@test "a run is bound by its host only where launches came late" {
+    for wait in host queued; do
+        tsv 'start_us|duration_us|gap_us|wait|host|kernel_name' '0|10|0|NA|NA|a' "70|30|60|$wait|aten::mm|b" |
+            cyclestats | field '.notes[] | "\(.kind) \(.text)"' >$wait
+    done
+    has 'host_bound The run is bound by its host: for 60% of the time the GPU waits for a launch that came late, about 100% of that with the host in aten::mm.' <host
+    has 'idle In the run the GPU idles 60% of the time. For 100% of that the next kernel was already queued' <queued
+}
+
+@test "copies are a part of the wall time, and not of the kernel time" {
+    for us in 20 60; do
+        tsv 'start_us|duration_us|kind|kernel_name' '0|10|kernel|a' "10|$us|memcpy|upload" \
+            "$((us + 15))|10|kernel|b" | cyclestats --facts >$us
+    done
+    cycalign 20 60 | field '.explanation, (.new | .kernel_us, .exposed_copies_us, .idle_us, .launches)' |
+        same 'It loses 40.0 µs in memory copies.' 20 60 5 2
+}
+
+@test "devices that run side by side do not add up their wall times" {
+    tsv 'device|start_us|duration_us|kernel_name' '0|0|100|k' '1|0|100|k' | cyclestats --facts |
+        field '.run | .wall_us, .devices' | same 100 2
+}
+
+@test "a scale is stated with its evidence, and with what was recorded" {
+    layers 10 1 | cut -f 1-6,8- | cyclestats >ten
+    layers 4 1 | cut -f 1-6,8- | cyclestats >four
+    cycalign --facts --scale 2.5 ten four | tee table | cycreport >report
+    has 'for equal work: 26.5 ms (scaled) against 26.5 ms.' <report
+    has 'The times of the new run are scaled by 2.50, as --scale asked. It recorded 10.6 ms of wall time.' <report
+    field '.new.launches, .scale.factor, .scale.basis' <table | same 288 2.5 option
+}
+
+@test "a kernel that is many times slower is in the headline, though the total is better" {
+    comparison 'big|gemm|100|50|faster' 'small|norm|1|12|slower' | field .headline |
+        has 'against 1.01 ms. But small at 1:1 takes 12 times as long, which costs 110 µs.'
+}
+
+@test "a fusion is spelled out, and its gain is one cause" {
+    comparison 'c|copy|10|15|faster|match_type=fused|new_family=other' \
+        'c|copy|10|NA|faster|match_type=fused|group=1' 'n|norm|10|NA|faster|match_type=fused|group=1' \
+        'n|norm|10|NA|faster|match_type=fused|group=1' | field '.explanation, .rows[].replacement' |
+        same 'It wins 250 µs in fused kernels.' '2 copies and 2 norms became 1 kernel'
+}
+
+@test "the caveats among saved messages reach every format, and a flood of them is counted" {
+    {
+        echo 'seqcycles: stdin: no cycle was found'
+        echo 'trace2seq: runs/b.json: warning: left out <9> launches [left_out]'
+        seq 5 | sed 's/.*/trace2seq: rank&.json: warning: skipped an event [damaged]/'
+    } >notes
+    usual >table
+    field '.warnings[] | "\(.kind) \(.side)"' --notes notes --new-name runs/b.json <table |
+        same 'left_out new' 'damaged null' 'damaged null' 'damaged null' 'damaged null'
+    cycreport --notes notes table | has '2 more caveats of the kind damaged'
+    cycreport --notes notes --format html table | has 'left out &lt;9&gt; launches.'
+    cycreport --notes notes --format markdown table | has 'skipped an event'
+    heatmap-xlsx --notes notes -o book.xlsx table
+    unzip -p book.xlsx xl/sharedStrings.xml | has 'left out &lt;9&gt; launches.'
+    run -2 --separate-stderr cycreport --notes absent table
+    said 'absent: cannot open'
 }
 
 @test "a collective that computation hides is not blamed" {
     comparison 'big|gemm|100|110|slower' \
         'allreduce|communication|20|80|slower|base_exposed_us=0|new_exposed_us=0' >table
     field '.rows[0].name, .explanation, .notes[].kind' <table |
-        same big 'It loses 100 µs in gemm kernels.' overlap
+        same big 'It loses 100 µs in gemm kernels.' disagreement overlap
 }
 
 @test "it warns of other GPUs, other shapes, other work and missing rows" {

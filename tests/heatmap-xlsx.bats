@@ -33,7 +33,7 @@ cells() {
 usual() {
     comparison 'big|gemm|100|70|faster|new_kernel_name=void big<128>(int)|match_type=similar' \
         'add|elementwise|50|100|slower' 'norm|norm|10|10.2|same' 'rope|rope|10|12|unsure' \
-        'extra|copy|NA|5|new|pair=2' 'stray|fill|3|NA|removed|pair=0'
+        'extra|copy|NA|5|new|pair=2|base_cycle=2|new_cycle=2' 'stray|fill|3|NA|removed|pair=0'
 }
 
 @test "a summary, a sheet for each pair, and one for what is outside" {
@@ -142,8 +142,8 @@ usual() {
 
 @test "bad input leaves an older file whole" {
     echo older >book.xlsx
-    run -2 --separate-stderr heatmap-xlsx -o book.xlsx < <(layers 1 1)
-    said cyclestats
+    run -2 --separate-stderr heatmap-xlsx -o book.xlsx < <(layers 1 1 | cut -f 6-)
+    said seqcycles
     run -2 --separate-stderr heatmap-xlsx -o book.xlsx absent.tsv
     said absent.tsv
     run -1 --separate-stderr heatmap-xlsx -o book.xlsx < <(usual | sed 1q)

@@ -14,7 +14,7 @@ setup() {
 }
 
 stats_of() {
-    trace2seq --ops "$1" | seqcycles | cyclestats
+    trace2seq --args "$1" | seqwork | seqcycles | cyclestats
 }
 
 # layers NAME...: a trace in which these kernels repeat twelve times, lasting 1, 2, 3... µs.
@@ -43,19 +43,57 @@ sheets_of() {
 }
 
 @test "diff gives what the filters give" {
-    cycalign <(stats_of base.json.gz) <(stats_of new.json.gz) >wanted.tsv
+    cycalign <(stats_of base.json.gz) <(stats_of new.json.gz) >all.tsv
     run -0 uplifter diff base.json.gz new.json.gz -o got.tsv
     [ "$output" = "" ]
-    diff wanted.tsv got.tsv
+    cycalign <(trace2seq base.json.gz | cyclestats) <(trace2seq new.json.gz | cyclestats) >plain.tsv
+    diff <(head -1 plain.tsv) <(head -1 got.tsv)
+    columns=$(head -1 got.tsv)
+    diff <(pick "$columns" <all.tsv) <(pick "$columns" <got.tsv)
 }
 
 @test "diff takes a side from any step, from a pipe too" {
     uplifter diff base.json.gz new.json.gz -o wanted.tsv
-    trace2seq --ops base.json.gz | tee launches.tsv | seqcycles | tee labelled.tsv | cyclestats >stats.tsv
+    trace2seq --args base.json.gz | tee launches.tsv | seqwork | seqcycles | tee labelled.tsv | cyclestats >stats.tsv
     for side in launches.tsv labelled.tsv stats.tsv; do
         uplifter diff --format tsv "$side" - <new.json.gz | diff wanted.tsv -
     done
     uplifter diff --format tsv <(cat stats.tsv) <(gzip -dc new.json.gz) | diff wanted.tsv -
+}
+
+@test "a table has further columns only when they are asked for" {
+    uplifter diff base.json.gz new.json.gz --format tsv --all-columns | pick verdict new_role |
+        grep slower | sort -u | same 'slower|attn.core'
+    uplifter diff base.json.gz new.json.gz --format tsv --columns new_role,verdict | sed -n 1p |
+        same $'new_role\tverdict'
+    run -2 --separate-stderr uplifter diff base.json.gz new.json.gz --all-columns
+    said 'add --format tsv'
+}
+
+@test "diff speaks in the model's words" {
+    uplifter diff base.json.gz new.json.gz --format json | jq -r '.explanation, .rows[0].role_name' >said
+    [[ $(<said) == 'It loses '*' in attention.'$'\n''attention core' ]]
+}
+
+@test "diff goes on without a rank that cannot be read, and says so in the report" {
+    mkdir ranks
+    for n in 0 1 2; do
+        gentrace --layers 4 --rank $n >ranks/rank$n.json
+    done
+    cp -r ranks cut
+    truncate -s 300 cut/rank1.json
+    run -0 --separate-stderr uplifter diff ranks cut --format json
+    jq -r '.warnings[].kind' <<<"$output" | sort -u | same file_lost ranks_differ
+    run -2 uplifter diff cut cut --fail-on slower
+    [[ $output == *'the gate cannot judge'*rank1.json* ]]
+}
+
+@test "diff holds the files of one side at a time" {
+    mkdir ranks
+    for n in {1..70}; do
+        printf '[{"ph":"X","cat":"kernel","name":"k","pid":0,"tid":7,"ts":1,"dur":%d}]' "$n" >"ranks/$n.json"
+    done
+    (ulimit -n 110 && uplifter diff ranks ranks --format tsv) | pick new_count | same 70
 }
 
 @test "diff picks the format by the extension, and prints a report without one" {
@@ -67,7 +105,7 @@ sheets_of() {
     grep -q '^|' diff.md
     [ "$(head -c 1 diff.json)" = '{' ]
     run -0 uplifter diff base.json.gz new.json.gz
-    [[ $output == *'more time than base'*flash_fwd_splitkv*slower* ]]
+    [[ $output == *'more time than base'*slower*flash_fwd_splitkv* ]]
 }
 
 @test "diff refuses an output that it cannot make before it reads anything" {

@@ -1,49 +1,120 @@
-/* A regression's cost is its typical change applied to its typical time in the base, so that one
- * stalled launch neither swells it nor hides it. Gains elsewhere do not offset it.
+/* The gate: whether the new run is slower beyond doubt. It judges the rows, and the step's total.
+ *
+ * A row costs what the low end of its interval proves, applied to its typical time in the base. So
+ * one stalled launch neither swells it nor hides it. Gains elsewhere do not offset it. cycalign's
+ * interval takes launches as its samples; where the table gives the noise between steps too, the
+ * wider of the two holds.
  *
  * cycalign corrects its verdicts for the number of kernels, which in a step of a thousand that was
  * recorded a few times leaves even the heaviest `unsure`. Only a handful of kernels are heavy
- * enough to pass the limit alone, so such a one also counts if its own interval lies above zero.
+ * enough to pass the limit alone, so such a one counts too.
  *
- * Added launches cost time too, though no kernel is slower. They count net of the launches that
- * went away and of what faster kernels win, since that is how a kernel that was renamed, split or
- * moved to another place appears. */
-#include "analysis/gate.h"
-
-#include <math.h>
-
+ * Added launches cost time, though no kernel is slower. They count net of the launches that went
+ * away and of what faster kernels win, since that is how a kernel that was renamed, split or moved
+ * to another place appears.
+ *
+ * The total catches many small losses, each within the threshold. No single recording shows what
+ * all its launches share, such as the day's clock speed, so the noise between reruns is allowed for
+ * beside the measured noise, unless each side has several runs. */
 #include "analysis/prose.h"
+#include "analysis/steps.h"
 #include "base/human.h"
 #include "base/sort.h"
+#include "stats/student.h"
 
-static const double MIN_HEAVY = 0.01; /* of the step, however low the limit is */
-static const double MIN_ADDED = 1e-4; /* likewise; less is the rounding of change_pct */
+static const double DEFAULT_LIMIT_PCT = 1;
+static const double DEFAULT_THRESHOLD_PCT = 5;
+static const double RERUN_NOISE_PCT = 2.5;    /* real reruns differ by up to 2% in total */
+static const double MIN_HEAVY = 0.01;         /* of the step, however low the limit is */
+static const double MIN_ADDED = 1e-4;         /* likewise; less is the rounding of change_pct */
+static const double MIN_MORE_LAUNCHES = 0.01; /* of a row; likewise */
 
-enum { NAMED_IN_MESSAGE = 3 };
+enum { RUNS_THAT_SHOW_NOISE = 3 };
 
-struct tally { /* over the whole base run */
+struct gate_sums { /* over the whole base run */
     double step_ns, limit_ns, heavy_ns;
-    double slower_ns, added_ns, untested_ns, unsure_ns, collectives_ns;
+    double slower_ns, added_ns, unsure_ns, collectives_ns;
+    double typical_ns, tested_ns, untested_ns; /* for the total: the whole, and two changes */
+    double margin_squares;
+    const struct result_group *heaviest; /* of those that were tested */
 };
 
-static double typical_cost_ns(const struct result_group *group)
+static const struct stats_row *any_row(const struct analysis *analysis, int side)
 {
-    if (isnan(group->judgement.typical_pct))
-        return fmax(0, result_impact_ns(group->sums));
+    return &analysis->results.sums[side].heaviest->sides[side];
+}
+
+/* Half the 95% interval of a change, from each side's standard error between steps or runs. The
+ * side with fewer samples gives the degrees of freedom. NAN if either error is unknown. */
+static double margin_between_steps_pct(const struct analysis *analysis, double base_se_pct,
+                                       double new_se_pct)
+{
+    int64_t samples = INT64_MAX;
+    for (int side = 0; side < SIDES; side++) {
+        const struct stats_row *row = any_row(analysis, side);
+        samples = MIN(samples, row->runs > 1 ? row->runs : row->passes);
+    }
+    double error_pct = hypot(base_se_pct, new_se_pct);
+    if (samples < 2 || isnan(error_pct))
+        return NAN;
+    return student_quantile(0.975, (double)samples - 1) * error_pct;
+}
+
+/* A group's kernels share a step, so their errors move together. */
+static double step_error_pct(const struct result_group *group, int side)
+{
+    double weighted = 0, total_ns = 0;
+    for (size_t i = 0; i < group->row_count; i++) {
+        const struct stats_row *row = &group->rows[i].sides[side];
+        if (group->rows[i].has[side]) {
+            weighted += row->step_se_pct * (double)row->total_ns;
+            total_ns += (double)row->total_ns;
+        }
+    }
+    return weighted / total_ns;
+}
+
+static double margin_pct(const struct analysis *analysis, const struct result_group *group)
+{
+    return fmax(group->judgement.typical_pct - group->judgement.ci_low_pct,
+                margin_between_steps_pct(analysis, step_error_pct(group, SIDE_BASE),
+                                         step_error_pct(group, SIDE_NEW)));
+}
+
+static double typical_base_ns(const struct result_group *group)
+{
     double typical_ns = 0;
     for (size_t i = 0; i < group->row_count; i++) {
         const struct stats_row *base = &group->rows[i].sides[SIDE_BASE];
+        int64_t launch_ns = group->judgement.on_own_time && base->own_trimmed_ns != NA
+                                ? base->own_trimmed_ns
+                                : base->trimmed_ns;
         if (group->rows[i].has[SIDE_BASE])
-            typical_ns += base->trimmed_ns == NA ? (double)base->total_ns
-                                                 : (double)base->trimmed_ns * (double)base->count;
+            typical_ns +=
+                launch_ns == NA ? (double)base->total_ns : (double)launch_ns * (double)base->count;
     }
-    return typical_ns * group->judgement.typical_pct / 100;
+    return typical_ns;
+}
+
+/* What a group is proven to cost; 0 if it is no regression. */
+static double proven_cost_ns(const struct analysis *analysis, const struct result_group *group,
+                             double heavy_ns)
+{
+    const struct result_judgement *judgement = &group->judgement;
+    bool is_slower = judgement->verdict == RESULT_SLOWER;
+    if (is_slower && isnan(judgement->typical_pct))
+        return fmax(0, result_impact_ns(group->sums));
+    if (!is_slower && !(judgement->verdict == RESULT_UNSURE && judgement->ci_low_pct > 0))
+        return 0;
+    double proven_pct = judgement->typical_pct - fmax(margin_pct(analysis, group), 0);
+    double cost_ns = typical_base_ns(group) * proven_pct / 100;
+    return cost_ns > (is_slower ? 0 : heavy_ns) ? cost_ns : 0;
 }
 
 /* What a group's launches would add at the base's speed, or all of its change if that is a gain. */
-static double added_ns(const struct result_group *group, double work_ratio)
+static double added_ns(const struct analysis *analysis, const struct result_group *group)
 {
-    double new_ns = group->sums[SIDE_NEW].total_ns / work_ratio;
+    double new_ns = group->sums[SIDE_NEW].total_ns / analysis->launch_ratio;
     if (group->judgement.verdict != RESULT_FASTER && group->judgement.change_pct > -100)
         new_ns /= 1 + group->judgement.change_pct / 100;
     return new_ns - group->sums[SIDE_BASE].total_ns;
@@ -54,61 +125,73 @@ static bool is_counted(const struct gate *gate, const struct result_group *group
     return gate->options.count_collectives || !result_is_collective(group);
 }
 
-static bool is_regression(const struct result_group *group, double heavy_ns)
+static void add_to_total(struct gate_sums *sums, const struct result_group *group)
 {
-    if (group->judgement.verdict == RESULT_UNSURE)
-        return group->judgement.ci_low_pct > 0 && typical_cost_ns(group) > heavy_ns;
-    return group->judgement.verdict == RESULT_SLOWER;
+    const struct result_judgement *judgement = &group->judgement;
+    double typical_ns = typical_base_ns(group);
+    double change_ns = typical_ns * judgement->typical_pct / 100;
+    sums->typical_ns += typical_ns;
+    if (isnan(change_ns))
+        return;
+    if (isnan(judgement->p_value) || isnan(judgement->ci_low_pct)) {
+        sums->untested_ns += change_ns;
+        return;
+    }
+    sums->tested_ns += change_ns;
+    sums->margin_squares += pow(typical_ns * (judgement->typical_pct - judgement->ci_low_pct), 2);
+    if (!sums->heaviest || typical_ns > typical_base_ns(sums->heaviest))
+        sums->heaviest = group;
 }
 
-static struct tally take_tally(struct gate *gate, const struct story *story)
+static struct gate_sums sum_rows(struct analysis *analysis)
 {
-    const struct result_group *groups = story->results->groups.items;
-    size_t count = story->results->groups.count;
-    struct tally tally = {0};
+    struct gate *gate = &analysis->gate;
+    const struct result_group *groups = analysis->results.groups.items;
+    size_t count = analysis->results.groups.count;
+    struct gate_sums sums = {0};
     for (size_t i = 0; i < count; i++)
-        tally.step_ns += is_counted(gate, &groups[i]) ? groups[i].sums[SIDE_BASE].total_ns : 0;
-    tally.limit_ns = gate->options.min_impact_pct / 100 * tally.step_ns;
-    tally.heavy_ns = fmax(tally.limit_ns, MIN_HEAVY * tally.step_ns);
+        sums.step_ns += is_counted(gate, &groups[i]) ? groups[i].sums[SIDE_BASE].total_ns : 0;
+    sums.limit_ns = gate->options.min_impact_pct / 100 * sums.step_ns;
+    sums.heavy_ns = fmax(sums.limit_ns, MIN_HEAVY * sums.step_ns);
 
     for (const struct result_group *group = groups; group < groups + count; group++) {
-        double cost_ns = is_regression(group, tally.heavy_ns) ? typical_cost_ns(group) : 0;
+        double cost_ns = proven_cost_ns(analysis, group, sums.heavy_ns);
         if (!is_counted(gate, group)) {
-            tally.collectives_ns += cost_ns;
+            sums.collectives_ns += cost_ns;
             continue;
         }
-        tally.added_ns += added_ns(group, story->work_ratio);
-        tally.slower_ns += cost_ns;
+        add_to_total(&sums, group);
+        sums.added_ns += added_ns(analysis, group);
+        sums.slower_ns += cost_ns;
         if (cost_ns > 0)
             ARRAY_PUSH(&gate->regressions,
-                       (struct gate_regression){group, cost_ns / story->steps, false});
-        else if (result_is_untested(group))
-            tally.untested_ns += result_impact_ns(group->sums);
+                       (struct gate_regression){group, cost_ns / analysis->divisor, false});
         else if (group->judgement.verdict == RESULT_UNSURE)
-            tally.unsure_ns += result_impact_ns(group->sums);
+            sums.unsure_ns += result_impact_ns(group->sums);
     }
-    if (tally.added_ns < MIN_ADDED * tally.step_ns)
-        tally.added_ns = 0;
-    return tally;
+    if (sums.added_ns < MIN_ADDED * sums.step_ns)
+        sums.added_ns = 0;
+    return sums;
 }
 
 /* Shares the cost of added launches among the groups that added them, for the list of causes. */
-static void blame_added_launches(struct gate *gate, const struct story *story,
-                                 const struct tally *tally)
+static void blame_added_launches(struct analysis *analysis, const struct gate_sums *sums)
 {
+    struct gate *gate = &analysis->gate;
     size_t first = gate->regressions.count;
     double gross_ns = 0;
-    for (size_t i = 0; i < story->results->groups.count; i++) {
-        const struct result_group *group = &story->results->groups.items[i];
-        double ns = added_ns(group, story->work_ratio);
-        bool runs_more = ns > 0.01 * group->sums[SIDE_NEW].total_ns; /* than rounding explains */
-        if (!runs_more || is_regression(group, tally->heavy_ns) || !is_counted(gate, group))
+    for (size_t i = 0; i < analysis->results.groups.count; i++) {
+        const struct result_group *group = &analysis->results.groups.items[i];
+        double ns = added_ns(analysis, group);
+        if (!(ns > MIN_MORE_LAUNCHES * group->sums[SIDE_NEW].total_ns) ||
+            !is_counted(gate, group) || proven_cost_ns(analysis, group, sums->heavy_ns) > 0)
             continue;
         gross_ns += ns;
         ARRAY_PUSH(&gate->regressions, (struct gate_regression){group, ns, true});
     }
     for (size_t i = first; i < gate->regressions.count; i++)
-        gate->regressions.items[i].cost_ns *= fmin(tally->added_ns / gross_ns, 1) / story->steps;
+        gate->regressions.items[i].cost_ns *=
+            fmin(sums->added_ns / gross_ns, 1) / analysis->divisor;
 }
 
 static int compare_regressions(const void *left, const void *right)
@@ -119,121 +202,176 @@ static int compare_regressions(const void *left, const void *right)
     return ORDER(a->group, b->group);
 }
 
-static bool refuse(const struct story *story, const char *prose, const char *way_out,
+static bool refuse(const struct analysis *analysis, const char *prose, const char *way_out,
                    struct error *err)
 {
     struct strbuf cause = {0};
     prose_add_plain(&cause, prose);
-    error_set(err, "%.*s: the gate cannot judge this. %s %s", STR_ARG(story->results->name),
+    error_set(err, "%.*s: the gate cannot judge this. %s %s", STR_ARG(analysis->results.name),
               cause.ptr, way_out);
     strbuf_free(&cause);
     return false;
 }
 
-static bool is_sound(struct gate *gate, const struct story *story, struct error *err)
+static bool check_remarks(const struct analysis *analysis, const struct remarks *remarks,
+                          struct error *err)
 {
-    const struct story_remark *remark;
-    if (!story->compared)
-        return refuse(story, "It is one run, not a comparison.",
+    bool needs_rows = analysis->gate.options.mode == GATE_SLOWER;
+    for (const struct remark *at = remarks->items; at && at < remarks->items + remarks->count; at++)
+        if (at->way_out && (needs_rows || !at->spares_totals))
+            return refuse(analysis, at->text, at->way_out, err);
+    return true;
+}
+
+static bool can_judge(struct analysis *analysis, struct error *err)
+{
+    const struct gate_options *options = &analysis->gate.options;
+    if (!analysis->compared)
+        return refuse(analysis, "It is one run, not a comparison.",
                       "Pass it and a baseline through cycalign first", err);
     for (int side = 0; side < SIDES; side++)
-        if (!(story->sides[side].kernel_ns > 0))
-            return refuse(
-                story,
-                prose_sentence(&gate->texts, "%s has no kernel time.", story->sides[side].called),
-                "Check its trace with trace2seq --info", err);
-    if ((remark = story_find_remark(&story->warnings, "rows_missing")))
-        return refuse(story, remark->text, "Give the gate whole tables", err);
-    double paired_pct = story_paired_pct(story, gate->options.count_collectives);
-    if (paired_pct < STORY_MIN_PAIRED_PCT)
-        return refuse(story,
-                      prose_format(&gate->texts,
+        if (!(analysis->sides[side].kernel_ns > 0))
+            return refuse(analysis,
+                          prose_sentence(&analysis->texts, "%s has no kernel time.",
+                                         analysis->sides[side].called),
+                          "Check its trace with trace2seq --info", err);
+    if (options->mode == GATE_WALL && !analysis_has_wall(analysis))
+        return refuse(analysis, "The table has no wall time.",
+                      "Make it from launches that have start_us", err);
+    if (!check_remarks(analysis, &analysis->warnings, err))
+        return false;
+    double paired_pct = results_paired_pct(&analysis->results, options->count_collectives);
+    if (options->mode == GATE_SLOWER && paired_pct < ANALYSIS_MIN_PAIRED_PCT)
+        return refuse(analysis,
+                      prose_format(&analysis->texts,
                                    "Only %s of the kernel time is paired, and it needs %.0f%%.",
-                                   human_percent(paired_pct, false).text, STORY_MIN_PAIRED_PCT),
+                                   human_percent(paired_pct, false).text, ANALYSIS_MIN_PAIRED_PCT),
                       "Read the report without --fail-on, and renew the baseline if the work has "
                       "changed",
                       err);
-    if ((remark = story_find_remark(&story->warnings, "unequal_work")))
-        return refuse(story, remark->text, "Record whole steps, or give cycalign --scale", err);
-    if ((remark = story_find_remark(&story->doubts, "names_slip")))
-        return refuse(story, remark->text, "Then try again", err);
-    return true;
+    return check_remarks(analysis, &analysis->doubts, err);
 }
 
-static const char *share(struct gate *gate, const struct story *story, double run_ns)
+/* Judges total_pct with its margin. If it fails, that gives the verdict and the cost. */
+static void judge_total(struct analysis *analysis, const char *what)
 {
-    double ns = run_ns / story->steps;
-    return prose_format(&gate->texts, "%s, or %s%% of %s", human_time(ns).text,
-                        human_number(100 * ns / gate->step_ns, 2, false).text,
-                        story->per_step ? "a step's kernel time" : "the kernel time");
+    struct gate *gate = &analysis->gate;
+    int64_t runs = MIN(analysis->sides[SIDE_BASE].runs, analysis->sides[SIDE_NEW].runs);
+    double noise_pct = runs >= RUNS_THAT_SHOW_NOISE ? 0 : RERUN_NOISE_PCT;
+    double proven_ns = (gate->total_pct - gate->total_margin_pct) / 100 * gate->step_ns;
+    gate->least_seen_pct = fmax(gate->options.min_impact_pct + gate->total_margin_pct,
+                                hypot(noise_pct, gate->total_margin_pct));
+    if (!(gate->total_pct > gate->least_seen_pct) || proven_ns <= gate->cost_ns)
+        return;
+    gate->failed = gate->total_failed = true;
+    gate->cost_ns = proven_ns;
+    gate->verdict = prose_format(&analysis->texts,
+                                 "The gate fails: %s is %.1f%% longer, where noise and the limit "
+                                 "allow %.1f%%.",
+                                 what, gate->total_pct, gate->least_seen_pct);
 }
 
-static void add_sentences(struct gate *gate, const struct story *story, const struct tally *tally)
+static void judge_wall(struct analysis *analysis)
 {
-    const char *cost = "no regression was found";
-    if (gate->cost_ns > 0)
-        cost = prose_format(&gate->texts, "regressions cost %s",
-                            share(gate, story, tally->slower_ns + tally->added_ns));
-    gate->verdict =
-        prose_format(&gate->texts, "The gate %s: %s; the limit is %g%%.",
-                     gate->failed ? "fails" : "passes", cost, gate->options.min_impact_pct);
+    struct gate *gate = &analysis->gate;
+    double margin = margin_between_steps_pct(analysis, any_row(analysis, SIDE_BASE)->wall_se_pct,
+                                             any_row(analysis, SIDE_NEW)->wall_se_pct);
+    gate->step_ns = analysis->sides[SIDE_BASE].wall_ns;
+    gate->total_pct = 100 * (analysis->sides[SIDE_NEW].wall_ns / gate->step_ns - 1);
+    gate->total_margin_pct = fmax(margin, 0);
+    judge_total(analysis, "the wall time");
+    gate->note = isnan(margin) ? "The table does not show how much the wall time varies from step "
+                                 "to step: that takes three steps, and cyclestats --facts."
+                               : "";
+    if (!gate->failed)
+        gate->verdict = prose_format(&analysis->texts,
+                                     "The gate passes: the wall time changes by %+.1f%%, and it "
+                                     "would have failed from %+.1f%%.",
+                                     gate->total_pct, gate->least_seen_pct);
+}
 
+static const char *share_of_step(struct analysis *analysis, double ns)
+{
+    return prose_format(&analysis->texts, "%s, or %s%% of %s", human_time(ns).text,
+                        human_number(100 * ns / analysis->gate.step_ns, 2, false).text,
+                        analysis->per_step ? "a step's kernel time" : "the kernel time");
+}
+
+/* How much slower the heaviest kernel would have to be, alone, to fail the gate. */
+static double least_seen_in_row_pct(const struct analysis *analysis, const struct gate_sums *sums)
+{
+    double threshold_pct = analysis->results.facts.threshold_pct;
+    return fmax(isnan(threshold_pct) ? DEFAULT_THRESHOLD_PCT : threshold_pct,
+                100 * sums->limit_ns / typical_base_ns(sums->heaviest) +
+                    margin_pct(analysis, sums->heaviest));
+}
+
+static const char *note_on_rows(struct analysis *analysis, const struct gate_sums *sums)
+{
     struct strbuf note = {0};
-    if (tally->collectives_ns > tally->limit_ns)
+    if (!analysis->gate.failed && sums->heaviest)
+        strbuf_printf(&note,
+                      "It would have seen all kernels %s slower, or the heaviest %s slower. ",
+                      human_percent(analysis->gate.least_seen_pct, false).text,
+                      human_percent(least_seen_in_row_pct(analysis, sums), false).text);
+    if (sums->collectives_ns > sums->limit_ns)
         strbuf_printf(&note, "Not counted: %s in slower collectives (--count-collectives). ",
-                      human_time(tally->collectives_ns / story->steps).text);
-    if (tally->unsure_ns > tally->limit_ns)
+                      human_time(sums->collectives_ns / analysis->divisor).text);
+    if (sums->unsure_ns > sums->limit_ns && !analysis->gate.total_failed)
         strbuf_printf(&note, "Not counted: %s that cannot be told from noise.",
-                      human_time(tally->unsure_ns / story->steps).text);
-    gate->note = prose_format(&gate->texts, "%.*s", STR_ARG(str_trim(strbuf_str(&note))));
+                      human_time(sums->unsure_ns / analysis->divisor).text);
+    const char *kept = prose_format(&analysis->texts, "%.*s", STR_ARG(str_trim(strbuf_str(&note))));
     strbuf_free(&note);
+    return kept;
 }
 
-bool gate_judge(struct gate *gate, const struct story *story, const struct gate_options *options,
-                struct error *err)
+static bool judge_kernels(struct analysis *analysis, struct error *err)
 {
-    *gate = (struct gate){.options = *options};
-    if (!is_sound(gate, story, err))
-        return false;
-    struct tally tally = take_tally(gate, story);
-    gate->step_ns = tally.step_ns / story->steps;
-    gate->cost_ns = (tally.slower_ns + tally.added_ns) / story->steps;
-    gate->failed = tally.slower_ns + tally.added_ns > tally.limit_ns;
-    if (!gate->failed && tally.untested_ns > tally.limit_ns)
-        return refuse(story,
-                      prose_format(&gate->texts, "Kernels that ran too seldom for a test lose %s.",
-                                   share(gate, story, tally.untested_ns)),
+    struct gate *gate = &analysis->gate;
+    struct gate_sums sums = sum_rows(analysis);
+    gate->step_ns = sums.step_ns / analysis->divisor;
+    gate->cost_ns = (sums.slower_ns + sums.added_ns) / analysis->divisor;
+    gate->failed = sums.slower_ns + sums.added_ns > sums.limit_ns;
+    gate->verdict =
+        prose_format(&analysis->texts, "The gate %s: %s%s; the limit is %g%%.",
+                     gate->failed ? "fails" : "passes",
+                     gate->cost_ns > 0 ? "regressions cost at least " : "no regression was found",
+                     gate->cost_ns > 0 ? share_of_step(analysis, gate->cost_ns) : "",
+                     gate->options.min_impact_pct);
+
+    double margin = margin_between_steps_pct(analysis, any_row(analysis, SIDE_BASE)->total_se_pct,
+                                             any_row(analysis, SIDE_NEW)->total_se_pct);
+    gate->total_pct = 100 * sums.tested_ns / sums.typical_ns;
+    gate->total_margin_pct = isnan(margin) ? sqrt(sums.margin_squares) / sums.typical_ns : margin;
+    judge_total(analysis, "the sum of the kernels' typical times");
+    double with_untested_pct = 100 * (sums.tested_ns + sums.untested_ns) / sums.typical_ns;
+    if (!gate->failed && with_untested_pct > gate->least_seen_pct)
+        return refuse(analysis,
+                      prose_format(&analysis->texts,
+                                   "Kernels that ran too seldom for a test lose %s.",
+                                   share_of_step(analysis, sums.untested_ns / analysis->divisor)),
                       "Record more steps", err);
 
-    if (tally.added_ns > 0)
-        blame_added_launches(gate, story, &tally);
+    if (sums.added_ns > 0)
+        blame_added_launches(analysis, &sums);
     if (gate->regressions.count)
         qsort(gate->regressions.items, gate->regressions.count, sizeof *gate->regressions.items,
               compare_regressions);
-    add_sentences(gate, story, &tally);
+    gate->note = note_on_rows(analysis, &sums);
     return true;
 }
 
-void gate_report_failure(const struct gate *gate, struct error *err)
+bool analysis_add_gate(struct analysis *analysis, const struct gate_options *options,
+                       struct error *err)
 {
-    struct strbuf names = {0};
-    for (size_t i = 0; i < MIN(gate->regressions.count, NAMED_IN_MESSAGE); i++) {
-        const struct gate_regression *regression = &gate->regressions.items[i];
-        strbuf_printf(&names, "%s%.*s (%s)", i ? ", " : ": ",
-                      STR_BRIEF(result_subject(regression->group->sums).label),
-                      human_time(regression->cost_ns).text);
-    }
-    if (gate->regressions.count > NAMED_IN_MESSAGE)
-        strbuf_printf(&names, " and %zu more", gate->regressions.count - NAMED_IN_MESSAGE);
-    error_negative(err, "the gate fails: regressions cost %.2f%%, over the limit of %g%%%s",
-                   100 * gate->cost_ns / gate->step_ns, gate->options.min_impact_pct,
-                   strbuf_str(&names).ptr);
-    strbuf_free(&names);
-}
-
-void gate_free(struct gate *gate)
-{
-    free(gate->regressions.items);
-    intern_free(&gate->texts);
-    *gate = (struct gate){0};
+    analysis->has_gate = true;
+    analysis->gate = (struct gate){.options = *options};
+    if (isnan(options->min_impact_pct))
+        analysis->gate.options.min_impact_pct = DEFAULT_LIMIT_PCT;
+    if (!can_judge(analysis, err))
+        return false;
+    if (options->mode == GATE_SLOWER)
+        return judge_kernels(analysis, err);
+    judge_wall(analysis);
+    return true;
 }

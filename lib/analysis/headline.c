@@ -1,46 +1,73 @@
-/* The sentences that open a story: how long a step takes, and where the time went. */
-#include <math.h>
-
+/* The sentences that open a report: how long a step takes, and where the time went. */
 #include "analysis/prose.h"
-#include "analysis/story.h"
+#include "analysis/steps.h"
+#include "analysis/wording.h"
 #include "base/human.h"
-#include "kernel/kernel.h"
+#include "base/sort.h"
 
 static const double MIN_CHANGE_PCT = 1;       /* below it, the runs take about as long */
 static const double MIN_CAUSE = 0.005;        /* of the step */
 static const double MIN_BESIDE_LARGEST = 0.1; /* a cause's size, beside the largest */
-static const double MIN_HIDDEN = 0.05;        /* of the step */
-static const double MIN_JOINED = 0.25;        /* one family's change, beside the other's */
-static const double HOST_BOUND_IDLE_PCT = 33;
+static const double OUTSIZED_PCT = 200;       /* three times as long */
+static const double MIN_OUTSIZED = 0.002;     /* of the kernel time */
 
-static double change_pct(double base, double fresh)
+enum { NAMED_CAUSES = 2, NAMED_SHARES = 3 };
+
+/* The costliest kernel that takes several times as long as it did, whatever the total does. */
+static const char *outsized_loss(struct analysis *analysis, bool total_is_worse)
 {
-    return 100 * (fresh / base - 1);
+    const struct results *results = &analysis->results;
+    const struct ranked_group *worst = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < analysis->ranked.count; i++) {
+        const struct ranked_group *ranked = &analysis->ranked.items[i];
+        const struct result_judgement *judgement = &ranked->group->judgement;
+        bool counts = judgement->verdict == RESULT_SLOWER || result_is_untested(ranked->group);
+        if (counts && judgement->typical_pct >= OUTSIZED_PCT && !judgement->doubt.len &&
+            result_impact_ns(ranked->group->sums) > 0 &&
+            ranked->weight_ns >= MIN_OUTSIZED * results->sums[SIDE_BASE].total_ns) {
+            worst = worst ? worst : ranked;
+            count++;
+        }
+    }
+    if (!worst)
+        return "";
+    struct intern *texts = &analysis->texts;
+    double factor = 1 + worst->group->judgement.typical_pct / 100;
+    const char *work = wording_work_change(texts, worst->group);
+    const char *others =
+        count == 1
+            ? ""
+            : prose_format(texts, " %s three times as long or more.",
+                           human_count((double)count - 1, "other takes", "others take").text);
+    return prose_format(
+        texts, " %s %s takes %s times as long%s%s%s, which costs %s%s.%s",
+        total_is_worse ? "Note that" : "But", wording_subject(texts, worst->group),
+        human_number(factor, factor < 10, false).text, *work ? " (" : "", work, *work ? ")" : "",
+        human_time(worst->weight_ns / analysis->divisor).text,
+        result_is_untested(worst->group) ? ", though it ran too seldom for a test" : "", others);
 }
 
-static double idle_pct(const struct story_side *side)
+static const char *comparison_headline(struct analysis *analysis)
 {
-    return 100 * side->parts_ns[WALL_IDLE] / side->wall_ns;
-}
-
-static const char *comparison_headline(struct story *story)
-{
-    const char *base = story->sides[SIDE_BASE].called, *fresh = story->sides[SIDE_NEW].called;
-    double base_ns = story_step_ns(story, SIDE_BASE), new_ns = story_step_ns(story, SIDE_NEW);
-    double pct = change_pct(base_ns, new_ns);
-    const char *verb = story_has_wall(story) ? "takes" : "has", *how;
-    const char *what = story_has_wall(story) ? "time" : "kernel time";
-    if (!isfinite(pct) || !story->results->sums[SIDE_NEW].rows)
-        return prose_sentence(&story->texts, "%s has no kernel time, so nothing is compared.",
+    struct intern *texts = &analysis->texts;
+    const char *base = analysis->sides[SIDE_BASE].called, *fresh = analysis->sides[SIDE_NEW].called;
+    double base_ns = analysis_step_ns(analysis, SIDE_BASE);
+    double new_ns = analysis_step_ns(analysis, SIDE_NEW), pct = 100 * (new_ns / base_ns - 1);
+    const char *verb = analysis_has_wall(analysis) ? "takes" : "has";
+    const char *what = analysis_has_wall(analysis) ? "time" : "kernel time";
+    if (!isfinite(pct) || !analysis->results.sums[SIDE_NEW].rows)
+        return prose_sentence(texts, "%s has no kernel time, so nothing is compared.",
                               isfinite(pct) ? fresh : base);
-    if (fabs(pct) < MIN_CHANGE_PCT)
-        how = prose_format(&story->texts, "about the same %s as", what);
-    else
-        how = prose_format(&story->texts, "%s %s %s than", human_percent(fabs(pct), false).text,
+    const char *how = prose_format(texts, "about the same %s as", what);
+    if (fabs(pct) >= MIN_CHANGE_PCT)
+        how = prose_format(texts, "%s %s %s than", human_percent(fabs(pct), false).text,
                            pct > 0 ? "more" : "less", what);
-    return prose_sentence(&story->texts, "%s %s %s %s: %s%s against %s.", fresh, verb, how, base,
-                          human_time(new_ns).text, story->per_step ? " a step" : "",
-                          human_time(base_ns).text);
+    return prose_sentence(texts, "%s %s %s %s%s: %s%s%s against %s.%s", fresh, verb, how, base,
+                          analysis->is_scaled ? " for equal work" : "", human_time(new_ns).text,
+                          analysis->per_step ? " a step" : "",
+                          analysis->is_scaled ? " (scaled)" : "", human_time(base_ns).text,
+                          outsized_loss(analysis, pct >= MIN_CHANGE_PCT));
 }
 
 struct cause {
@@ -48,192 +75,164 @@ struct cause {
     double ns;
 };
 
-struct causes { /* the two largest in each direction */
-    struct cause losses[2], wins[2];
+struct causes {
+    ARRAY(struct cause) all;
+    struct intern ids;
 };
 
-static void consider(struct causes *causes, const char *where, double change_ns)
+static void add_cause(struct causes *causes, const char *where, double change_ns)
 {
-    struct cause *top = change_ns > 0 ? causes->losses : causes->wins;
-    struct cause cause = {where, fabs(change_ns)};
-    if (cause.ns > top[0].ns) {
-        top[1] = top[0];
-        top[0] = cause;
-    } else if (cause.ns > top[1].ns) {
-        top[1] = cause;
+    if (isnan(change_ns))
+        return;
+    uint32_t id = intern_add(&causes->ids, str_of(where));
+    if (id == causes->all.count)
+        ARRAY_PUSH(&causes->all, (struct cause){where, 0});
+    causes->all.items[id].ns += change_ns;
+}
+
+/* A group is one cause, whatever it holds: its part of the model, or else its family. */
+static const char *cause_of(struct analysis *analysis, const struct result_group *group)
+{
+    struct result_subject subject = result_subject(group->sums);
+    const char *part = analysis->roles.count ? wording_part(&analysis->texts, subject.role) : "";
+    if (analysis->roles.count)
+        return *part ? part : WORDING_NO_ROLE;
+    if (!analysis->families.count)
+        return "kernels";
+    for (size_t i = 0; i < SIDES * group->row_count; i++) {
+        const struct result_row *row = &group->rows[i / SIDES];
+        if (row->has[i % SIDES] && !str_equal(row->sides[i % SIDES].family, subject.stats->family))
+            return str_is(row->match_type, "fused") ? "fused kernels" : "replaced kernels";
     }
+    return prose_format(
+        &analysis->texts, "%s kernels",
+        subject.stats->family.len ? prose_quote(&analysis->texts, subject.stats->family) : "mixed");
 }
 
-static double family_change_ns(const struct story *story, const char *name)
+static int compare_causes(const void *left, const void *right)
 {
-    for (size_t i = 0; i < story->families.count; i++)
-        if (str_is(story->families.items[i].name, name))
-            return story->families.items[i].ns[SIDE_NEW] - story->families.items[i].ns[SIDE_BASE];
-    return 0;
+    const struct cause *a = left, *b = right;
+    return fabs(a->ns) != fabs(b->ns) ? ORDER(fabs(b->ns), fabs(a->ns))
+                                      : strcmp(a->where, b->where);
 }
 
-/* Frameworks run most copies and casts as elementwise kernels, and both are bound by memory. So
- * where the two families move alike they are one cause. */
-static void consider_families(struct causes *causes, struct story *story, bool with_communication)
+/* Where the wall time is known, each kernel counts for the time that no other hides, so the causes
+ * add up to the headline's change. The largest comes first. */
+static struct causes find_causes(struct analysis *analysis)
 {
-    double elementwise_ns = family_change_ns(story, "elementwise");
-    double copy_ns = family_change_ns(story, "copy"), ratio = copy_ns / elementwise_ns;
-    bool joined = ratio > MIN_JOINED && ratio < 1 / MIN_JOINED;
-    if (joined)
-        consider(causes, "elementwise and copy kernels", elementwise_ns + copy_ns);
-    for (size_t i = 0; i < story->families.count; i++) {
-        const struct story_family *family = &story->families.items[i];
-        if ((joined && (str_is(family->name, "elementwise") || str_is(family->name, "copy"))) ||
-            (!with_communication && str_is(family->name, FAMILY_COMMUNICATION)))
-            continue;
-        consider(
-            causes,
-            prose_format(&story->texts, "%s kernels", prose_quote(&story->texts, family->name)),
-            family->ns[SIDE_NEW] - family->ns[SIDE_BASE]);
-    }
-}
-
-/* Where the wall time is known, a collective counts only for what no computation hides. */
-static struct causes find_causes(struct story *story)
-{
-    const double *base = story->sides[SIDE_BASE].parts_ns, *fresh = story->sides[SIDE_NEW].parts_ns;
-    double exposed_ns = fresh[WALL_COMMUNICATION] - base[WALL_COMMUNICATION];
+    const struct results *results = &analysis->results;
+    const double *base = analysis->sides[SIDE_BASE].parts_ns;
+    const double *fresh = analysis->sides[SIDE_NEW].parts_ns;
+    bool has_wall = analysis_has_wall(analysis);
     struct causes causes = {0};
-    consider_families(&causes, story, isnan(exposed_ns));
-    double change_ns = story_step_ns(story, SIDE_NEW) - story_step_ns(story, SIDE_BASE);
-    if (story->families.count == 0 && story_has_wall(story))
-        consider(&causes, "kernels", change_ns - (fresh[WALL_IDLE] - base[WALL_IDLE]));
-    if (story_has_wall(story)) {
-        consider(&causes, "exposed communication", exposed_ns);
-        consider(&causes, "idle time", fresh[WALL_IDLE] - base[WALL_IDLE]);
+    for (size_t i = 0; i < results->groups.count; i++) {
+        const struct result_group *group = &results->groups.items[i];
+        double ns =
+            has_wall ? result_exposed_change_ns(results, group) : result_impact_ns(group->sums);
+        add_cause(&causes,
+                  has_wall && result_is_collective(group) ? "exposed communication"
+                                                          : cause_of(analysis, group),
+                  ns / analysis->divisor);
     }
+    if (has_wall) {
+        add_cause(&causes, "memory copies", fresh[WALL_COPIES] - base[WALL_COPIES]);
+        add_cause(&causes, "idle time", fresh[WALL_IDLE] - base[WALL_IDLE]);
+    }
+    if (causes.all.count)
+        qsort(causes.all.items, causes.all.count, sizeof *causes.all.items, compare_causes);
+    intern_free(&causes.ids);
     return causes;
 }
 
-static void add_causes(struct strbuf *out, const char *verb, const struct cause top[2],
-                       double least_ns)
+static void name_causes(struct strbuf *out, const struct causes *causes, bool losses,
+                        double least_ns)
 {
-    if (top[0].ns <= least_ns)
-        return;
-    strbuf_printf(out, "%s %s %s in %s", out->len ? ", and" : "It", verb,
-                  human_time(top[0].ns).text, top[0].where);
-    if (top[1].ns > least_ns)
-        strbuf_printf(out, " and %s in %s", human_time(top[1].ns).text, top[1].where);
+    size_t named = 0;
+    for (size_t i = 0; i < causes->all.count && named < NAMED_CAUSES; i++) {
+        const struct cause *cause = &causes->all.items[i];
+        if ((cause->ns > 0) != losses || fabs(cause->ns) <= least_ns)
+            continue;
+        if (named++ == 0)
+            strbuf_printf(out, "%s %s", out->len ? ", and" : "It", losses ? "loses" : "wins");
+        else
+            strbuf_add_cstr(out, " and");
+        strbuf_printf(out, " %s in %s", human_time(fabs(cause->ns)).text, cause->where);
+    }
 }
 
-static const char *comparison_explanation(struct story *story)
+static const char *comparison_explanation(struct analysis *analysis)
 {
-    if (!story->results->sums[SIDE_BASE].rows || !story->results->sums[SIDE_NEW].rows)
+    if (!analysis->results.sums[SIDE_BASE].rows || !analysis->results.sums[SIDE_NEW].rows)
         return "";
-    struct causes causes = find_causes(story);
-    double least_ns = fmax(MIN_CAUSE * story_step_ns(story, SIDE_BASE),
-                           MIN_BESIDE_LARGEST * fmax(causes.losses[0].ns, causes.wins[0].ns));
-    bool loses = story_step_ns(story, SIDE_NEW) >= story_step_ns(story, SIDE_BASE);
+    struct causes causes = find_causes(analysis);
+    double base_ns = analysis_step_ns(analysis, SIDE_BASE);
+    double largest_ns = causes.all.count ? fabs(causes.all.items[0].ns) : 0;
+    double least_ns = fmax(MIN_CAUSE * base_ns, MIN_BESIDE_LARGEST * largest_ns);
+    bool loses = analysis_step_ns(analysis, SIDE_NEW) >= base_ns;
     struct strbuf text = {0};
-    add_causes(&text, loses ? "loses" : "wins", loses ? causes.losses : causes.wins, least_ns);
-    add_causes(&text, loses ? "wins" : "loses", loses ? causes.wins : causes.losses, least_ns);
-    if (text.len)
-        strbuf_add_char(&text, '.');
-    else if (story->families.count)
-        strbuf_add_cstr(&text, "No part of the time has moved by much.");
-    const char *kept = prose_format(&story->texts, "%s", strbuf_str(&text).ptr);
+    name_causes(&text, &causes, loses, least_ns);
+    name_causes(&text, &causes, !loses, least_ns);
+    const char *kept = text.len ? prose_format(&analysis->texts, "%s.", text.ptr)
+                                : "No part of the time has moved by much.";
     strbuf_free(&text);
+    free(causes.all.items);
     return kept;
 }
 
-static const char *run_headline(struct story *story)
+static const char *run_headline(struct analysis *analysis)
 {
-    const struct story_side *run = &story->sides[SIDE_BASE];
-    return prose_sentence(
-        &story->texts, "%s %s %s%s%s.", run->called, story_has_wall(story) ? "takes" : "has",
-        human_time(story_step_ns(story, SIDE_BASE)).text,
-        story_has_wall(story) ? "" : " of kernel time", story->per_step ? " a step" : "");
+    bool has_wall = analysis_has_wall(analysis);
+    return prose_sentence(&analysis->texts, "%s %s %s%s%s.", analysis->sides[SIDE_BASE].called,
+                          has_wall ? "takes" : "has",
+                          human_time(analysis_step_ns(analysis, SIDE_BASE)).text,
+                          has_wall ? "" : " of kernel time", analysis->per_step ? " a step" : "");
 }
 
-static const char *run_explanation(struct story *story)
+static const char *run_explanation(struct analysis *analysis)
 {
-    const struct story_side *run = &story->sides[SIDE_BASE];
+    const struct side_totals *run = &analysis->sides[SIDE_BASE];
+    const struct shares *shares = analysis->roles.count ? &analysis->roles : &analysis->families;
     struct strbuf text = {0};
     if (run->wall_ns > 0)
-        strbuf_printf(&text, "The GPU is busy for %s of it. ",
-                      human_percent(100 - idle_pct(run), false).text);
-    size_t named = run->kernel_ns > 0 ? MIN(story->families.count, 3) : 0;
+        strbuf_printf(
+            &text, "The GPU is busy for %s of it. ",
+            human_percent(100 - 100 * run->parts_ns[WALL_IDLE] / run->wall_ns, false).text);
+    size_t named = run->kernel_ns > 0 ? MIN(shares->count, NAMED_SHARES) : 0;
     for (size_t i = 0; i < named; i++) {
-        const struct story_family *family = &story->families.items[i];
+        const struct share *share = &shares->items[i];
         const char *before = i == 0 ? "Its kernel time is " : i + 1 == named ? " and " : ", ";
         strbuf_printf(&text, "%s%s %s%s", before,
-                      human_percent(100 * family->ns[SIDE_BASE] / run->kernel_ns, false).text,
-                      prose_quote(&story->texts, family->name), i + 1 == named ? "." : "");
+                      human_percent(100 * share->ns[SIDE_BASE] / run->kernel_ns, false).text,
+                      share->name, i + 1 == named ? "." : "");
     }
-    const char *kept = prose_format(&story->texts, "%.*s", STR_ARG(str_trim(strbuf_str(&text))));
+    const char *kept = prose_format(&analysis->texts, "%.*s", STR_ARG(str_trim(strbuf_str(&text))));
     strbuf_free(&text);
     return kept;
 }
 
-static void note_wrong_sign(struct story *story)
+static const char *terms(struct analysis *analysis)
 {
-    const struct story_side *base = &story->sides[SIDE_BASE], *fresh = &story->sides[SIDE_NEW];
-    double kernel_pct = change_pct(base->kernel_ns, fresh->kernel_ns);
-    double wall_pct = change_pct(base->wall_ns, fresh->wall_ns);
-    if (!(kernel_pct * wall_pct < 0) || fmin(fabs(kernel_pct), fabs(wall_pct)) < MIN_CHANGE_PCT)
-        return;
-    int heavier = kernel_pct > 0 ? SIDE_NEW : SIDE_BASE;
-    double more_pct = change_pct(story->sides[!heavier].kernel_ns, story->sides[heavier].kernel_ns);
-    story_remark(&story->wall_notes, "wrong_sign", heavier,
-                 prose_format(&story->texts,
-                              "Kernel time alone gives the wrong sign: %s has %s more of it, and "
-                              "the shorter %s.",
-                              story->sides[heavier].called, human_percent(more_pct, false).text,
-                              story->per_step ? "step" : "run"));
+    const struct results *results = &analysis->results;
+    const char *place = results->layout.by_place
+                            ? "Place 2:7 is kernel 7, from 0, of cycle 2, a pattern that repeats. "
+                            : "";
+    if (!analysis->compared)
+        return prose_format(&analysis->texts, "%.*s", STR_ARG(str_trim(str_of(place))));
+    double threshold_pct = results->facts.threshold_pct;
+    return prose_format(
+        &analysis->texts,
+        "%sTypical is the change of a launch's time without outliers; the true one lies in the "
+        "interval, with 95%% confidence. Same: within the threshold%s, even if real. Unsure: past "
+        "it, but perhaps noise.",
+        place,
+        isnan(threshold_pct) ? " (5% by default)"
+                             : prose_format(&analysis->texts, " of %g%%", threshold_pct));
 }
 
-static void note_host_bound(struct story *story)
+void analysis_add_headline(struct analysis *analysis)
 {
-    double base_pct = idle_pct(&story->sides[SIDE_BASE]),
-           new_pct = idle_pct(&story->sides[SIDE_NEW]);
-    bool base_bound = base_pct >= HOST_BOUND_IDLE_PCT, new_bound = new_pct >= HOST_BOUND_IDLE_PCT;
-    if (!base_bound && !new_bound)
-        return;
-    int side = !new_bound ? SIDE_BASE : !base_bound ? SIDE_NEW : SIDES;
-    const char *who;
-    if (side == SIDES)
-        who = prose_format(&story->texts,
-                           "Both runs are bound by their hosts: the GPUs idle %s and %s",
-                           human_percent(base_pct, false).text, human_percent(new_pct, false).text);
-    else
-        who = prose_sentence(&story->texts, "%s is bound by its host: the GPU idles %s",
-                             story->sides[side].called,
-                             human_percent(base_bound ? base_pct : new_pct, false).text);
-    story_remark(
-        &story->wall_notes, "host_bound", side,
-        prose_format(&story->texts, "%s of the time, so faster kernels gain little.", who));
-}
-
-static void note_overlap(struct story *story)
-{
-    double hidden_ns[SIDES] = {0};
-    for (size_t i = 0; i < story->families.count; i++)
-        for (int side = 0; side < story->results->side_count; side++)
-            if (str_is(story->families.items[i].name, FAMILY_COMMUNICATION))
-                hidden_ns[side] = story->families.items[i].ns[side] -
-                                  story->sides[side].parts_ns[WALL_COMMUNICATION];
-    if (!(fmax(hidden_ns[SIDE_BASE], hidden_ns[SIDE_NEW]) >
-          MIN_HIDDEN * story->sides[SIDE_BASE].wall_ns))
-        return;
-    const char *amount = prose_format(&story->texts, "%s", human_time(hidden_ns[SIDE_BASE]).text);
-    if (story->compared)
-        amount = prose_format(&story->texts, "%s (base) and %s (new)", amount,
-                              human_time(hidden_ns[SIDE_NEW]).text);
-    story_remark(
-        &story->wall_notes, "overlap", story->compared ? SIDES : SIDE_BASE,
-        prose_format(&story->texts, "Other kernels hide a further %s of communication.", amount));
-}
-
-void story_add_headline(struct story *story)
-{
-    story->headline = story->compared ? comparison_headline(story) : run_headline(story);
-    story->explanation = story->compared ? comparison_explanation(story) : run_explanation(story);
-    note_wrong_sign(story);
-    note_host_bound(story);
-    note_overlap(story);
+    bool compared = analysis->compared;
+    analysis->headline = compared ? comparison_headline(analysis) : run_headline(analysis);
+    analysis->explanation = compared ? comparison_explanation(analysis) : run_explanation(analysis);
+    analysis->terms = terms(analysis);
 }

@@ -4,7 +4,7 @@
 
 #define MARK "\x01"
 
-enum { MAX_NAME_BYTES = 96, MAX_QUOTE_BYTES = 800 };
+enum { MAX_NAME_BYTES = 96, MAX_QUOTE_BYTES = 800, MAX_COMMAND_BYTES = 16384 };
 
 static const char *keep(struct intern *store, struct strbuf *text)
 {
@@ -77,7 +77,7 @@ const char *prose_shapes(struct intern *store, struct str shapes)
 
 const char *prose_command(struct intern *store, struct str command)
 {
-    return keep_printable(store, command, MAX_QUOTE_BYTES, command.len ? MARK : "");
+    return keep_printable(store, command, MAX_COMMAND_BYTES, command.len ? MARK : "");
 }
 
 const char *prose_quote(struct intern *store, struct str text)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/human.h"
 #include "base/sort.h"
 #include "kernel/demangle.h"
 #include "kernel/kernel.h"
@@ -71,7 +72,8 @@ static void add_to_sums(const struct results *results, struct result_sum sums[SI
     }
 }
 
-/* An impact is the new total times the scale, less the base total, so the scale can be had back. */
+/* The default columns do not state the scale. They do define it: an impact is the new total times
+ * the scale, less the base total. */
 static double scale_of_new_side(const struct results *results)
 {
     double scaled_ns = 0, recorded_ns = 0;
@@ -94,14 +96,36 @@ static int compare_rows(const void *left, const void *right)
     return a->group != b->group ? ORDER(a->group, b->group) : ORDER(a->position, b->position);
 }
 
+/* A table of nothing but copies keeps them as its rows. */
+static void set_copies_apart(struct results *results)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < results->rows.count; i++) {
+        const struct result_row *row = &results->rows.items[i];
+        if (!stats_is_copy(&row->sides[row->has[SIDE_BASE] ? SIDE_BASE : SIDE_NEW])) {
+            results->rows.items[kept++] = *row;
+            continue;
+        }
+        for (int side = 0; side < SIDES; side++)
+            if (row->has[side])
+                ARRAY_PUSH(&results->copies[side], row->sides[side]);
+    }
+    if (kept > 0)
+        results->rows.count = kept;
+    else
+        results->copies[SIDE_BASE].count = results->copies[SIDE_NEW].count = 0;
+}
+
 /* Undoes any sort, and gathers the rows into groups and pairs. */
 static void arrange(struct results *results)
 {
     if (results->rows.count == 0)
         return;
+    set_copies_apart(results);
     qsort(results->rows.items, results->rows.count, sizeof *results->rows.items, compare_rows);
     results->scales[SIDE_BASE] = 1;
-    results->scales[SIDE_NEW] = scale_of_new_side(results);
+    if (!(results->scales[SIDE_NEW] > 0))
+        results->scales[SIDE_NEW] = scale_of_new_side(results);
     ARRAY_RESERVE(&results->groups, results->rows.count); /* pairs point into it */
 
     struct result_pair *pair = NULL;
@@ -152,6 +176,7 @@ void results_from_stats(struct results *results, struct stats_table *stats)
 
 struct comparison_columns {
     int pair, group, match_type, verdict, impact, change, typical, ci_low, ci_high, p_value;
+    int judged_on, doubt;
     struct stats_columns sides[SIDES];
 };
 
@@ -167,12 +192,33 @@ static void find_columns(struct comparison_columns *at, struct table *table, str
     at->ci_low = table_find(table, "ci_low_pct");
     at->ci_high = table_find(table, "ci_high_pct");
     at->p_value = table_find(table, "p_value");
+    at->judged_on = table_find(table, "judged_on");
+    at->doubt = table_find(table, "doubt");
     table_require(table, "base_count");
     table_require(table, "new_count");
     table_require(table, "base_total_us");
     table_require(table, "new_total_us");
     stats_columns_find(&at->sides[SIDE_BASE], table, "base_", texts);
     stats_columns_find(&at->sides[SIDE_NEW], table, "new_", texts);
+}
+
+static struct str read_word(struct results *results, struct table *table, int column)
+{
+    struct str word = table_text(table, column);
+    return intern_keep(&results->texts, str_is(word, "NA") ? STR("") : word);
+}
+
+/* Every row has them. */
+static void read_facts(struct results *results, struct table *table)
+{
+    results->scales[SIDE_NEW] = table_double(table, table_find(table, "scale"));
+    results->facts = (struct result_facts){
+        .scale_basis = read_word(results, table, table_find(table, "scale_basis")),
+        .scale_counts = {table_int(table, table_find(table, "scale_base_count")),
+                         table_int(table, table_find(table, "scale_new_count"))},
+        .scale_agreement_pct = table_double(table, table_find(table, "scale_agreement_pct")),
+        .threshold_pct = table_double(table, table_find(table, "threshold_pct")),
+    };
 }
 
 static enum result_verdict read_verdict(struct table *table, int column)
@@ -200,6 +246,8 @@ static struct result_row read_row(struct results *results, const struct comparis
     row.judgement.ci_low_pct = table_double(table, at->ci_low);
     row.judgement.ci_high_pct = table_double(table, at->ci_high);
     row.judgement.p_value = table_double(table, at->p_value);
+    row.judgement.on_own_time = str_is(table_text(table, at->judged_on), "own_time");
+    row.judgement.doubt = read_word(results, table, at->doubt);
 
     bool whole = row.pair != NA && row.group != NA && row.impact_ns != NA;
     for (int side = 0; side < SIDES; side++) {
@@ -249,6 +297,8 @@ void results_load(struct results *results, struct table *table)
     results->side_count = SIDES;
     results->layout = at.sides[SIDE_BASE].layout;
     while (table_next(table)) {
+        if (results->rows.count == 0)
+            read_facts(results, table);
         struct result_row row = read_row(results, &at, table);
         ARRAY_PUSH(&results->rows, row);
     }
@@ -259,6 +309,8 @@ void results_load(struct results *results, struct table *table)
 void results_free(struct results *results)
 {
     free(results->rows.items);
+    for (int side = 0; side < SIDES; side++)
+        free(results->copies[side].items);
     free(results->groups.items);
     free(results->pairs.items);
     intern_free(&results->texts);
@@ -289,5 +341,40 @@ struct result_subject result_subject(const struct result_sum sums[SIDES])
     const struct result_row *row = sums[side].heaviest, *base = sums[SIDE_BASE].heaviest;
     const struct stats_row *stats = &row->sides[side];
     const struct stats_row *with_op = !stats->op.len && base ? &base->sides[SIDE_BASE] : stats;
-    return (struct result_subject){stats, row->labels[side], with_op->op, with_op->shapes};
+    const struct stats_row *with_role = !stats->role.len && base ? &base->sides[SIDE_BASE] : stats;
+    return (struct result_subject){.stats = stats,
+                                   .side = side,
+                                   .label = row->labels[side],
+                                   .op = with_op->op,
+                                   .shapes = with_op->shapes,
+                                   .role = with_role->role,
+                                   .source = stats->source.len ? stats->source : with_op->source};
+}
+
+double results_paired_pct(const struct results *results, bool with_collectives)
+{
+    double paired_ns[SIDES] = {0}, all_ns[SIDES] = {0}, pct = 100;
+    for (size_t i = 0; i < results->groups.count; i++) {
+        const struct result_group *group = &results->groups.items[i];
+        if (!with_collectives && result_is_collective(group))
+            continue;
+        for (int side = 0; side < SIDES; side++) {
+            all_ns[side] += group->sums[side].total_ns;
+            paired_ns[side] += result_is_paired(group->sums) ? group->sums[side].total_ns : 0;
+        }
+    }
+    for (int side = 0; side < SIDES; side++)
+        pct = fmin(pct, all_ns[side] > 0 ? 100 * paired_ns[side] / all_ns[side] : 0);
+    return pct;
+}
+
+double result_exposed_change_ns(const struct results *results, const struct result_group *group)
+{
+    double change_ns = 0;
+    for (size_t i = 0; i < group->row_count; i++)
+        for (int side = 0; side < SIDES; side++)
+            if (group->rows[i].has[side])
+                change_ns += number_or_nan(group->rows[i].sides[side].exposed_ns) *
+                             (side == SIDE_NEW ? results->scales[side] : -1);
+    return change_ns;
 }

@@ -21,6 +21,8 @@ enum result_verdict {
 struct result_judgement { /* what cycalign decided of a group; a number may be NAN */
     enum result_verdict verdict;
     double change_pct, typical_pct, ci_low_pct, ci_high_pct, p_value;
+    bool on_own_time; /* the waiting of kernels that started early was left out */
+    struct str doubt; /* why the pairing is unsure, or empty */
 };
 
 struct result_row {
@@ -54,13 +56,21 @@ struct result_pair {
     struct result_sum sums[SIDES];
 };
 
+struct result_facts { /* from cycalign --facts; without it, empty, NA or NAN */
+    struct str scale_basis;
+    int64_t scale_counts[SIDES];
+    double scale_agreement_pct, threshold_pct;
+};
+
 struct results {     /* all zero is empty */
     struct str name; /* the file, for messages */
     int side_count;
     struct stats_layout layout;
     double scales[SIDES]; /* what brings a side to the base's amount of work */
+    struct result_facts facts;
     struct result_sum sums[SIDES];
-    ARRAY(struct result_row) rows; /* in execution order, with pair 0 last */
+    ARRAY(struct stats_row) copies[SIDES]; /* they are in no group, and in no sum */
+    ARRAY(struct result_row) rows;         /* in execution order, with pair 0 last */
     ARRAY(struct result_group) groups;
     ARRAY(struct result_pair) pairs;
     struct intern texts; /* owns every text above */
@@ -79,6 +89,9 @@ void results_free(struct results *results);
 /* Whether the table was made with --by and this column among its keys. */
 bool results_has_key(const struct results *results, const char *column);
 
+/* The smaller of the two sides' shares of kernel time that has a partner. */
+double results_paired_pct(const struct results *results, bool with_collectives);
+
 const char *result_side_word(int side);
 const char *result_verdict_word(enum result_verdict verdict);
 
@@ -87,6 +100,9 @@ static inline double result_impact_ns(const struct result_sum sums[SIDES])
 {
     return sums[SIDE_NEW].total_ns - sums[SIDE_BASE].total_ns;
 }
+
+/* The same for the time in which no other kernel hides the group's; NAN without start times. */
+double result_exposed_change_ns(const struct results *results, const struct result_group *group);
 
 static inline bool result_is_paired(const struct result_sum sums[SIDES])
 {
@@ -100,8 +116,9 @@ bool result_is_collective(const struct result_group *group);
 
 struct result_subject { /* what to call a group or a pair: its heaviest kernel, the new one first */
     const struct stats_row *stats;
+    int side;
     struct str label;
-    struct str op, shapes; /* the other side's where this side has none */
+    struct str op, shapes, role, source; /* the other side's where this side has none */
 };
 
 struct result_subject result_subject(const struct result_sum sums[SIDES]);

@@ -11,7 +11,10 @@
 
 enum { FIRST_DELAY_MS = 1000, INTERVAL_MS = 200 };
 
+#define LENT_TERMINAL "UPLIFTER_PROGRESS_FD"
+
 struct progress {
+    int fd;
     uint64_t total_bytes;
     uint64_t (*done_bytes)(void *context);
     void *context;
@@ -71,9 +74,9 @@ static bool pause_ms(struct progress *progress, long ms)
 }
 
 /* A job in the background must not write over the user's prompt. */
-static bool in_foreground(void)
+static bool in_foreground(const struct progress *progress)
 {
-    return tcgetpgrp(STDERR_FILENO) == getpgrp();
+    return tcgetpgrp(progress->fd) == getpgrp();
 }
 
 /* The cursor is left at the start of the line, so that whatever comes next writes over it. */
@@ -83,7 +86,7 @@ static void *show(void *argument)
     struct timespec start = now();
     struct strbuf line = {0};
     for (long ms = FIRST_DELAY_MS; pause_ms(progress, ms); ms = INTERVAL_MS) {
-        if (!in_foreground())
+        if (!in_foreground(progress))
             continue;
         struct timespec time = now();
         double seconds =
@@ -91,10 +94,10 @@ static void *show(void *argument)
         strbuf_set_len(&line, 0);
         progress_describe(&line, progress->done_bytes(progress->context), progress->total_bytes,
                           seconds);
-        fprintf(stderr, "\rreading: %s\033[K\r", line.ptr);
+        dprintf(progress->fd, "\rreading: %s\033[K\r", line.ptr);
     }
-    if (line.len > 0 && in_foreground())
-        fputs("\r\033[K", stderr);
+    if (line.len > 0 && in_foreground(progress))
+        dprintf(progress->fd, "\r\033[K");
     strbuf_free(&line);
     return NULL;
 }
@@ -106,15 +109,31 @@ static void release(struct progress *progress)
     free(progress);
 }
 
+void progress_lend_terminal(void)
+{
+    char number[16];
+    if (!isatty(STDERR_FILENO))
+        return;
+    snprintf(number, sizeof number, "%d", dup(STDERR_FILENO));
+    setenv(LENT_TERMINAL, number, true);
+}
+
+static int terminal_fd(void)
+{
+    const char *lent = getenv(LENT_TERMINAL);
+    return lent ? (int)strtol(lent, NULL, 10) : STDERR_FILENO;
+}
+
 struct progress *progress_start(uint64_t total_bytes, uint64_t (*done_bytes)(void *context),
                                 void *context)
 {
     const char *terminal = getenv("TERM");
-    if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0))
+    int fd = terminal_fd();
+    if (!isatty(fd) || (terminal && strcmp(terminal, "dumb") == 0))
         return NULL;
     struct progress *progress = NEW(struct progress, 1);
-    *progress =
-        (struct progress){.total_bytes = total_bytes, .done_bytes = done_bytes, .context = context};
+    *progress = (struct progress){
+        .fd = fd, .total_bytes = total_bytes, .done_bytes = done_bytes, .context = context};
     pthread_condattr_t steady;
     pthread_condattr_init(&steady);
     pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);

@@ -21,4 +21,8 @@ void progress_end(struct progress *progress);
 void progress_describe(struct strbuf *out, uint64_t done_bytes, uint64_t total_bytes,
                        double seconds);
 
+/* For a child process whose standard error is about to become a file: lets the program that it
+ * runs show its progress on the terminal all the same. */
+void progress_lend_terminal(void);
+
 #endif

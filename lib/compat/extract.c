@@ -27,11 +27,10 @@ static bool read_trace(struct stats_table *stats, const char *path, struct error
     struct scratch table;
     if (!scratch_open(&table, path, err))
         return false;
-    struct chain chain = {.input_name = path, .output = &table};
+    struct chain chain = {.input_name = path, .output = &table, .shows_progress = true};
     chain_add(&chain, "trace2seq");
     chain_word(&chain, "--raw-names");
     chain_option(&chain, "--", path);
-    chain_let_speak(&chain);
     chain_add(&chain, "seqcycles");
     chain_add(&chain, "cyclestats");
     bool ok = chains_run(&chain, 1, 1, err) && stats_table_read(stats, table.path, err);

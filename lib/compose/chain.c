@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/progress.h"
 #include "base/strbuf.h"
 #include "io/spool.h"
 
@@ -18,7 +19,7 @@ enum { NOT_FOUND_STATUS = 127 };
 
 struct child {
     pid_t pid;
-    int messages; /* a file that holds its standard error, or -1 */
+    int messages; /* a file that holds its standard error */
 };
 
 struct running {
@@ -71,9 +72,45 @@ void chain_scratch(struct chain *chain, const struct scratch *operand)
     chain_word(chain, operand->path);
 }
 
-void chain_let_speak(struct chain *chain)
+static void add_choice(struct chain *chain, const char *name, const struct cli_option *option)
 {
-    chain->calls[chain->count - 1].speaks_itself = true;
+    struct str rest = str_of(option->value_name), word;
+    for (unsigned i = 0; str_split(&rest, '|', &word); i++) {
+        if (i == *option->target.choice) {
+            chain_word(chain, name);
+            ARRAY_PUSH(&chain->calls[chain->count - 1].words, str_copy(word));
+        }
+    }
+}
+
+void chain_options(struct chain *chain, const struct cli_option *options)
+{
+    for (const struct cli_option *option = options; option->name; option++) {
+        char name[64];
+        snprintf(name, sizeof name, "--%s", option->name);
+        double number = option->type == CLI_IS_REAL    ? *option->target.real
+                        : option->type == CLI_IS_COUNT ? (double)*option->target.count
+                                                       : NAN;
+        if (number >= option->min && number <= option->max)
+            chain_number(chain, name, number);
+        else if (option->type == CLI_IS_FLAG)
+            chain_word(chain, *option->target.flag ? name : NULL);
+        else if (option->type == CLI_IS_TEXT)
+            chain_option(chain, name, *option->target.text);
+        else if (option->type == CLI_IS_CHOICE)
+            add_choice(chain, name, option);
+    }
+}
+
+void notes_save(const struct scratch *file, const char *prefix, struct error *said)
+{
+    struct strbuf text = {0};
+    struct str rest = str_of(said->notes), note;
+    while (str_split(&rest, '\n', &note))
+        if (note.len)
+            strbuf_printf(&text, "%s%.*s\n", prefix, STR_ARG(note));
+    spool_write_file(file->fd, strbuf_str(&text), said);
+    strbuf_free(&text);
 }
 
 static void chain_free(struct chain *chain)
@@ -110,6 +147,8 @@ static pid_t spawn(struct chain *chain, struct filter_call *call, const int stre
     if (pid != 0)
         return pid;
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (chain->shows_progress && call == chain->calls)
+        progress_lend_terminal();
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (streams[fd] >= 0)
             dup2(streams[fd], fd);
@@ -131,9 +170,9 @@ static bool start(struct chain *chain, struct running *running, struct error *er
     bool ok = true;
     for (size_t i = 0; i < chain->count && ok; i++) {
         struct filter_call *call = &chain->calls[i];
-        int ends[2] = {-1, -1}, messages = call->speaks_itself ? -1 : spool_open_file(err);
+        int ends[2] = {-1, -1}, messages = spool_open_file(err);
         bool is_last = i + 1 == chain->count;
-        ok = (call->speaks_itself || messages >= 0) && (is_last || pipe2(ends, O_CLOEXEC) == 0);
+        ok = messages >= 0 && (is_last || pipe2(ends, O_CLOEXEC) == 0);
         int output = is_last && chain->output ? chain->output->fd : ends[1];
         pid_t pid = ok ? spawn(chain, call, (int[]){input, output, messages}) : -1;
         ok = pid > 0;
@@ -175,7 +214,7 @@ static const char *users_name(const struct chain *chain, struct str text, size_t
 static void relay_messages(const struct chain *chain, int fd, struct error *err)
 {
     char said[sizeof err->notes];
-    ssize_t count = fd < 0 ? 0 : pread(fd, said, sizeof said, 0);
+    ssize_t count = pread(fd, said, sizeof said, 0);
     struct str rest = {said, (size_t)MAX(count, 0)}, line;
     struct strbuf note = {0};
     while (str_split(&rest, '\n', &line)) {
@@ -207,6 +246,14 @@ static bool judge(const struct chain *chain, size_t position, int status, struct
     if (WEXITSTATUS(status) == NOT_FOUND_STATUS)
         return error_set(err, "cannot run %s; install it beside uplifter, with its libraries",
                          name);
+    if (chain->is_lost && position == 0 && WEXITSTATUS(status) != STATUS_OK) {
+        bool is_empty = WEXITSTATUS(status) == STATUS_NEGATIVE;
+        error_caveat(err, is_empty ? CAVEAT_OTHER : CAVEAT_FILE_LOST,
+                     "%s: warning: left out, as %s", chain->input_name,
+                     is_empty ? "it has no kernel" : "it cannot be read");
+        *chain->is_lost = true;
+        return false;
+    }
     if (WEXITSTATUS(status) == STATUS_NEGATIVE)
         return error_negative(err, "%s", "");
     return WEXITSTATUS(status) == STATUS_OK || error_set(err, "%s", "");
@@ -219,13 +266,20 @@ static bool finish(const struct chain *chain, const struct running *running, str
         int status = 0;
         while (waitpid(running->children[i].pid, &status, 0) < 0 && errno == EINTR)
             continue;
+        struct error theirs = {0}, ours = {0};
         if (ok) {
-            relay_messages(chain, running->children[i].messages, err);
-            ok = judge(chain, i, status, err);
+            relay_messages(chain, running->children[i].messages, &theirs);
+            ok = judge(chain, i, status, &ours);
         }
-        close_unless_absent(running->children[i].messages);
+        if (chain->notes) {
+            notes_save(chain->notes, "", &theirs);
+            notes_save(chain->notes, "uplifter: ", &ours);
+        }
+        error_merge(err, &theirs);
+        error_merge(err, &ours);
+        close(running->children[i].messages);
     }
-    return ok;
+    return err->status == STATUS_OK;
 }
 
 bool chains_run(struct chain *chains, size_t count, size_t at_once, struct error *err)

@@ -5,7 +5,7 @@
 #ifndef UPLIFTER_COMPOSE_CHAIN_H
 #define UPLIFTER_COMPOSE_CHAIN_H
 
-#include "base/error.h"
+#include "base/cli.h"
 #include "base/mem.h"
 
 /* A table between two pipelines: an unlinked file, which filters open by `path`. */
@@ -23,7 +23,6 @@ enum { CHAIN_MAX_FILTERS = 4 };
 
 struct filter_call {
     ARRAY(char *) words; /* owned; the first is the filter's name */
-    bool speaks_itself;  /* has our standard error, for progress and the gate's verdict */
 };
 
 struct chain { /* all zero is empty, and has our standard input and output */
@@ -31,6 +30,11 @@ struct chain { /* all zero is empty, and has our standard input and output */
     size_t count;
     const char *input_name;       /* shown in messages for "stdin" */
     const struct scratch *output; /* takes the last filter's output */
+    const struct scratch *notes;  /* gets a copy of the messages, if set */
+    bool shows_progress;          /* the first filter may, where our standard error is a terminal */
+
+    /* If set, the first filter may refuse its input: that sets *is_lost, and is only a caveat. */
+    bool *is_lost;
     ARRAY(const struct scratch *) operands;
 };
 
@@ -42,8 +46,12 @@ void chain_option(struct chain *chain, const char *option, const char *value);
 void chain_number(struct chain *chain, const char *option, double value);
 void chain_scratch(struct chain *chain, const struct scratch *operand);
 
-/* Lets the last filter write to our standard error. */
-void chain_let_speak(struct chain *chain);
+/* Adds the options of a table that a filter shares with us, with the values of their targets. One
+ * that its own range or words do not allow stands for an option that was not given. */
+void chain_options(struct chain *chain, const struct cli_option *options);
+
+/* Appends the notes in `said` to the file, each after the prefix. A failure is added to `said`. */
+void notes_save(const struct scratch *file, const char *prefix, struct error *said);
 
 /* Runs the chains, `at_once` at a time, and frees them. After a failure it starts no more, gives
  * err the filter's exit status and returns false. */

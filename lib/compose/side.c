@@ -1,173 +1,65 @@
 #include "compose/side.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/cores.h"
-#include "io/listing.h"
-#include "io/spool.h"
-#include "table/reader.h"
-#include "trace/folder.h"
+#include "compose/inputs.h"
 
-enum stage { TRACE, LAUNCHES, LABELLED, STATS }; /* how far a file has come */
-
-struct file { /* the user's own, unless it was made here and `scratch` is open */
-    char *path;
-    struct scratch scratch;
-};
-
-struct input {
-    char *name;
-    enum stage stage;
-    struct file made[STATS + 1]; /* by stage */
-};
+/* Every input's table stays open until its side is merged, so sides are taken a batch at a time. */
+enum { INPUTS_IN_BATCH = 64 };
 
 struct side {
-    const char *name;
-    ARRAY(struct input) inputs;
-    struct file merged;
+    const char *name, *capture;
+    struct inputs inputs;
+    struct scratch stats;
     bool has_launches;
 };
 
-static void add_file(struct chain *chain, const struct file *file)
+struct sides {
+    struct side *items;
+    size_t count;
+    struct side_options options;
+    struct scratch notes;
+};
+
+static void add_reader(struct chain *chain, const struct side *side,
+                       const struct side_options *options)
 {
-    if (file->path)
-        chain_word(chain, file->path);
-    else
-        chain_scratch(chain, &file->scratch);
+    chain_add(chain, "trace2seq");
+    chain_word(chain, "--args");
+    chain_word(chain, "--where");
+    chain_word(chain, "--waits");
+    chain_word(chain, options->without_copies ? NULL : "--copies");
+    chain_word(chain, options->all_launches ? NULL : "--prefer-steps");
+    chain_option(chain, "--capture", side->capture);
 }
 
-/* Looks at the start alone, since a trace may be gigabytes. A profiler's CSV has a column of kernel
- * names too, but none called duration_us. */
-static enum table_kind kind_of(const char *path)
+/* Adds the filters that take an input to `goal`. The first of them gets the input's file. */
+static void add_filters(struct chain *chain, const struct side *side, const struct input *input,
+                        enum stage goal, struct side_options options)
 {
-    enum { HEAD_BYTES = 1 << 18 };
-    struct error ignored = {0};
-    struct source *file = source_open(path, &ignored);
-    struct source *head =
-        file ? source_from_memory(path, source_peek(file, HEAD_BYTES), &ignored) : NULL;
-    struct table *table = head ? table_from_source(head, ~0U, &ignored) : NULL;
-    enum table_kind kind = table ? table_kind(table) : TABLE_FOREIGN;
-    if (kind == TABLE_LAUNCHES && table_find(table, "duration_us") < 0)
-        kind = TABLE_FOREIGN;
-    table_close(table);
-    source_close(head);
-    source_close(file);
-    return kind;
-}
-
-/* What is not ours is for trace2seq to read or refuse, and a table of a later step for cycalign. */
-static enum stage stage_of(const char *path)
-{
-    enum table_kind kind = kind_of(path);
-    if (kind == TABLE_FOREIGN)
-        return TRACE;
-    return kind == TABLE_LAUNCHES ? LAUNCHES : kind == TABLE_LABELLED ? LABELLED : STATS;
-}
-
-static void add_input(struct side *side, const char *path, enum stage stage)
-{
-    struct input input = {.name = str_copy(str_of(path)), .stage = stage};
-    struct strbuf operand = {0};
-    strbuf_printf(&operand, "%s%s", *path == '-' ? "./" : "", path);
-    input.made[stage].path = operand.ptr;
-    ARRAY_PUSH(&side->inputs, input);
-}
-
-/* A pipe can be read only once, and we must look at it before a filter does. */
-static bool add_pipe(struct side *side, const char *path, struct error *err)
-{
-    int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
-    if (fd < 0)
-        return error_set(err, "%s: cannot open: %s; check the path", path, strerror(errno));
-    struct scratch copy = {0};
-    bool ok = isatty(fd) ? error_set(err, "%s: no input, only a terminal; name a file", side->name)
-                         : scratch_open(&copy, side->name, err);
-    char buffer[1 << 16];
-    for (ssize_t count; ok && (count = read(fd, buffer, sizeof buffer)) != 0;) {
-        if (count > 0)
-            ok = spool_write_file(copy.fd, (struct str){buffer, (size_t)count}, err);
-        else if (errno != EINTR)
-            ok = error_set(err, "%s: cannot read: %s; name a file", side->name, strerror(errno));
+    const struct input_file *file = &input->made[input->stage];
+    if (input->stage == STAGE_TRACE) {
+        add_reader(chain, side, &options);
+        input_add_file(chain, file);
     }
-    close(fd);
-    struct input input = {str_copy(str_of(side->name)), .stage = ok ? stage_of(copy.path) : TRACE};
-    input.made[input.stage].scratch = copy;
-    ARRAY_PUSH(&side->inputs, input);
-    return ok;
-}
-
-static void add_tables(struct side *side, const char *folder, struct error *err)
-{
-    struct listing paths = listing_read(folder, err);
-    for (size_t i = 0; i < paths.count; i++) {
-        const char *path = paths.items[i];
-        struct stat status;
-        if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-            continue;
-        if (kind_of(path) == TABLE_STATS)
-            add_input(side, path, STATS);
-        else if (strstr(strrchr(path, '/'), ".tsv"))
-            error_note(err, "%s: warning: left out, as it is no stats table", path);
+    if (input->stage == STAGE_TRACE || (input->stage == STAGE_LAUNCHES && input->lacks_work)) {
+        chain_add(chain, "seqwork");
+        if (chain->count == 1)
+            input_add_file(chain, file);
     }
-    listing_free(&paths);
-}
-
-/* A folder means its traces or, if it has none, its stats tables. */
-static bool add_folder(struct side *side, const char *folder, struct error *err)
-{
-    struct error found = {0};
-    struct trace_files traces = {0};
-    trace_files_add(&traces, folder, &found);
-    for (size_t i = 0; i < traces.paths.count; i++)
-        add_input(side, traces.paths.items[i], TRACE);
-    if (traces.paths.count == 0)
-        add_tables(side, folder, err);
-    if (traces.paths.count || side->inputs.count == 0)
-        error_merge(err, &found);
-    trace_files_free(&traces);
-    return err->status == STATUS_OK;
-}
-
-static bool find_inputs(struct side *side, const char *operand, struct error *err)
-{
-    struct stat status;
-    bool is_stdin = strcmp(operand, "-") == 0;
-    side->name = is_stdin ? "stdin" : operand;
-    if (!is_stdin && stat(operand, &status) != 0)
-        return error_set(err, "%s: cannot open: %s; check the path", operand, strerror(errno));
-    if (!is_stdin && S_ISDIR(status.st_mode))
-        return add_folder(side, operand, err);
-    if (is_stdin || !S_ISREG(status.st_mode))
-        return add_pipe(side, operand, err);
-    add_input(side, operand, stage_of(operand));
-    return true;
-}
-
-/* Adds the filters that take an input from one stage to another. */
-static void add_filters(struct chain *chain, const struct file *from, enum stage first,
-                        enum stage last, const struct side_options *options)
-{
-    for (enum stage stage = first; stage < last; stage++) {
-        if (stage == TRACE) {
-            chain_add(chain, "trace2seq");
-            chain_word(chain, "--ops");
-            chain_word(chain, options->all_launches ? NULL : "--prefer-steps");
-            if (from->path && isatty(STDERR_FILENO))
-                chain_let_speak(chain);
-        } else if (stage == LAUNCHES) {
-            chain_add(chain, "seqcycles");
-        } else {
-            chain_add(chain, "cyclestats");
-            chain_option(chain, "--rules", options->rules);
-            if (options->skip_reps)
-                chain_number(chain, "--skip", (double)options->skip_reps);
-        }
-        if (stage == first)
-            add_file(chain, from);
+    if (input->stage <= STAGE_LAUNCHES) {
+        chain_add(chain, "seqcycles");
+        chain_word(chain, "--kernels-only");
+        if (chain->count == 1)
+            input_add_file(chain, file);
+    }
+    if (goal == STAGE_STATS) {
+        chain_add(chain, "cyclestats");
+        chain_word(chain, "--facts");
+        chain_options(chain, (struct cli_option[]){SUMMARY_OPTIONS(&options.summary), CLI_END});
+        if (chain->count == 1)
+            input_add_file(chain, file);
     }
 }
 
@@ -177,46 +69,96 @@ static size_t chains_at_once(void)
     return MIN(MAX(pairs, 2), 16);
 }
 
-/* Brings inputs to `goal`: to LABELLED only those whose launches are kept. */
-static bool advance(struct side *sides[2], enum stage goal, const struct side_options *options,
-                    struct error *err)
+/* Brings the inputs of these sides to `goal`: to STAGE_LABELLED only those whose launches are kept.
+ * One trace of a folder may be lost. */
+static bool advance(struct sides *sides, struct side *first, const struct side *end,
+                    enum stage goal, struct error *err)
 {
-    struct chain *chains = NEW(struct chain, sides[0]->inputs.count + sides[1]->inputs.count);
-    size_t count = 0;
+    ARRAY(struct chain) chains = {0};
     bool ok = true;
-    for (int s = 0; s < 2; s++) {
-        for (size_t i = 0; ok && i < sides[s]->inputs.count; i++) {
-            struct input *input = &sides[s]->inputs.items[i];
-            if (input->stage >= goal || (goal == LABELLED && !sides[s]->has_launches))
+    for (struct side *side = first; side < end; side++) {
+        for (size_t i = 0; ok && i < side->inputs.count; i++) {
+            struct input *input = &side->inputs.items[i];
+            if (input->stage >= goal || (goal == STAGE_LABELLED && !side->has_launches))
                 continue;
-            struct scratch *output = &input->made[goal].scratch;
-            ok = scratch_open(output, input->name, err);
-            chains[count] = (struct chain){.input_name = input->name, .output = output};
-            if (ok)
-                add_filters(&chains[count++], &input->made[input->stage], input->stage, goal,
-                            options);
+            struct chain chain = {.input_name = input->name,
+                                  .output = &input->made[goal].scratch,
+                                  .notes = &sides->notes,
+                                  .shows_progress = input->stage == STAGE_TRACE};
+            if (input->stage == STAGE_TRACE && side->inputs.count > 1)
+                chain.is_lost = &input->is_lost;
+            ok = scratch_open(&input->made[goal].scratch, input->name, err);
+            if (ok) {
+                add_filters(&chain, side, input, goal, sides->options);
+                ARRAY_PUSH(&chains, chain);
+            }
             input->stage = goal;
         }
     }
-    ok = chains_run(chains, count, chains_at_once(), err) && ok;
-    free(chains);
+    ok = chains_run(chains.items, chains.count, chains_at_once(), err) && ok;
+    free(chains.items);
     return ok;
 }
 
-static bool merge(struct side *side, struct error *err)
+/* Merges the side's tables, gives them roles, and closes them. */
+static bool finish_side(struct sides *sides, struct side *side, struct error *err)
 {
-    if (side->inputs.count == 1)
-        return true;
-    if (!scratch_open(&side->merged.scratch, side->name, err))
-        return false;
-    struct chain chain = {.output = &side->merged.scratch};
-    chain_add(&chain, "cycmerge");
+    size_t kept = 0;
     for (size_t i = 0; i < side->inputs.count; i++)
-        add_file(&chain, &side->inputs.items[i].made[STATS]);
-    return chains_run(&chain, 1, 1, err);
+        kept += !side->inputs.items[i].is_lost;
+    if (kept == 0)
+        return error_set(err, "%s: no trace in this folder gave a kernel; record them again",
+                         side->name);
+    if (!scratch_open(&side->stats, side->name, err))
+        return false;
+    struct chain chain = {.input_name = side->name, .output = &side->stats, .notes = &sides->notes};
+    chain_add(&chain, kept > 1 ? "cycmerge" : "cycroles");
+    for (size_t i = 0; i < side->inputs.count; i++)
+        if (!side->inputs.items[i].is_lost)
+            input_add_file(&chain, &side->inputs.items[i].made[STAGE_STATS]);
+    if (kept > 1)
+        chain_add(&chain, "cycroles");
+    bool ok = chains_run(&chain, 1, 1, err);
+    for (size_t i = 0; i < side->inputs.count; i++)
+        scratch_close(&side->inputs.items[i].made[STAGE_STATS].scratch);
+    return ok;
 }
 
-/* Every input's table stays open until the merge. */
+static bool find_inputs(struct sides *sides, struct side *side, const char *operand,
+                        struct error *err)
+{
+    struct error found = {0};
+    side->name = strcmp(operand, "-") ? operand : "stdin";
+    if (inputs_find(&side->inputs, operand, side->name, &found)) {
+        bool is_summarised = side->inputs.items[0].stage == STAGE_STATS;
+        side->has_launches =
+            sides->options.keep_launches && side->inputs.count == 1 && !is_summarised;
+        if (is_summarised && sides->options.summary.skip_reps)
+            error_caveat(&found, CAVEAT_OTHER,
+                         "%s: warning: --skip cannot change a stats table; give the trace",
+                         side->name);
+    }
+    notes_save(&sides->notes, "uplifter: ", &found);
+    error_merge(err, &found);
+    return err->status == STATUS_OK;
+}
+
+static bool prepare_batches(struct sides *sides, struct error *err)
+{
+    struct side *first = sides->items, *last = first + sides->count;
+    for (struct side *end = first; first < last; first = end) {
+        for (size_t inputs = 0; end < last && inputs < INPUTS_IN_BATCH; end++)
+            inputs += end->inputs.count;
+        if (!advance(sides, first, end, STAGE_LABELLED, err) ||
+            !advance(sides, first, end, STAGE_STATS, err))
+            return false;
+        for (struct side *side = first; side < end; side++)
+            if (!finish_side(sides, side, err))
+                return false;
+    }
+    return true;
+}
+
 static void allow_many_files(void)
 {
     struct rlimit limit;
@@ -226,57 +168,74 @@ static void allow_many_files(void)
     }
 }
 
-bool sides_prepare(struct side *sides[2], const char *const operands[2],
-                   const struct side_options *options, struct error *err)
+static bool check_operands(struct cli_operands operands, const struct side_options *options,
+                           struct error *err)
 {
+    size_t from_stdin = 0;
+    for (size_t i = 0; i < operands.count; i++)
+        from_stdin += strcmp(operands.paths[i], "-") == 0;
+    if (from_stdin > 1)
+        return error_set(err, "only one side can be standard input; name a file for the other");
+    if (options->captures.count && options->captures.count != operands.count)
+        return error_set(err,
+                         "give --capture once for each operand, in their order, or not at all");
+    return true;
+}
+
+struct sides *sides_prepare(struct cli_operands operands, const struct side_options *options,
+                            struct error *err)
+{
+    struct sides *sides = NEW(struct sides, 1);
+    *sides = (struct sides){NEW(struct side, operands.count), operands.count, .options = *options};
     allow_many_files();
-    for (int s = 0; s < 2; s++) {
-        struct side *side = sides[s] = NEW(struct side, 1);
-        if (!find_inputs(side, operands[s], err))
-            return false;
-        bool is_summarised = side->inputs.items[0].stage == STATS;
-        side->has_launches = options->keep_launches && side->inputs.count == 1 && !is_summarised;
-        if (is_summarised && options->skip_reps)
-            error_note(err, "%s: warning: --skip cannot change a stats table; give the trace",
-                       side->name);
+    bool ok = check_operands(operands, options, err) &&
+              scratch_open(&sides->notes, "the filters' messages", err);
+    for (size_t i = 0; ok && i < operands.count; i++) {
+        sides->items[i].capture = options->captures.count ? options->captures.items[i] : NULL;
+        ok = find_inputs(sides, &sides->items[i], operands.paths[i], err);
     }
-    return advance(sides, LABELLED, options, err) && advance(sides, STATS, options, err) &&
-           merge(sides[0], err) && merge(sides[1], err);
+    if (ok && prepare_batches(sides, err))
+        return sides;
+    sides_free(sides);
+    return NULL;
 }
 
-const char *side_name(const struct side *side)
+const char *sides_name(const struct sides *sides, size_t side)
 {
-    return side->name;
+    return sides->items[side].name;
 }
 
-bool side_has_launches(const struct side *side)
+const struct scratch *sides_stats(const struct sides *sides, size_t side)
 {
-    return side->has_launches;
+    return &sides->items[side].stats;
 }
 
-void side_add_stats(const struct side *side, struct chain *chain)
+const struct scratch *sides_notes(const struct sides *sides)
 {
-    add_file(chain, side->inputs.count == 1 ? &side->inputs.items[0].made[STATS] : &side->merged);
+    return &sides->notes;
 }
 
-void side_add_launches(const struct side *side, struct chain *chain)
+bool sides_have_launches(const struct sides *sides, size_t side)
 {
-    add_file(chain, &side->inputs.items[0].made[LABELLED]);
+    return sides->items[side].has_launches;
 }
 
-void side_free(struct side *side)
+void sides_add_launches(const struct sides *sides, size_t side, struct chain *chain)
 {
-    if (!side)
+    input_add_file(chain, &sides->items[side].inputs.items[0].made[STAGE_LABELLED]);
+}
+
+void sides_free(struct sides *sides)
+{
+    if (!sides)
         return;
-    for (size_t i = 0; i < side->inputs.count; i++) {
-        struct input *input = &side->inputs.items[i];
-        for (enum stage stage = TRACE; stage <= STATS; stage++) {
-            free(input->made[stage].path);
-            scratch_close(&input->made[stage].scratch);
-        }
-        free(input->name);
+    for (struct side *side = sides->items; side < sides->items + sides->count; side++) {
+        for (size_t i = 0; i < side->inputs.count; i++)
+            input_free(&side->inputs.items[i]);
+        free(side->inputs.items);
+        scratch_close(&side->stats);
     }
-    scratch_close(&side->merged.scratch);
-    free(side->inputs.items);
-    free(side);
+    scratch_close(&sides->notes);
+    free(sides->items);
+    free(sides);
 }

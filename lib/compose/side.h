@@ -1,35 +1,49 @@
-/* One side of `uplifter diff`: whatever the user named, brought as far as a stats table. */
+/* The sides of an uplifter command: whatever the user named, each brought as far as a stats table
+ * with roles. */
 #ifndef UPLIFTER_COMPOSE_SIDE_H
 #define UPLIFTER_COMPOSE_SIDE_H
 
 #include "compose/chain.h"
+#include "stats/summary.h"
 
 struct side_options {
-    const char *rules;
-    size_t skip_reps;
-    bool all_launches;  /* also those in no step */
+    struct summary_options summary;
+    struct cli_list captures; /* one for each side, or none */
+    bool all_launches;        /* also those in no step */
+    bool without_copies;
     bool keep_launches; /* for the report's checks on single launches */
 };
 
-struct side;
+/* clang-format off */
+#define SIDE_OPTIONS(want) \
+    CLI_FLAG("all-launches", &(want)->all_launches, "keep the launches that are in no step"), \
+    CLI_LIST("capture", "FILE", &(want)->captures, \
+             "the capture of replayed graphs, as for trace2seq; once for each operand"), \
+    SUMMARY_OPTIONS(&(want)->summary)
+/* clang-format on */
 
-/* Prepares both operands at once; each is a trace, a table from any step up to cyclestats, or a
- * folder of them, and must outlive its side. The caller frees the sides either way. On failure,
- * fills err and returns false. */
-bool sides_prepare(struct side *sides[2], const char *const operands[2],
-                   const struct side_options *options, struct error *err);
+struct sides;
 
-/* What messages and reports call the side. */
-const char *side_name(const struct side *side);
+/* Each operand is a trace, a table from any step up to cycroles, or a folder of them, and must
+ * outlive the result, which the caller owns. On failure, fills err and returns NULL. */
+struct sides *sides_prepare(struct cli_operands operands, const struct side_options *options,
+                            struct error *err);
 
-/* Whether the side's labelled launches are at hand: only those of a single trace or table are. */
-bool side_has_launches(const struct side *side);
+/* What messages and reports call a side. */
+const char *sides_name(const struct sides *sides, size_t side);
 
-/* Each adds the side's table to the command line of the chain's last filter. */
-void side_add_stats(const struct side *side, struct chain *chain);
-void side_add_launches(const struct side *side, struct chain *chain);
+const struct scratch *sides_stats(const struct sides *sides, size_t side);
+
+/* The filters' messages so far, for a later chain to add to and for cycreport --notes. */
+const struct scratch *sides_notes(const struct sides *sides);
+
+/* Whether a side's labelled launches are at hand: only those of a single trace or table are. */
+bool sides_have_launches(const struct sides *sides, size_t side);
+
+/* Adds them to the command line of the chain's last filter. */
+void sides_add_launches(const struct sides *sides, size_t side, struct chain *chain);
 
 /* Accepts NULL. */
-void side_free(struct side *side);
+void sides_free(struct sides *sides);
 
 #endif

@@ -6,105 +6,30 @@
 #include "render/forms.h"
 #include "render/json/export.h"
 #include "render/json/findings_json.h"
-#include "stats/summary.h"
+
+enum { MOST_ADVICE = 6 };
 
 struct report {
     const struct report_options *options;
-    struct results results;
-    struct history histories[SIDES];
-    bool has_history[SIDES];
-    struct story story;
-    struct gate gate;
-    struct findings findings; /* in place of all the above, if it has rows */
+    struct analysis analysis;
+    struct findings findings; /* in place of the analysis, if it has rows */
 };
-
-static void read_labelled(struct report *report, struct table *table, struct error *err)
-{
-    struct summary *summary = summary_start(table, &(struct summary_options){0}, err);
-    if (!summary)
-        return;
-    struct history *history = &report->histories[SIDE_BASE];
-    history_start(history, table, err);
-    while (table_next(table)) {
-        summary_add(summary);
-        history_add(history, table);
-    }
-    history_finish(history);
-    report->has_history[SIDE_BASE] = true;
-    struct stats_table stats = {0};
-    if (summary_finish(summary, &stats))
-        results_from_stats(&report->results, &stats);
-    stats_table_free(&stats);
-}
 
 static bool read_table(struct report *report, const char *path, struct error *err)
 {
-    struct table *table = table_open(path, RESULTS_KINDS | TABLE_LABELLED | TABLE_FINDINGS, err);
+    const struct analysis_options *options = &report->options->analysis;
+    struct table *table = table_open(path, ANALYSIS_KINDS | TABLE_FINDINGS, err);
     if (!table)
         return false;
-    if (table_kind(table) == TABLE_FINDINGS)
-        findings_load(&report->findings, table, err);
-    else if (table_kind(table) == TABLE_LABELLED)
-        read_labelled(report, table, err);
+    if (table_kind(table) != TABLE_FINDINGS)
+        return analysis_make(&report->analysis, table, options, err);
+    if (options->gate.mode != GATE_OFF)
+        error_set(err, "--fail-on needs a comparison; for findings, use kerndiag --fail");
+    else if (options->launches.count)
+        error_set(err, "this table has no use for --launches; leave it out");
     else
-        results_load(&report->results, table);
-    return table_close(table);
-}
-
-/* The launches may be more than the table's, as after cyclestats --skip, but never less. */
-static void warn_of_other_launches(const struct report *report, int side, struct error *err)
-{
-    const double rounding = 1e-4;
-    const struct results *results = &report->results;
-    double table_ns = results->sums[side].total_ns / results->scales[side];
-    if (report->histories[side].total_ns < table_ns * (1 - rounding))
-        error_note(err,
-                   "%s: warning: these launches take less time than the table's %s run; give "
-                   "--launches the rows that it was made from, the base run's first",
-                   report->options->launches[side], result_side_word(side));
-}
-
-static bool read_launches(struct report *report, struct error *err)
-{
-    const char *const *paths = report->options->launches;
-    int given = (paths[SIDE_BASE] != NULL) + (paths[SIDE_NEW] != NULL);
-    int wanted = report->has_history[SIDE_BASE] ? 0 : report->results.side_count;
-    static const char *const ways_out[] = {
-        "this table has no use for --launches; leave it out",
-        "this table is of one run; give --launches once",
-        "this table is a comparison; give --launches twice, the base run's first",
-    };
-    if (given > 0 && given != wanted)
-        return error_set(err, "%s", ways_out[wanted]);
-    for (int side = 0; side < given; side++) {
-        report->has_history[side] = true;
-        if (!history_read(&report->histories[side], paths[side], err))
-            return false;
-        warn_of_other_launches(report, side, err);
-    }
-    return true;
-}
-
-static bool tell_story(struct report *report, struct error *err)
-{
-    const struct report_options *options = report->options;
-    if (report->findings.rows.count)
-        return !options->gate ||
-               error_set(err, "--fail-on needs a comparison; for findings, use kerndiag --fail");
-    struct story_sources sources = {0};
-    for (int side = 0; side < SIDES; side++) {
-        sources.names[side] = options->names[side];
-        sources.histories[side] = report->has_history[side] ? &report->histories[side] : NULL;
-    }
-    if (report->results.side_count == 1 && !sources.names[SIDE_BASE])
-        sources.names[SIDE_BASE] = options->names[SIDE_NEW];
-    story_make(&report->story, &report->results, &sources);
-    return !options->gate || gate_judge(&report->gate, &report->story, options->gate, err);
-}
-
-static const struct gate *gate_of(const struct report *report)
-{
-    return report->options->gate ? &report->gate : NULL;
+        findings_load(&report->findings, table, err);
+    return table_close(table) && err->status == STATUS_OK;
 }
 
 static struct doc outline(const struct report *report, struct doc_limits limits)
@@ -113,7 +38,7 @@ static struct doc outline(const struct report *report, struct doc_limits limits)
     if (report->findings.rows.count)
         findings_outline(&doc, &report->findings, &limits);
     else
-        outline_story(&(struct outline){&doc, &report->story, gate_of(report), limits});
+        outline_analysis(&(struct outline){&doc, &report->analysis, limits});
     return doc;
 }
 
@@ -125,11 +50,21 @@ static size_t count_lines(const struct strbuf *text)
     return lines;
 }
 
-/* The fullest text that leaves a line of the screen for the prompt, or else the shortest. */
+static void set_text(struct strbuf *out, const struct report *report, const struct screen *screen,
+                     struct doc_limits limits)
+{
+    struct doc doc = outline(report, limits);
+    strbuf_set_len(out, 0);
+    form_text(out, &doc, screen, limits.detail == DETAIL_LEAST);
+    doc_free(&doc);
+}
+
+/* The fullest text that leaves a line of the screen for the prompt, or else the shortest. The
+ * advice on one run comes on top of that: it stands last, where it stays in view. */
 static void add_text(struct strbuf *out, const struct report *report, struct screen screen)
 {
     static const struct doc_limits sizes[] = {
-        {.families = 10, .rows = 12, .kernels = 40, .remarks = 12, .cycles = 6},
+        {.families = 10, .rows = 12, .kernels = 40, .remarks = 12, .cycles = 6, .is_roomy = true},
         {.families = 8, .rows = 10, .kernels = 20, .remarks = 8},
         {.families = 7, .rows = 8, .kernels = 15, .remarks = 6},
         {.families = 6, .rows = 6, .kernels = 10, .remarks = 4},
@@ -141,12 +76,13 @@ static void add_text(struct strbuf *out, const struct report *report, struct scr
         {.families = 3, .rows = 3, .kernels = 5, .remarks = 1, .detail = DETAIL_LEAST},
         {.families = 3, .rows = 2, .kernels = 3, .remarks = 1, .detail = DETAIL_LEAST},
     };
+    struct doc_limits limits = sizes[0];
     for (size_t i = 0; i < COUNT_OF(sizes) && (i == 0 || count_lines(out) >= screen.lines); i++) {
-        struct doc doc = outline(report, sizes[i]);
-        strbuf_set_len(out, 0);
-        form_text(out, &doc, &screen, sizes[i].detail == DETAIL_LEAST);
-        doc_free(&doc);
+        limits = sizes[i];
+        set_text(out, report, &screen, limits);
     }
+    limits.advice = limits.detail == DETAIL_FULL ? MOST_ADVICE : MOST_ADVICE / 2;
+    set_text(out, report, &screen, limits);
 }
 
 /* GitHub takes a comment of 65,536 characters. This leaves room for a few lines around the report.
@@ -154,7 +90,12 @@ static void add_text(struct strbuf *out, const struct report *report, struct scr
 static void add_markdown(struct strbuf *out, const struct report *report)
 {
     enum { MAX_BYTES = 60000 };
-    struct doc_limits limits = {.families = 10, .rows = 12, .kernels = 100, .remarks = 24};
+    struct doc_limits limits = {.families = 10,
+                                .rows = 12,
+                                .kernels = 100,
+                                .remarks = 24,
+                                .advice = MOST_ADVICE,
+                                .is_roomy = true};
     do {
         struct doc doc = outline(report, limits);
         strbuf_set_len(out, 0);
@@ -163,18 +104,22 @@ static void add_markdown(struct strbuf *out, const struct report *report)
         limits = (struct doc_limits){.families = MAX(limits.families / 2, 2),
                                      .rows = MAX(limits.rows / 2, 2),
                                      .kernels = limits.kernels / 2,
-                                     .remarks = limits.remarks / 2};
+                                     .remarks = limits.remarks / 2,
+                                     .advice = limits.advice / 2};
     } while (out->len > MAX_BYTES && limits.kernels > 0);
 }
 
 static void add_html(struct strbuf *out, const struct report *report)
 {
-    struct doc doc = outline(
-        report,
-        (struct doc_limits){.families = 8, .rows = 10, .kernels = SIZE_MAX, .remarks = SIZE_MAX});
+    struct doc doc = outline(report, (struct doc_limits){.families = 8,
+                                                         .rows = 10,
+                                                         .kernels = SIZE_MAX,
+                                                         .remarks = SIZE_MAX,
+                                                         .advice = MOST_ADVICE,
+                                                         .is_roomy = true});
     struct strbuf data = {0};
     if (!report->findings.rows.count)
-        export_page_data(&data, &report->story, &doc);
+        export_page_data(&data, &report->analysis, &doc);
     form_html(out, &doc, strbuf_str(&data));
     strbuf_free(&data);
     doc_free(&doc);
@@ -195,7 +140,7 @@ static bool write_report(const struct report *report, struct error *err)
     else if (report->findings.rows.count)
         findings_export(&out, &report->findings);
     else
-        export_story(&out, &report->story, gate_of(report));
+        export_analysis(&out, &report->analysis);
     fwrite(out.ptr, 1, out.len, outfile_stream(file));
     strbuf_free(&out);
     return outfile_commit(file, err);
@@ -204,17 +149,9 @@ static bool write_report(const struct report *report, struct error *err)
 bool report_make(const char *path, const struct report_options *options, struct error *err)
 {
     struct report report = {.options = options};
-    if (read_table(&report, path, err) && read_launches(&report, err) && tell_story(&report, err) &&
-        write_report(&report, err) && report.gate.failed)
-        gate_report_failure(&report.gate, err);
-    else if (options->gate && err->status == STATUS_NEGATIVE)
-        err->status = STATUS_ERROR; /* a table without rows is no regression, and no pass */
-
-    gate_free(&report.gate);
-    story_free(&report.story);
-    for (int side = 0; side < SIDES; side++)
-        history_free(&report.histories[side]);
-    results_free(&report.results);
+    if (read_table(&report, path, err) && write_report(&report, err))
+        analysis_tell_gate(&report.analysis, err);
+    analysis_free(&report.analysis);
     findings_free(&report.findings);
     return err->status == STATUS_OK;
 }

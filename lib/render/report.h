@@ -1,17 +1,15 @@
-/* A report on a comparison, one run or findings, in one of four forms. */
+/* A report on a comparison, one run or findings, in one of four formats. */
 #ifndef UPLIFTER_RENDER_REPORT_H
 #define UPLIFTER_RENDER_REPORT_H
 
-#include "analysis/gate.h"
+#include "analysis/analysis.h"
 
 enum report_format { REPORT_TEXT, REPORT_MARKDOWN, REPORT_HTML, REPORT_JSON };
 
-struct report_options { /* all zero is the default */
+struct report_options {
     const char *output; /* NULL is standard output */
     enum report_format format;
-    const char *names[SIDES];
-    const char *launches[SIDES];     /* the paths of labelled rows, one for each side, or none */
-    const struct gate_options *gate; /* NULL is no gate */
+    struct analysis_options analysis;
 };
 
 /* Reads the table at path ("-" is standard input) and writes the report, whole or not at all. On

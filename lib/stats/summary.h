@@ -12,6 +12,16 @@ struct summary_options { /* all zero is the default */
     bool facts;          /* adds the columns of STATS_FACTS */
 };
 
+/* The options that uplifter passes on. */
+/* clang-format off */
+#define SUMMARY_OPTIONS(want) \
+    CLI_COUNT("skip", &(want)->skip_reps, 0, 1e9, \
+              "leave out the first N repetitions of each outermost cycle"), \
+    CLI_TEXT("rules", "FILE", &(want)->rules, "try these kernel rules before the built-in ones"), \
+    CLI_TEXT("roofs", "ROOFS", &(want)->roofs, \
+             "the GPU's model, or its limits in GB/s and GFLOP/s, as dram=4300,bf16=650000")
+/* clang-format on */
+
 /* Reads launches, labelled or not, from path ("-" is standard input) into `stats`, which the
  * caller frees either way. On failure, fills err and returns false; if that is because nothing
  * matched, `stats` still has its layout. */

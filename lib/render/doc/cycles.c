@@ -1,9 +1,10 @@
 /* The table of a report that lists the cycles. */
 #include "analysis/prose.h"
+#include "analysis/wording.h"
 #include "base/sort.h"
 #include "render/doc/outline.h"
 
-/* "12 kernels × 24", and the side's own number for the cycle if that is not the pair's. */
+/* "12 kernels × 24", and the side's own number for the cycle if that is not in the label. */
 static const char *extent_of_side(struct doc *doc, const struct result_pair *pair, int side)
 {
     const struct result_sum *sum = &pair->sums[side];
@@ -16,7 +17,7 @@ static const char *extent_of_side(struct doc *doc, const struct result_pair *pai
         return text;
     text = prose_format(&doc->texts, "%s × %s", text,
                         human_number((double)stats->reps, 0, false).text);
-    if (stats->cycle == pair->number)
+    if (stats->cycle == result_subject(pair->sums).stats->cycle)
         return text;
     return prose_format(&doc->texts, "%s (its cycle %lld)", text, (long long)stats->cycle);
 }
@@ -24,18 +25,16 @@ static const char *extent_of_side(struct doc *doc, const struct result_pair *pai
 static void add_cycle_row(const struct outline *outline, struct doc_block *table,
                           const struct result_pair *pair)
 {
-    const struct story *story = outline->story;
+    const struct analysis *analysis = outline->analysis;
     struct doc *doc = outline->doc;
     struct doc_row *row = doc_add_row(table);
     row->source = pair->rows;
-    row->cells[0].text = pair->number == 0
-                             ? "Outside cycles"
-                             : prose_format(&doc->texts, "Cycle %lld", (long long)pair->number);
-    double ns[SIDES] = {pair->sums[SIDE_BASE].total_ns / story->steps,
-                        pair->sums[SIDE_NEW].total_ns / story->steps};
-    outline_times(outline, row->cells + 1, ns, story->sides[SIDE_BASE].kernel_ns);
+    row->cells[0].text = wording_cycle(&doc->texts, &analysis->results, pair);
+    double ns[SIDES] = {pair->sums[SIDE_BASE].total_ns / analysis->divisor,
+                        pair->sums[SIDE_NEW].total_ns / analysis->divisor};
+    outline_times(outline, row->cells + 1, ns, analysis->sides[SIDE_BASE].kernel_ns);
     const char *holds = extent_of_side(doc, pair, SIDE_BASE);
-    const char *new_holds = story->compared ? extent_of_side(doc, pair, SIDE_NEW) : holds;
+    const char *new_holds = analysis->compared ? extent_of_side(doc, pair, SIDE_NEW) : holds;
     if (strcmp(holds, new_holds) != 0)
         holds = prose_format(&doc->texts, "%s → %s", holds, new_holds);
     row->cells[table->column_count - 1] = doc_text(holds, TONE_QUIET);
@@ -52,7 +51,7 @@ static int compare_by_time(const void *left, const void *right)
 
 void outline_cycles(const struct outline *outline)
 {
-    const struct results *results = outline->story->results;
+    const struct results *results = &outline->analysis->results;
     struct doc_block *table = outline_add_totals_table(outline, "Cycles", "cycle");
     table->columns[table->column_count - 1] =
         (struct doc_column){"holds", COLUMN_WORDS, 1}; /* for the bar */

@@ -96,7 +96,7 @@ struct doc_bar doc_bar(const struct doc_block *table, size_t row, size_t column)
 
 size_t doc_part_shade(const struct doc_block *table, size_t row)
 {
-    return row == 0 ? 0 : row + 2 == table->rows.count ? 2 : 1;
+    return row == 0 ? 0 : row + 2 == table->rows.count ? 2 : row == 1 ? 1 : 3;
 }
 
 double doc_part_length(const struct doc_block *table, size_t row, size_t column)

@@ -49,7 +49,7 @@ struct doc_cell {
     struct str full; /* a name before it was shortened, or empty */
 };
 
-enum { DOC_MAX_COLUMNS = 12 };
+enum { DOC_MAX_COLUMNS = 14 };
 
 struct result_row;
 
@@ -100,8 +100,9 @@ enum doc_detail {
 };
 
 struct doc_limits {
-    size_t families, rows, cycles, kernels, remarks; /* the most in one table or list */
+    size_t families, rows, cycles, kernels, remarks, advice; /* the most in one table or list */
     enum doc_detail detail;
+    bool is_roomy;     /* with families beside roles */
     bool for_workbook; /* with gains apart from losses */
 };
 
@@ -134,7 +135,8 @@ struct doc_bar {         /* as fractions of the room for it */
 
 struct doc_bar doc_bar(const struct doc_block *table, size_t row, size_t column);
 
-/* Of a table with CHART_PARTS. A part's shade is 0 for the first, 2 for the last, else 1. */
+/* Of a table with CHART_PARTS. A part's shade is 0 for the first, 2 for the last, and 1 and 3
+ * for those between. */
 size_t doc_part_shade(const struct doc_block *table, size_t row);
 
 /* The part in a side's column, as a fraction of the longer whole. */

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/prose.h"
+#include "analysis/wording.h"
 #include "render/doc/outline.h"
 
 static const double MIN_BESIDE_LARGEST = 0.02; /* a smaller change explains nothing */
@@ -16,52 +17,55 @@ static enum tone verdict_tone(enum result_verdict verdict)
 
 static const char *label_title(const struct outline *outline)
 {
-    return outline->story->results->layout.by_place ? "kernel" : "key";
+    return outline->analysis->results.layout.by_place ? "kernel" : "key";
 }
 
-static struct doc_cell name_cell(struct doc *doc, const char *before, struct str name, size_t more,
-                                 struct str full)
+/* The columns that end each of these tables. Those that stay empty are dropped. */
+/* clang-format off */
+#define DETAIL_COLUMNS(spare_place) \
+    {"place", COLUMN_NUMBER, spare_place}, {"kernel", COLUMN_ASIDE, 0}, \
+    {"kernels", COLUMN_ASIDE, 0}, {"work", COLUMN_ASIDE, 0}, {"source", COLUMN_ASIDE, 0}, \
+    {"operator", COLUMN_ASIDE, 0}, {"shapes", COLUMN_ASIDE, 0}
+/* clang-format on */
+enum { PLACE, KERNEL, REPLACEMENT, WORK, SOURCE, OPERATOR, SHAPES, DETAILS };
+
+static struct doc_cell name_cell(const char *text, struct str full)
 {
-    const char *text = prose_name(&doc->texts, name);
-    struct doc_cell cell =
-        doc_text(prose_format(&doc->texts, "%s%s", *text ? before : "", text), TONE_PLAIN);
-    if (more)
-        cell.text = prose_format(&doc->texts, "%s and %zu more", cell.text, more);
+    struct doc_cell cell = doc_text(text, TONE_PLAIN);
     cell.full = full;
     return cell;
 }
 
-static struct doc_cell place_cell(struct doc *doc, const struct stats_row *stats)
-{
-    if (stats->cycle <= 0 || stats->index == NA)
-        return doc_text("", TONE_QUIET);
-    return doc_text(
-        prose_format(&doc->texts, "%lld:%lld", (long long)stats->cycle, (long long)stats->index),
-        TONE_PLAIN);
-}
-
-/* A row with the group's name first, and its place, operator, former name and shapes from `at`. */
+/* A row with its label and its DETAIL_COLUMNS. The label is the role, or else the kernel. */
 static struct doc_cell *add_group_row(const struct outline *outline, struct doc_block *table,
-                                      const struct result_group *group, size_t at)
+                                      const struct result_group *group)
 {
-    struct doc *doc = outline->doc;
-    const struct result_sum *base = &group->sums[SIDE_BASE], *fresh = &group->sums[SIDE_NEW];
+    const struct analysis *analysis = outline->analysis;
+    struct intern *texts = &outline->doc->texts;
     struct result_subject subject = result_subject(group->sums);
     struct doc_row *row = doc_add_row(table);
+    struct doc_cell *details = &row->cells[table->column_count - DETAILS];
+    struct doc_cell kernel =
+        name_cell(prose_name(texts, subject.label), subject.stats->kernel_name);
+    const char *role = wording_role(texts, subject.role);
     row->source = group->rows;
-    row->cells[0] = name_cell(doc, "", subject.label, (fresh->rows ? fresh->rows : base->rows) - 1,
-                              subject.stats->kernel_name);
-    if (outline->story->results->layout.by_place)
-        row->cells[at] = place_cell(doc, subject.stats);
+    row->cells[0] = *role ? doc_text(role, TONE_PLAIN) : kernel;
+    details[PLACE] = doc_text(wording_place(texts, &analysis->results, group), TONE_PLAIN);
+    if (outline->limits.detail == DETAIL_LEAST && *role)
+        row->cells[0] = name_cell(prose_format(texts, "%s: %s", role, kernel.text), kernel.full);
     if (outline->limits.detail == DETAIL_LEAST || !subject.stats->kernel_name.len)
         return row->cells;
-    row->cells[at + 1] = name_cell(doc, "", subject.op, 0, subject.op);
-    row->cells[at + 2] = doc_text(prose_shapes(&doc->texts, subject.shapes), TONE_PLAIN);
-    if (result_is_paired(group->sums) &&
-        (base->rows != fresh->rows || !str_equal(base->heaviest->labels[SIDE_BASE], subject.label)))
-        row->cells[at + 3] =
-            name_cell(doc, "was ", base->heaviest->labels[SIDE_BASE], base->rows - 1,
-                      base->heaviest->sides[SIDE_BASE].kernel_name);
+    if (*role)
+        details[KERNEL] = kernel;
+    details[REPLACEMENT] = doc_text(wording_replacement(texts, group), TONE_PLAIN);
+    if (result_is_paired(group->sums))
+        details[REPLACEMENT].full = group->sums[SIDE_BASE].heaviest->sides[SIDE_BASE].kernel_name;
+    details[WORK] = doc_text(analysis->compared ? wording_work_change(texts, group)
+                                                : wording_limit(texts, subject.stats),
+                             TONE_PLAIN);
+    details[SOURCE] = name_cell(wording_source(texts, subject.source), subject.source);
+    details[OPERATOR] = name_cell(prose_name(texts, subject.op), subject.op);
+    details[SHAPES] = doc_text(prose_shapes(texts, subject.shapes), TONE_PLAIN);
     return row->cells;
 }
 
@@ -87,14 +91,13 @@ void outline_regressions(const struct outline *outline)
 {
     const struct doc_column columns[] = {
         {label_title(outline), COLUMN_LABEL, 0},
-        {"cost", COLUMN_NUMBER, 0},
+        {"proven cost", COLUMN_NUMBER, 0},
         {"typical", COLUMN_NUMBER, 0},
         {"95% interval", COLUMN_NUMBER, 2},
         {"verdict", COLUMN_WORDS, 1},
-        {"place", COLUMN_NUMBER, 1},
-        {"operator", COLUMN_ASIDE, 0},
+        DETAIL_COLUMNS(1),
     };
-    const struct gate *gate = outline->gate;
+    const struct gate *gate = &outline->analysis->gate;
     struct doc *doc = outline->doc;
     struct doc_block *table =
         doc_add_table(doc, outline_heading(outline, "Regressions"), columns, COUNT_OF(columns));
@@ -104,7 +107,7 @@ void outline_regressions(const struct outline *outline)
     for (size_t i = 0; i < named; i++) {
         const struct gate_regression *regression = &gate->regressions.items[i];
         const struct result_judgement *judgement = &regression->group->judgement;
-        struct doc_cell *cells = add_group_row(outline, table, regression->group, 5);
+        struct doc_cell *cells = add_group_row(outline, table, regression->group);
         cells[1] = doc_number(doc, CELL_TIME_CHANGE, regression->cost_ns, TONE_WORSE);
         put_judgement(doc, cells + 2, judgement);
         if (regression->is_added && judgement->verdict != RESULT_NEW)
@@ -125,31 +128,29 @@ static struct doc_block *add_changes_table(const struct outline *outline, const 
     const struct doc_column columns[] = {
         {label_title(outline), COLUMN_LABEL, 0},
         {"base", COLUMN_NUMBER, 4},
-        {"new", COLUMN_NUMBER, 4},
+        {outline_new_title(outline), COLUMN_NUMBER, 4},
         {"change", COLUMN_NUMBER, 0},
         {"typical", COLUMN_NUMBER, 0},
         {"95% interval", COLUMN_NUMBER, 2},
         {"verdict", COLUMN_WORDS, 1},
-        {"place", COLUMN_NUMBER, 3},
-        {"operator", COLUMN_ASIDE, 0},
-        {"shapes", COLUMN_ASIDE, 0},
-        {"in the base", COLUMN_ASIDE, 0},
+        DETAIL_COLUMNS(3),
     };
-    const struct story *story = outline->story;
+    const struct analysis *analysis = outline->analysis;
     struct doc_block *table =
         doc_add_table(outline->doc, outline_heading(outline, what), columns, COUNT_OF(columns));
-    table->least_bar_span = story->ranked.items[0].weight_ns / story->steps / outline->doc->unit.ns;
+    table->least_bar_span =
+        analysis->ranked.items[0].weight_ns / analysis->divisor / outline->doc->unit.ns;
     return table;
 }
 
 static void add_change(const struct outline *outline, struct doc_block *table,
-                       const struct story_rank *rank)
+                       const struct ranked_group *rank)
 {
     const struct result_group *group = rank->group;
-    double impact_ns = result_impact_ns(group->sums), steps = outline->story->steps;
+    double impact_ns = result_impact_ns(group->sums), steps = outline->analysis->divisor;
     double ns[SIDES] = {group->sums[SIDE_BASE].total_ns / steps,
                         group->sums[SIDE_NEW].total_ns / steps};
-    struct doc_cell *cells = add_group_row(outline, table, group, 7);
+    struct doc_cell *cells = add_group_row(outline, table, group);
     if (rank->weight_ns < MIN_EXPOSED * fabs(impact_ns))
         cells[0].text = prose_format(&outline->doc->texts, "%s, overlapped", cells[0].text);
     outline_times(outline, cells + 1, ns, NAN);
@@ -159,11 +160,11 @@ static void add_change(const struct outline *outline, struct doc_block *table,
 }
 
 /* How many of the first `among` ranks are losses, or else gains, that are worth a row. */
-static size_t count_changes(const struct story *story, bool losses, size_t among)
+static size_t count_changes(const struct analysis *analysis, bool losses, size_t among)
 {
-    const struct story_rank *ranks = story->ranked.items;
+    const struct ranked_group *ranks = analysis->ranked.items;
     size_t count = 0;
-    for (size_t i = 0; i < MIN(among, story->ranked.count); i++)
+    for (size_t i = 0; i < MIN(among, analysis->ranked.count); i++)
         count += (result_impact_ns(ranks[i].group->sums) >= 0) == losses &&
                  ranks[i].weight_ns >= MIN_BESIDE_LARGEST * ranks[0].weight_ns;
     return count;
@@ -174,7 +175,7 @@ static double add_changes(const struct outline *outline, struct doc_block *table
                           size_t count)
 {
     double moved_ns = 0;
-    for (const struct story_rank *rank = outline->story->ranked.items; count > 0; rank++) {
+    for (const struct ranked_group *rank = outline->analysis->ranked.items; count > 0; rank++) {
         double impact_ns = result_impact_ns(rank->group->sums);
         if ((impact_ns >= 0) == losses) {
             add_change(outline, table, rank);
@@ -187,7 +188,7 @@ static double add_changes(const struct outline *outline, struct doc_block *table
 
 static double add_changes_apart(const struct outline *outline, const char *what, bool losses)
 {
-    size_t count = MIN(count_changes(outline->story, losses, SIZE_MAX), outline->limits.rows);
+    size_t count = MIN(count_changes(outline->analysis, losses, SIZE_MAX), outline->limits.rows);
     if (count == 0)
         return 0;
     struct doc_block *table = add_changes_table(outline, what);
@@ -199,12 +200,12 @@ static double add_changes_apart(const struct outline *outline, const char *what,
 /* The changes that go the way of the total come first, and get half of the rows or more. */
 static double add_changes_together(const struct outline *outline)
 {
-    const struct story *story = outline->story;
-    bool loses = result_impact_ns(story->results->sums) >= 0;
+    const struct analysis *analysis = outline->analysis;
+    bool loses = result_impact_ns(analysis->results.sums) >= 0;
     size_t limit = outline->limits.rows;
-    size_t along = MAX(count_changes(story, loses, limit), (limit + 1) / 2);
-    along = MIN(along, count_changes(story, loses, SIZE_MAX));
-    size_t against = MIN(limit - along, count_changes(story, !loses, SIZE_MAX));
+    size_t along = MAX(count_changes(analysis, loses, limit), (limit + 1) / 2);
+    along = MIN(along, count_changes(analysis, loses, SIZE_MAX));
+    size_t against = MIN(limit - along, count_changes(analysis, !loses, SIZE_MAX));
     struct doc_block *table = add_changes_table(outline, "Top changes");
     double moved_ns = add_changes(outline, table, loses, along);
     moved_ns += add_changes(outline, table, !loses, against);
@@ -216,7 +217,7 @@ static const char *tally_of_verdicts(const struct outline *outline)
 {
     static const enum result_verdict order[] = {RESULT_SLOWER,  RESULT_FASTER, RESULT_NEW,
                                                 RESULT_REMOVED, RESULT_UNSURE, RESULT_SAME};
-    const struct results *results = outline->story->results;
+    const struct results *results = &outline->analysis->results;
     const char *text = "";
     for (size_t at = 0; at < COUNT_OF(order); at++) {
         double count = 0;
@@ -231,26 +232,28 @@ static const char *tally_of_verdicts(const struct outline *outline)
 
 void outline_changes(const struct outline *outline)
 {
-    const struct results *results = outline->story->results;
+    const struct results *results = &outline->analysis->results;
     struct doc *doc = outline->doc;
     double shown_ns = 0, all_ns = 0;
     if (outline->limits.for_workbook) {
         shown_ns += add_changes_apart(outline, "Largest regressions", true);
         shown_ns += add_changes_apart(outline, "Largest gains", false);
-    } else if (outline->story->ranked.count) {
+    } else if (outline->analysis->ranked.count) {
         shown_ns = add_changes_together(outline);
     }
     for (size_t i = 0; i < results->groups.count; i++)
         all_ns += fabs(result_impact_ns(results->groups.items[i].sums));
 
     const char *tally = tally_of_verdicts(outline);
-    if (outline->story->ranked.count == 0)
+    if (outline->analysis->ranked.count == 0)
         doc_add(doc, BLOCK_HEADING, TONE_PLAIN,
                 prose_format(&doc->texts, "No change stands out: %s.", tally));
     else if (outline->limits.detail == DETAIL_FULL && all_ns > 0)
         doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET,
                 prose_format(&doc->texts, "These rows are %s of all change. Verdicts: %s.",
                              human_percent(100 * shown_ns / all_ns, false).text, tally));
+    if (*outline->analysis->ranking_note)
+        doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET, outline->analysis->ranking_note);
 }
 
 void outline_heaviest(const struct outline *outline)
@@ -262,21 +265,19 @@ void outline_heaviest(const struct outline *outline)
         {"", COLUMN_BAR, 4},
         {"launches", COLUMN_NUMBER, 3},
         {"average", COLUMN_NUMBER, 1},
-        {"place", COLUMN_NUMBER, 2},
-        {"operator", COLUMN_ASIDE, 0},
-        {"shapes", COLUMN_ASIDE, 0},
+        DETAIL_COLUMNS(2),
     };
-    const struct story *story = outline->story;
+    const struct analysis *analysis = outline->analysis;
     struct doc *doc = outline->doc;
     struct doc_block *table =
         doc_add_table(doc, outline_heading(outline, "Heaviest"), columns, COUNT_OF(columns));
-    for (size_t i = 0; i < MIN(story->ranked.count, outline->limits.rows); i++) {
-        const struct result_group *group = story->ranked.items[i].group;
+    for (size_t i = 0; i < MIN(analysis->ranked.count, outline->limits.rows); i++) {
+        const struct result_group *group = analysis->ranked.items[i].group;
         const struct result_sum *sum = &group->sums[SIDE_BASE];
-        struct doc_cell *cells = add_group_row(outline, table, group, 6);
-        outline_times(outline, cells + 1, (double[]){sum->total_ns / story->steps, 0},
-                      story->sides[SIDE_BASE].kernel_ns);
-        cells[4] = doc_number(doc, CELL_COUNT, sum->launches, TONE_PLAIN);
+        struct doc_cell *cells = add_group_row(outline, table, group);
+        outline_times(outline, cells + 1, (double[]){sum->total_ns / analysis->divisor, 0},
+                      analysis->sides[SIDE_BASE].kernel_ns);
+        cells[4] = doc_number(doc, CELL_COUNT, sum->launches / analysis->divisor, TONE_PLAIN);
         cells[5] = doc_text(
             prose_format(&doc->texts, "%s", human_time(sum->total_ns / sum->launches).text),
             TONE_PLAIN);

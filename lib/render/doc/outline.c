@@ -6,13 +6,18 @@
 #include "analysis/prose.h"
 
 static const double QUIET_CHANGE = 0.005; /* of the step: less gets no colour */
-static const double STILL_FAMILY = 0.001; /* likewise */
+static const double STILL_SHARE = 0.001;  /* likewise */
 static const double NOISE_SPAN = 0.05;    /* likewise */
 
 const char *outline_heading(const struct outline *outline, const char *what)
 {
     return prose_format(&outline->doc->texts, "%s, %s%s", what, outline->doc->unit.name,
-                        outline->story->per_step ? " a step" : "");
+                        outline->analysis->per_step ? " a step" : "");
+}
+
+const char *outline_new_title(const struct outline *outline)
+{
+    return outline->analysis->is_scaled ? "new, scaled" : "new";
 }
 
 void outline_times(const struct outline *outline, struct doc_cell *cells, const double ns[SIDES],
@@ -20,14 +25,14 @@ void outline_times(const struct outline *outline, struct doc_cell *cells, const 
 {
     struct doc *doc = outline->doc;
     cells[0] = doc_number(doc, CELL_TIME, ns[SIDE_BASE], TONE_PLAIN);
-    if (!outline->story->compared) {
+    if (!outline->analysis->compared) {
         cells[1] = doc_number(doc, CELL_PERCENT, 100 * ns[SIDE_BASE] / whole_ns, TONE_PLAIN);
         cells[2] = cells[0];
         return;
     }
     double change_ns = ns[SIDE_NEW] - ns[SIDE_BASE];
     enum tone tone = change_ns > 0 ? TONE_WORSE : TONE_BETTER;
-    if (fabs(change_ns) <= QUIET_CHANGE * outline->story->sides[SIDE_BASE].kernel_ns)
+    if (fabs(change_ns) <= QUIET_CHANGE * outline->analysis->sides[SIDE_BASE].kernel_ns)
         tone = TONE_QUIET;
     cells[1] = doc_number(doc, CELL_TIME, ns[SIDE_NEW], TONE_PLAIN);
     cells[2] = doc_number(doc, CELL_TIME_CHANGE, change_ns, tone);
@@ -39,8 +44,12 @@ struct doc_block *outline_add_totals_table(const struct outline *outline, const 
                                            const char *label)
 {
     const struct doc_column compared[] = {
-        {label, COLUMN_LABEL, 0},     {"base", COLUMN_NUMBER, 2}, {"new", COLUMN_NUMBER, 2},
-        {"change", COLUMN_NUMBER, 0}, {"%", COLUMN_NUMBER, 1},    {"", COLUMN_BAR, 3},
+        {label, COLUMN_LABEL, 0},
+        {"base", COLUMN_NUMBER, 2},
+        {outline_new_title(outline), COLUMN_NUMBER, 2},
+        {"change", COLUMN_NUMBER, 0},
+        {"%", COLUMN_NUMBER, 1},
+        {"", COLUMN_BAR, 3},
     };
     const struct doc_column alone[] = {
         {label, COLUMN_LABEL, 0},
@@ -50,12 +59,12 @@ struct doc_block *outline_add_totals_table(const struct outline *outline, const 
     };
     const char *heading = outline_heading(outline, what);
     struct doc_block *table =
-        outline->story->compared
+        outline->analysis->compared
             ? doc_add_table(outline->doc, heading, compared, COUNT_OF(compared))
             : doc_add_table(outline->doc, heading, alone, COUNT_OF(alone));
     table->is_narrow = true;
     table->least_bar_span =
-        NOISE_SPAN * outline->story->sides[SIDE_BASE].kernel_ns / outline->doc->unit.ns;
+        NOISE_SPAN * outline->analysis->sides[SIDE_BASE].kernel_ns / outline->doc->unit.ns;
     return table;
 }
 
@@ -76,23 +85,34 @@ static void add_grand_total(const struct outline *outline, struct doc_block *tab
     row->cells[table->column_count - 1] = doc_text("", TONE_PLAIN); /* its bar */
 }
 
-static void add_alerts(const struct outline *outline, const struct story_remarks *remarks,
-                       size_t limit)
+static void add_alerts(const struct outline *outline, const struct remarks *remarks, size_t limit)
 {
     for (size_t i = 0; i < MIN(remarks->count, limit); i++)
         doc_add(outline->doc, BLOCK_ITEM, TONE_WARNING, remarks->items[i].text);
 }
 
-static const char *extent(struct doc *doc, const struct story_side *side)
+/* "8 steps on each of 4 devices, ranks 0-3". */
+static const char *extent(struct doc *doc, const struct side_totals *side)
 {
-    const char *text = side->steps == NA ? "steps not marked" : "";
+    int64_t runs = MAX(side->runs, 1), devices = MAX(side->devices / runs, 1);
+    bool is_even = side->steps % devices == 0;
+    const char *text = "steps not marked";
     if (side->steps != NA)
-        text =
-            prose_format(&doc->texts, "%s", human_count((double)side->steps, "step", "steps").text);
-    if (side->runs > 1)
-        return prose_format(&doc->texts, "%s in %lld runs", text, (long long)side->runs);
+        text = prose_format(
+            &doc->texts, "%s",
+            human_count((double)(is_even ? side->steps / devices : side->steps), "step", "steps")
+                .text);
+    if (devices > 1)
+        text = prose_format(&doc->texts, "%s%s %lld devices", text,
+                            side->steps == NA ? ", mean of"
+                            : is_even         ? " on each of"
+                                              : " on",
+                            (long long)devices);
+    if (runs > 1)
+        return prose_format(&doc->texts, "%s in %lld runs", text, (long long)runs);
     if (side->rank.len)
-        return prose_format(&doc->texts, "%s, rank %s", text, prose_name(&doc->texts, side->rank));
+        return prose_format(&doc->texts, "%s, rank%s %s", text, side->ranks > 1 ? "s" : "",
+                            prose_name(&doc->texts, side->rank));
     return text;
 }
 
@@ -104,13 +124,13 @@ static void add_sides(const struct outline *outline)
         {"recorded", COLUMN_WORDS, 1},
         {"launches", COLUMN_WORDS, 2},
     };
-    const struct story *story = outline->story;
+    const struct analysis *analysis = outline->analysis;
     struct doc *doc = outline->doc;
     struct doc_block *table = doc_add_table(doc, "", columns, COUNT_OF(columns));
-    for (int side = 0; side < story->results->side_count; side++) {
-        const struct story_side *about = &story->sides[side];
+    for (int side = 0; side < analysis->results.side_count; side++) {
+        const struct side_totals *about = &analysis->sides[side];
         struct doc_cell *cells = doc_add_row(table)->cells;
-        const char *role = story->compared ? result_side_word(side) : "run";
+        const char *role = analysis->compared ? result_side_word(side) : "run";
         const char *colon = !about->name.len ? "" : side == SIDE_NEW ? ":  " : ": ";
         cells[0] = doc_text(
             prose_format(&doc->texts, "%s%s%s", role, colon, prose_name(&doc->texts, about->brief)),
@@ -119,50 +139,48 @@ static void add_sides(const struct outline *outline)
         cells[2] = doc_text(extent(doc, about), TONE_PLAIN);
         cells[3] = doc_text(prose_format(&doc->texts, "%s%s",
                                          human_count(about->launches, "launch", "launches").text,
-                                         story->per_step ? " a step" : ""),
+                                         analysis->per_step && about->steps != NA ? " a step" : ""),
                             TONE_PLAIN);
     }
     doc_drop_empty_columns(table);
-    add_alerts(outline, &story->warnings, SIZE_MAX);
+    add_alerts(outline, &analysis->warnings, SIZE_MAX);
 }
 
 static void add_wall(const struct outline *outline)
 {
-    const struct story *story = outline->story;
-    const struct story_side *base = &story->sides[SIDE_BASE], *fresh = &story->sides[SIDE_NEW];
+    const struct analysis *analysis = outline->analysis;
+    const struct side_totals *base = &analysis->sides[SIDE_BASE],
+                             *fresh = &analysis->sides[SIDE_NEW];
     bool split = !isnan(base->parts_ns[WALL_COMMUNICATION] + fresh->parts_ns[WALL_COMMUNICATION]);
     const char *const parts[WALL_PARTS] = {split ? "computation" : "busy", "exposed communication",
-                                           "idle"};
+                                           "exposed copies", "idle"};
     struct doc_block *table = outline_add_totals_table(outline, "Wall time", "part");
     for (int part = 0; part < WALL_PARTS; part++) {
         double ns[SIDES] = {base->parts_ns[part], fresh->parts_ns[part]};
-        if (!split && part == WALL_COMPUTATION)
-            for (int side = 0; side < SIDES; side++)
-                ns[side] = story->sides[side].wall_ns - story->sides[side].parts_ns[WALL_IDLE];
-        if (part != WALL_COMMUNICATION || (split && outline->limits.detail == DETAIL_FULL) ||
-            ns[SIDE_BASE] + ns[SIDE_NEW] > 0)
+        for (int side = 0; !split && part == WALL_COMPUTATION && side < SIDES; side++)
+            ns[side] += fmax(analysis->sides[side].parts_ns[WALL_COMMUNICATION], 0);
+        if (part == WALL_COMPUTATION || part == WALL_IDLE || ns[SIDE_BASE] + ns[SIDE_NEW] > 0)
             add_totals_row(outline, table, parts[part], ns, base->wall_ns);
     }
     add_grand_total(outline, table, (double[]){base->wall_ns, fresh->wall_ns});
-    if (story->compared && outline->limits.detail == DETAIL_FULL)
+    if (analysis->compared && outline->limits.detail == DETAIL_FULL)
         table->chart = CHART_PARTS;
-    for (size_t i = 0; i < story->wall_notes.count; i++) {
-        const struct story_remark *note = &story->wall_notes.items[i];
+    for (size_t i = 0; i < analysis->wall_notes.count; i++) {
+        const struct remark *note = &analysis->wall_notes.items[i];
         if (outline->limits.detail == DETAIL_FULL || strcmp(note->kind, "overlap") != 0)
             doc_add(outline->doc, BLOCK_ITEM, TONE_PLAIN, note->text);
     }
 }
 
-/* How many families get a row of their own. A workbook charts them all; elsewhere those that hardly
+/* How many shares get a row of their own. A workbook charts them all; elsewhere those that hardly
  * moved are summed, once a few have been named. */
-static size_t count_named_families(const struct outline *outline)
+static size_t count_named(const struct outline *outline, const struct shares *shares)
 {
     enum { FEW = 4 };
-    const struct story *story = outline->story;
-    double least_ns = STILL_FAMILY * story->sides[SIDE_BASE].kernel_ns;
-    size_t count = story->families.count, named = count;
+    double least_ns = STILL_SHARE * outline->analysis->sides[SIDE_BASE].kernel_ns;
+    size_t count = shares->count, named = count;
     while (named > FEW && !outline->limits.for_workbook) {
-        const double *ns = story->families.items[named - 1].ns;
+        const double *ns = shares->items[named - 1].ns;
         if (fabs(ns[SIDE_NEW] - ns[SIDE_BASE]) >= least_ns)
             break;
         named--;
@@ -172,34 +190,55 @@ static size_t count_named_families(const struct outline *outline)
     return MIN(named, outline->limits.families - 1);
 }
 
-static void add_families(const struct outline *outline)
+static void add_shares(const struct outline *outline, const struct shares *shares, const char *one,
+                       const char *many)
 {
-    const struct story *story = outline->story;
-    const struct story_side *base = &story->sides[SIDE_BASE], *fresh = &story->sides[SIDE_NEW];
+    const struct analysis *analysis = outline->analysis;
+    double whole_ns[SIDES] = {analysis->sides[SIDE_BASE].kernel_ns,
+                              analysis->sides[SIDE_NEW].kernel_ns};
     struct doc *doc = outline->doc;
-    struct doc_block *table = outline_add_totals_table(outline, "Kernel time", "family");
+    const char *what =
+        analysis->roles.count ? prose_format(&doc->texts, "Kernel time by %s", one) : "Kernel time";
+    struct doc_block *table = outline_add_totals_table(outline, what, one);
     table->chart = CHART_ROWS;
-    size_t count = story->families.count, named = count_named_families(outline);
+    size_t named = count_named(outline, shares);
     double rest_ns[SIDES] = {0};
-    for (size_t i = 0; i < count; i++) {
-        const struct story_family *family = &story->families.items[i];
+    for (size_t i = 0; i < shares->count; i++) {
+        const struct share *share = &shares->items[i];
+        const char *label = share->name;
+        if (!isnan(share->pct_of_limit))
+            label = prose_format(&doc->texts, "%s, at %s of its limit", label,
+                                 human_percent(share->pct_of_limit, false).text);
         if (i < named)
-            add_totals_row(outline, table, prose_quote(&doc->texts, family->name), family->ns,
-                           base->kernel_ns);
+            add_totals_row(outline, table, label, share->ns, whole_ns[SIDE_BASE]);
         for (int side = 0; i >= named && side < SIDES; side++)
-            rest_ns[side] += family->ns[side];
+            rest_ns[side] += share->ns[side];
     }
-    if (named < count)
+    if (named < shares->count)
         add_totals_row(outline, table,
-                       prose_format(&doc->texts, "%zu more families", count - named), rest_ns,
-                       base->kernel_ns);
+                       prose_format(&doc->texts, "%zu more %s", shares->count - named, many),
+                       rest_ns, whole_ns[SIDE_BASE]);
     if (outline->limits.detail == DETAIL_FULL)
-        add_grand_total(outline, table, (double[]){base->kernel_ns, fresh->kernel_ns});
+        add_grand_total(outline, table, whole_ns);
+}
+
+/* Where room is scarce, the model's words stand in for the families. */
+static void add_kernel_time(const struct outline *outline)
+{
+    const struct analysis *analysis = outline->analysis;
+    const struct results *results = &analysis->results;
+    bool rows_are_families = results->layout.key_count == 1 && results_has_key(results, "family");
+    if (analysis->roles.count)
+        add_shares(outline, &analysis->roles, analysis->compared ? "part" : "role",
+                   analysis->compared ? "parts" : "roles");
+    if (analysis->families.count && (!rows_are_families || outline->limits.for_workbook) &&
+        (!analysis->roles.count || outline->limits.is_roomy))
+        add_shares(outline, &analysis->families, "family", "families");
 }
 
 static void add_doubts(const struct outline *outline)
 {
-    const struct story_remarks *doubts = &outline->story->doubts;
+    const struct remarks *doubts = &outline->analysis->doubts;
     if (doubts->count == 0)
         return;
     const char *heading = "What to distrust";
@@ -210,36 +249,39 @@ static void add_doubts(const struct outline *outline)
     add_alerts(outline, doubts, outline->limits.remarks);
 }
 
-void outline_story(const struct outline *outline)
+void outline_analysis(const struct outline *outline)
 {
-    const struct story *story = outline->story;
-    const struct gate *gate = outline->gate;
+    const struct analysis *analysis = outline->analysis;
+    const struct gate *gate = analysis->has_gate ? &analysis->gate : NULL;
     struct doc *doc = outline->doc;
-    doc_choose_unit(doc, fmax(story->sides[SIDE_BASE].kernel_ns, story->sides[SIDE_NEW].kernel_ns));
+    doc_choose_unit(
+        doc, fmax(analysis->sides[SIDE_BASE].kernel_ns, analysis->sides[SIDE_NEW].kernel_ns));
 
-    doc_add(doc, BLOCK_HEADLINE, TONE_PLAIN, story->headline);
-    if (*story->explanation)
-        doc_add(doc, BLOCK_PARAGRAPH, TONE_PLAIN, story->explanation);
+    doc_add(doc, BLOCK_HEADLINE, TONE_PLAIN, analysis->headline);
+    if (*analysis->explanation)
+        doc_add(doc, BLOCK_PARAGRAPH, TONE_PLAIN, analysis->explanation);
     add_sides(outline);
     if (gate) {
         doc_add(doc, BLOCK_HEADING, gate->failed ? TONE_WORSE : TONE_BETTER, gate->verdict);
         if (*gate->note)
             doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET, gate->note);
-        if (gate->failed)
+        if (gate->failed && gate->regressions.count)
             outline_regressions(outline);
     }
-    if (story_has_wall(story))
+    if (analysis_has_wall(analysis))
         add_wall(outline);
-    bool rows_are_families =
-        story->results->layout.key_count == 1 && results_has_key(story->results, "family");
-    if (story->families.count && (!rows_are_families || outline->limits.for_workbook))
-        add_families(outline);
-    bool gate_says_it = gate && gate->failed && outline->limits.detail == DETAIL_LEAST;
-    if (story->compared && !gate_says_it)
+    add_kernel_time(outline);
+    bool gate_says_it =
+        gate && gate->failed && gate->regressions.count && outline->limits.detail == DETAIL_LEAST;
+    if (analysis->compared && !gate_says_it)
         outline_changes(outline);
-    else if (!story->compared)
+    else if (!analysis->compared)
         outline_heaviest(outline);
+    if (*analysis->terms && outline->limits.detail != DETAIL_LEAST)
+        doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET, analysis->terms);
     add_doubts(outline);
-    if (story->results->layout.by_place && outline->limits.cycles)
+    if (analysis->results.layout.by_place && outline->limits.cycles)
         outline_cycles(outline);
+    if (outline->limits.advice)
+        outline_advice(outline);
 }

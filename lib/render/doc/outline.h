@@ -1,31 +1,33 @@
-/* Lays a story out as a doc. */
+/* Lays an analysis out as a doc. */
 #ifndef UPLIFTER_RENDER_DOC_OUTLINE_H
 #define UPLIFTER_RENDER_DOC_OUTLINE_H
 
-#include "analysis/gate.h"
-#include "analysis/story.h"
+#include "analysis/model.h"
 #include "render/doc/doc.h"
 
 struct outline {
     struct doc *doc;
-    const struct story *story;
-    const struct gate *gate; /* or NULL */
+    const struct analysis *analysis;
     struct doc_limits limits;
 };
 
-/* Fills the empty doc, which points into the story and the gate. */
-void outline_story(const struct outline *outline);
+/* Fills the empty doc, which points into the analysis. */
+void outline_analysis(const struct outline *outline);
 
-/* Its parts that list kernels and cycles. */
+/* Its parts that list kernels, cycles and advice. */
 void outline_regressions(const struct outline *outline);
 void outline_changes(const struct outline *outline);
 void outline_heaviest(const struct outline *outline);
 void outline_cycles(const struct outline *outline);
+void outline_advice(const struct outline *outline);
 
 /* What those parts share. */
 
 /* "Wall time, ms a step". */
 const char *outline_heading(const struct outline *outline, const char *what);
+
+/* The title of a column of the new side's times. */
+const char *outline_new_title(const struct outline *outline);
 
 /* Fills five cells, with a time on each side, its change twice and a bar; or for one run three,
  * with the time, its share of `whole_ns` and a bar. */

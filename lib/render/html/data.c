@@ -8,17 +8,17 @@
 /* These keep a page of any run to a few megabytes beyond its rows. */
 enum { MAX_GRIDS = 6, MAX_GRID_CELLS = 40000, MIN_GRID_COLUMNS = 8, MAX_GRID_COLUMNS = 320 };
 
-static void add_pairs(struct jsonout *json, const struct story *story, struct intern *names)
+static void add_pairs(struct jsonout *json, const struct analysis *analysis, struct intern *names)
 {
     jsonout_open(json, "pairs", '[');
-    for (size_t i = 0; i < story->results->pairs.count; i++) {
-        const struct result_pair *pair = &story->results->pairs.items[i];
+    for (size_t i = 0; i < analysis->results.pairs.count; i++) {
+        const struct result_pair *pair = &analysis->results.pairs.items[i];
         jsonout_open(json, NULL, '{');
         jsonout_int(json, "number", pair->number);
         jsonout_open(json, "groups", '[');
         for (size_t g = 0; g < pair->group_count; g++) {
             jsonout_open(json, NULL, '{');
-            export_group(json, story, &pair->groups[g], names);
+            export_group(json, analysis, &pair->groups[g], names);
             jsonout_close(json, '}');
         }
         jsonout_close(json, ']');
@@ -92,21 +92,21 @@ static void add_heaviest_cycles(struct jsonout *json, const struct history *hist
     free(cycles);
 }
 
-void export_page_data(struct strbuf *out, const struct story *story, const struct doc *doc)
+void export_page_data(struct strbuf *out, const struct analysis *analysis, const struct doc *doc)
 {
     struct jsonout json = {.out = out};
     struct intern names = {0};
     jsonout_open(&json, NULL, '{');
-    jsonout_bool(&json, "compared", story->compared);
-    jsonout_bool(&json, "per_step", story->per_step);
+    jsonout_bool(&json, "compared", analysis->compared);
+    jsonout_bool(&json, "per_step", analysis->per_step);
     jsonout_text(&json, "unit", str_of(doc->unit.name));
     jsonout_us(&json, "unit_us", doc->unit.ns);
     jsonout_int(&json, "decimals", doc->decimals);
     jsonout_open(&json, "sides", '[');
-    for (int side = 0; side < story->results->side_count; side++)
-        jsonout_text(&json, NULL, story->sides[side].name);
+    for (int side = 0; side < analysis->results.side_count; side++)
+        jsonout_text(&json, NULL, analysis->sides[side].name);
     jsonout_close(&json, ']');
-    add_pairs(&json, story, &names);
+    add_pairs(&json, analysis, &names);
 
     jsonout_open(&json, "names", '[');
     for (uint32_t id = 0; id < intern_count(&names); id++)
@@ -116,8 +116,8 @@ void export_page_data(struct strbuf *out, const struct story *story, const struc
 
     jsonout_open(&json, "heatmaps", '[');
     for (int side = 0; side < SIDES; side++)
-        if (story->sides[side].history)
-            add_heaviest_cycles(&json, story->sides[side].history, side);
+        if (analysis->sides[side].history)
+            add_heaviest_cycles(&json, analysis->sides[side].history, side);
     jsonout_close(&json, ']');
     jsonout_close(&json, '}');
 }

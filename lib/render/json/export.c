@@ -3,20 +3,22 @@
 
 #include <math.h>
 
+#include "analysis/wording.h"
+
 static double two_decimals(double value)
 {
     return round(100 * value) / 100;
 }
 
-static const char *side_key(const struct story *story, int side)
+static const char *side_key(const struct analysis *analysis, int side)
 {
-    return story->compared ? result_side_word(side) : "run";
+    return analysis->compared ? result_side_word(side) : "run";
 }
 
-static void add_times(struct jsonout *json, const struct story *story, const double ns[SIDES])
+static void add_times(struct jsonout *json, const struct analysis *analysis, const double ns[SIDES])
 {
-    jsonout_us(json, story->compared ? "base_us" : "time_us", ns[SIDE_BASE]);
-    if (story->compared) {
+    jsonout_us(json, analysis->compared ? "base_us" : "time_us", ns[SIDE_BASE]);
+    if (analysis->compared) {
         jsonout_us(json, "new_us", ns[SIDE_NEW]);
         jsonout_us(json, "change_us", ns[SIDE_NEW] - ns[SIDE_BASE]);
     }
@@ -41,8 +43,28 @@ static void add_kernel(struct jsonout *json, const struct result_row *row, int s
     jsonout_close(json, '}');
 }
 
-void export_group(struct jsonout *json, const struct story *story, const struct result_group *group,
-                  struct intern *names)
+static void add_wording(struct jsonout *json, const struct analysis *analysis,
+                        const struct result_group *group)
+{
+    struct result_subject subject = result_subject(group->sums);
+    struct intern texts = {0};
+    jsonout_prose(json, "place", wording_place(&texts, &analysis->results, group));
+    jsonout_text(json, "role", subject.role);
+    jsonout_prose(json, "role_name", wording_role(&texts, subject.role));
+    jsonout_text(json, "source", subject.source);
+    if (analysis->compared) {
+        jsonout_prose(json, "replacement", wording_replacement(&texts, group));
+        jsonout_prose(json, "work_change", wording_work_change(&texts, group));
+        jsonout_text(json, "doubt", group->judgement.doubt);
+    } else {
+        jsonout_text(json, "bound", subject.stats->bound);
+        jsonout_real(json, "pct_of_limit", subject.stats->pct_of_limit);
+    }
+    intern_free(&texts);
+}
+
+void export_group(struct jsonout *json, const struct analysis *analysis,
+                  const struct result_group *group, struct intern *names)
 {
     struct result_subject subject = result_subject(group->sums);
     const struct result_judgement *judgement = &group->judgement;
@@ -50,10 +72,11 @@ void export_group(struct jsonout *json, const struct story *story, const struct 
     jsonout_text(json, "family", subject.stats->family);
     jsonout_text(json, "op", subject.op);
     jsonout_text(json, "shapes", subject.shapes);
-    add_times(json, story,
-              (double[]){group->sums[SIDE_BASE].total_ns / story->steps,
-                         group->sums[SIDE_NEW].total_ns / story->steps});
-    if (story->compared) {
+    add_wording(json, analysis, group);
+    add_times(json, analysis,
+              (double[]){group->sums[SIDE_BASE].total_ns / analysis->divisor,
+                         group->sums[SIDE_NEW].total_ns / analysis->divisor});
+    if (analysis->compared) {
         jsonout_int(json, "pair", group->rows->pair);
         jsonout_int(json, "group", group->rows->group);
         jsonout_text(json, "match_type", group->rows->match_type);
@@ -64,8 +87,8 @@ void export_group(struct jsonout *json, const struct story *story, const struct 
         jsonout_real(json, "ci_high_pct", judgement->ci_high_pct);
         jsonout_real(json, "p_value", judgement->p_value);
     }
-    for (int side = 0; side < story->results->side_count; side++) {
-        jsonout_open(json, side_key(story, side), '[');
+    for (int side = 0; side < analysis->results.side_count; side++) {
+        jsonout_open(json, side_key(analysis, side), '[');
         for (size_t i = 0; i < group->row_count; i++)
             if (group->rows[i].has[side])
                 add_kernel(json, &group->rows[i], side, names);
@@ -73,11 +96,11 @@ void export_group(struct jsonout *json, const struct story *story, const struct 
     }
 }
 
-static void add_side(struct jsonout *json, const struct story *story, int side)
+static void add_side(struct jsonout *json, const struct analysis *analysis, int side)
 {
-    const struct story_side *about = &story->sides[side];
+    const struct side_totals *about = &analysis->sides[side];
     bool split = !isnan(about->parts_ns[WALL_COMMUNICATION]);
-    jsonout_open(json, side_key(story, side), '{');
+    jsonout_open(json, side_key(analysis, side), '{');
     jsonout_text(json, "name", about->name);
     jsonout_text(json, "gpu", about->gpu);
     jsonout_text(json, "rank", about->rank);
@@ -88,20 +111,28 @@ static void add_side(struct jsonout *json, const struct story *story, int side)
     jsonout_us(json, "wall_us", about->wall_ns);
     jsonout_us(json, "computation_us", split ? about->parts_ns[WALL_COMPUTATION] : NAN);
     jsonout_us(json, "exposed_communication_us", about->parts_ns[WALL_COMMUNICATION]);
+    jsonout_us(json, "exposed_copies_us", about->parts_ns[WALL_COPIES]);
     jsonout_us(json, "idle_us", about->parts_ns[WALL_IDLE]);
+    jsonout_us(json, "late_launch_us", about->late_ns);
+    jsonout_int(json, "devices", about->devices);
+    jsonout_open(json, "recorded", '{');
+    jsonout_real(json, "launches", about->recorded.launches);
+    jsonout_us(json, "kernel_us", about->recorded.kernel_ns);
+    jsonout_us(json, "wall_us", about->recorded.wall_ns);
+    jsonout_close(json, '}');
     jsonout_close(json, '}');
 }
 
-static void add_remarks(struct jsonout *json, const char *key, const struct story *story,
-                        const struct story_remarks *remarks)
+static void add_remarks(struct jsonout *json, const char *key, const struct analysis *analysis,
+                        const struct remarks *remarks)
 {
     jsonout_open(json, key, '[');
     for (size_t i = 0; i < remarks->count; i++) {
-        const struct story_remark *remark = &remarks->items[i];
+        const struct remark *remark = &remarks->items[i];
         jsonout_open(json, NULL, '{');
         jsonout_text(json, "kind", str_of(remark->kind));
         jsonout_text(json, "side",
-                     str_of(remark->side == SIDES ? "" : side_key(story, remark->side)));
+                     str_of(remark->side == SIDES ? "" : side_key(analysis, remark->side)));
         jsonout_int(json, "dispatch", remark->dispatch);
         jsonout_prose(json, "text", remark->text);
         jsonout_close(json, '}');
@@ -109,7 +140,7 @@ static void add_remarks(struct jsonout *json, const char *key, const struct stor
     jsonout_close(json, ']');
 }
 
-static void add_gate(struct jsonout *json, const struct story *story, const struct gate *gate)
+static void add_gate(struct jsonout *json, const struct analysis *analysis, const struct gate *gate)
 {
     jsonout_open(json, "gate", '{');
     jsonout_bool(json, "passed", !gate->failed);
@@ -117,53 +148,99 @@ static void add_gate(struct jsonout *json, const struct story *story, const stru
     jsonout_real(json, "min_impact_pct", gate->options.min_impact_pct);
     jsonout_real(json, "cost_pct", two_decimals(100 * gate->cost_ns / gate->step_ns));
     jsonout_us(json, "cost_us", gate->cost_ns);
+    jsonout_real(json, "total_pct", two_decimals(gate->total_pct));
+    jsonout_real(json, "total_margin_pct", two_decimals(gate->total_margin_pct));
+    jsonout_real(json, "least_seen_pct", two_decimals(gate->least_seen_pct));
+    jsonout_prose(json, "note", gate->note);
     jsonout_open(json, "regressions", '[');
     for (size_t i = 0; i < gate->regressions.count; i++) {
         jsonout_open(json, NULL, '{');
         jsonout_us(json, "cost_us", gate->regressions.items[i].cost_ns);
-        export_group(json, story, gate->regressions.items[i].group, NULL);
+        export_group(json, analysis, gate->regressions.items[i].group, NULL);
         jsonout_close(json, '}');
     }
     jsonout_close(json, ']');
     jsonout_close(json, '}');
 }
 
-static void add_rankings(struct jsonout *json, const struct story *story)
+static void add_shares(struct jsonout *json, const struct analysis *analysis, const char *key,
+                       const char *name_key, const struct shares *shares)
 {
-    jsonout_open(json, "families", '[');
-    for (size_t i = 0; i < story->families.count; i++) {
+    jsonout_open(json, key, '[');
+    for (size_t i = 0; i < shares->count; i++) {
         jsonout_open(json, NULL, '{');
-        jsonout_text(json, "family", story->families.items[i].name);
-        add_times(json, story, story->families.items[i].ns);
-        jsonout_close(json, '}');
-    }
-    jsonout_close(json, ']');
-    jsonout_open(json, "rows", '[');
-    for (size_t i = 0; i < story->ranked.count; i++) {
-        jsonout_open(json, NULL, '{');
-        export_group(json, story, story->ranked.items[i].group, NULL);
+        jsonout_prose(json, name_key, shares->items[i].name);
+        add_times(json, analysis, shares->items[i].ns);
         jsonout_close(json, '}');
     }
     jsonout_close(json, ']');
 }
 
-void export_story(struct strbuf *out, const struct story *story, const struct gate *gate)
+static void add_rankings(struct jsonout *json, const struct analysis *analysis)
+{
+    add_shares(json, analysis, "families", "family", &analysis->families);
+    add_shares(json, analysis, "roles", "name", &analysis->roles);
+    jsonout_open(json, "rows", '[');
+    for (size_t i = 0; i < analysis->ranked.count; i++) {
+        jsonout_open(json, NULL, '{');
+        export_group(json, analysis, analysis->ranked.items[i].group, NULL);
+        jsonout_close(json, '}');
+    }
+    jsonout_close(json, ']');
+}
+
+static void add_scale(struct jsonout *json, const struct analysis *analysis)
+{
+    const struct result_facts *facts = &analysis->results.facts;
+    jsonout_open(json, "scale", '{');
+    jsonout_real(json, "factor", analysis->results.scales[SIDE_NEW]);
+    jsonout_text(json, "basis", facts->scale_basis);
+    jsonout_int(json, "base_count", facts->scale_basis.len ? facts->scale_counts[SIDE_BASE] : NA);
+    jsonout_int(json, "new_count", facts->scale_basis.len ? facts->scale_counts[SIDE_NEW] : NA);
+    jsonout_real(json, "agreement_pct", facts->scale_agreement_pct);
+    jsonout_close(json, '}');
+}
+
+static void add_advice(struct jsonout *json, const struct analysis *analysis)
+{
+    jsonout_open(json, "advice", '[');
+    for (size_t i = 0; i < analysis->advice.count; i++) {
+        const struct advice *advice = &analysis->advice.items[i];
+        const struct stats_row *row = advice->group ? advice->group->rows->sides : NULL;
+        jsonout_open(json, NULL, '{');
+        jsonout_text(json, "kind", str_of(advice->kind));
+        jsonout_us(json, "gain_us", advice->gain_ns);
+        jsonout_int(json, "cycle", row ? row->cycle : NA);
+        jsonout_int(json, "index", row ? row->index : NA);
+        jsonout_prose(json, "text", advice->text);
+        jsonout_close(json, '}');
+    }
+    jsonout_close(json, ']');
+    jsonout_text(json, "counters_command", analysis->counters_command);
+    add_remarks(json, "hints", analysis, &analysis->hints);
+}
+
+void export_analysis(struct strbuf *out, const struct analysis *analysis)
 {
     struct jsonout json = {.out = out, .indented = true};
     jsonout_open(&json, NULL, '{');
-    jsonout_text(&json, "kind", story->compared ? STR("comparison") : STR("run"));
-    jsonout_prose(&json, "headline", story->headline);
-    jsonout_prose(&json, "explanation", story->explanation);
-    jsonout_text(&json, "per", story->per_step ? STR("step") : STR("run"));
-    for (int side = 0; side < story->results->side_count; side++)
-        add_side(&json, story, side);
-    if (story->compared)
-        jsonout_real(&json, "paired_pct", two_decimals(story_paired_pct(story, true)));
-    add_remarks(&json, "warnings", story, &story->warnings);
-    add_remarks(&json, "notes", story, &story->wall_notes);
-    add_remarks(&json, "doubts", story, &story->doubts);
-    if (gate)
-        add_gate(&json, story, gate);
-    add_rankings(&json, story);
+    jsonout_text(&json, "kind", analysis->compared ? STR("comparison") : STR("run"));
+    jsonout_prose(&json, "headline", analysis->headline);
+    jsonout_prose(&json, "explanation", analysis->explanation);
+    jsonout_text(&json, "per", analysis->per_step ? STR("step") : STR("run"));
+    for (int side = 0; side < analysis->results.side_count; side++)
+        add_side(&json, analysis, side);
+    if (analysis->compared) {
+        jsonout_real(&json, "paired_pct", two_decimals(analysis->paired_pct));
+        add_scale(&json, analysis);
+    }
+    add_remarks(&json, "warnings", analysis, &analysis->warnings);
+    add_remarks(&json, "notes", analysis, &analysis->wall_notes);
+    add_remarks(&json, "doubts", analysis, &analysis->doubts);
+    if (analysis->has_gate)
+        add_gate(&json, analysis, &analysis->gate);
+    if (!analysis->compared)
+        add_advice(&json, analysis);
+    add_rankings(&json, analysis);
     jsonout_close(&json, '}');
 }

@@ -153,8 +153,8 @@ static void add_row(struct line *line, const struct doc_block *table, const stru
 static void add_stacks(struct line *line, const struct doc_block *table)
 {
     enum { START = 8, MAX_STACK = 72 };
-    static const char *const glyphs[] = {"█", "▒", "░"};
-    static const enum tone tones[] = {TONE_ACCENT, TONE_WARNING, TONE_QUIET};
+    static const char *const glyphs[] = {"█", "▒", "░", "▓"};
+    static const enum tone tones[] = {TONE_ACCENT, TONE_WARNING, TONE_QUIET, TONE_PLAIN};
     double room = (double)MIN(line->screen->columns - START, MAX_STACK);
     for (size_t column = 1; column <= 2; column++) {
         line_move_to(line, INDENT);

@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_RENDER_WORKBOOK_SHEETS_H
 #define UPLIFTER_RENDER_WORKBOOK_SHEETS_H
 
-#include "analysis/story.h"
+#include "analysis/model.h"
 #include "render/workbook/book.h"
 
 #if HAVE_XLSXWRITER
@@ -30,7 +30,7 @@ struct sheet_plans {
 };
 
 void sheet_write_rows(struct pen pen, const struct results *results, const struct sheet_plan *plan);
-void sheet_write_summary(struct pen pen, const struct story *story,
+void sheet_write_summary(struct pen pen, const struct analysis *analysis,
                          const struct sheet_plans *plans);
 
 /* What the colours of a comparison's sheets mean. */

@@ -1,4 +1,4 @@
-/* The first sheet: a story's doc on a grid, with its charts beside their tables. */
+/* The first sheet: an analysis's doc on a grid, with its charts beside their tables. */
 #include "render/workbook/sheets.h"
 
 #if HAVE_XLSXWRITER
@@ -165,7 +165,7 @@ static void draw_chart(const struct summary_sheet *sheet, const struct doc_block
                        lxw_row_t header)
 {
     enum { DEFAULT_WIDTH = 480, DEFAULT_HEIGHT = 288 };
-    static const uint32_t shades[] = {COLOUR_NEW, 0xE69F00, 0xD0D5DD};
+    static const uint32_t shades[] = {COLOUR_NEW, 0xE69F00, 0xD0D5DD, 0x009E73};
     bool stacked = table->chart == CHART_PARTS;
     lxw_chart *chart = workbook_add_chart(sheet->pen.book->workbook,
                                           stacked ? LXW_CHART_BAR_STACKED : LXW_CHART_BAR);
@@ -236,25 +236,28 @@ static void write_block(struct summary_sheet *sheet, const struct doc_block *blo
                     style);
 }
 
-void sheet_write_summary(struct pen pen, const struct story *story, const struct sheet_plans *plans)
+void sheet_write_summary(struct pen pen, const struct analysis *analysis,
+                         const struct sheet_plans *plans)
 {
     struct doc doc = {0};
     struct doc_limits limits = {.families = 10,
                                 .rows = 8,
                                 .remarks = SIZE_MAX,
                                 .cycles = plans->count,
+                                .advice = SIZE_MAX,
+                                .is_roomy = true,
                                 .for_workbook = true};
-    outline_story(&(struct outline){&doc, story, NULL, limits});
+    outline_analysis(&(struct outline){&doc, analysis, limits});
 
-    struct summary_sheet sheet = {pen, &doc, plans, story->results->side_count, {0}};
+    struct summary_sheet sheet = {pen, &doc, plans, analysis->results.side_count, {0}};
     worksheet_gridlines(pen.sheet, LXW_HIDE_ALL_GRIDLINES);
     for (size_t i = 0; i < COUNT_OF(column_widths); i++)
         worksheet_set_column(pen.sheet, (lxw_col_t)i, (lxw_col_t)i, column_widths[i], NULL);
-    if (!story->compared) /* its bars are beside the times, not the changes */
+    if (!analysis->compared) /* its bars are beside the times, not the changes */
         worksheet_set_column(pen.sheet, 1, 1, column_widths[3], NULL);
     for (size_t i = 0; i < doc.blocks.count; i++)
         write_block(&sheet, &doc.blocks.items[i]);
-    if (story->compared) {
+    if (analysis->compared) {
         write_heading(&sheet, "Legend");
         sheet_write_legend(&sheet.pen, PROSE_COLUMNS);
     }

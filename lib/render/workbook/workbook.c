@@ -54,29 +54,25 @@ static void plan_sheets(struct sheet_plans *plans, const struct results *results
                   (size_t)(end - outside), options);
 }
 
-static void write_sheets(struct book *book, const struct results *results,
+static void write_sheets(struct book *book, const struct analysis *analysis,
                          const struct sheet_plans *plans, const struct workbook_options *options)
 {
     if (options->sheets == WORKBOOK_ALL) {
         struct pen pen = book_add_sheet(book, SHEET_SUMMARY);
-        struct story_sources sources = {
-            .names = {options->names[SIDE_BASE], options->names[SIDE_NEW]}};
-        struct story story;
-        story_make(&story, results, &sources);
         if (pen.sheet)
-            sheet_write_summary(pen, &story, plans);
-        story_free(&story);
+            sheet_write_summary(pen, analysis, plans);
     }
     for (size_t i = 0; i < plans->count; i++) {
         struct pen pen = book_add_sheet(book, plans->items[i].name);
         if (pen.sheet)
-            sheet_write_rows(pen, results, &plans->items[i]);
+            sheet_write_rows(pen, &analysis->results, &plans->items[i]);
     }
 }
 
-static void write_workbook(const struct results *results, const struct workbook_options *options,
+static void write_workbook(const struct analysis *analysis, const struct workbook_options *options,
                            struct error *err)
 {
+    const struct results *results = &analysis->results;
     struct sheet_plans plans = {0};
     plan_sheets(&plans, results, options);
     if (plans.count == 0) {
@@ -87,7 +83,7 @@ static void write_workbook(const struct results *results, const struct workbook_
     struct outfile *file = outfile_open(options->output, err);
     struct book book;
     if (file && book_open(&book, results->rows.count > LARGE_BOOK_ROWS, err)) {
-        write_sheets(&book, results, &plans, options);
+        write_sheets(&book, analysis, &plans, options);
         book_close(&book, outfile_stream(file), err);
     }
     if (file)
@@ -97,14 +93,15 @@ static void write_workbook(const struct results *results, const struct workbook_
 
 bool workbook_make(const char *path, const struct workbook_options *options, struct error *err)
 {
-    struct table *table = table_open(path, RESULTS_KINDS, err);
+    struct table *table = table_open(path, ANALYSIS_KINDS, err);
     if (!table)
         return false;
-    struct results results = {0};
-    results_load(&results, table);
-    if (table_close(table))
-        write_workbook(&results, options, err);
-    results_free(&results);
+    struct analysis analysis = {0};
+    if (analysis_make(&analysis, table, &options->analysis, err))
+        write_workbook(&analysis, options, err);
+    if (err->status == STATUS_OK)
+        analysis_tell_gate(&analysis, err);
+    analysis_free(&analysis);
     return err->status == STATUS_OK;
 }
 

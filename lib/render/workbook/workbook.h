@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_RENDER_WORKBOOK_H
 #define UPLIFTER_RENDER_WORKBOOK_H
 
-#include "analysis/results.h"
+#include "analysis/analysis.h"
 
 enum workbook_sheets {
     WORKBOOK_ALL,    /* a summary, a sheet for each pair of cycles, and one for what is outside */
@@ -10,10 +10,10 @@ enum workbook_sheets {
     WORKBOOK_ONE,    /* every row on one sheet */
 };
 
-struct workbook_options { /* all zero is the default */
-    const char *output;   /* NULL is standard output */
+struct workbook_options {
+    const char *output; /* NULL is standard output */
     enum workbook_sheets sheets;
-    const char *names[SIDES];
+    struct analysis_options analysis;
     size_t rows_per_sheet; /* in place of Excel's limit */
 };
 

@@ -1,0 +1,300 @@
+/* What to do first about one run. Each piece of advice has a figure behind it: the most wall time
+ * that it can win, on terms that its text states. */
+#include "analysis/prose.h"
+#include "analysis/steps.h"
+#include "analysis/waits.h"
+#include "analysis/wording.h"
+#include "base/human.h"
+#include "base/sort.h"
+#include "counter/collect.h"
+
+static const double MIN_GAIN = 0.01; /* of the step */
+
+/* Well-tuned kernels reach about this share of a data sheet's limit, and none reaches all of it. */
+static const double REACHABLE_PCT = 80;
+static const double FAR_FROM_LIMIT_PCT = 60;
+
+enum { MOST_OF_A_KIND = 3, LEAST_TO_FUSE = 3, NAMED_IN_SERIES = 3, NAMED_ACTIVITIES = 2 };
+
+static const struct stats_row *row_of(const struct result_group *group)
+{
+    return &group->rows->sides[SIDE_BASE];
+}
+
+static void advise(struct analysis *analysis, const char *kind, double gain_ns,
+                   const struct result_group *group, const char *text)
+{
+    if (gain_ns >= MIN_GAIN * analysis_step_ns(analysis, SIDE_BASE) && gain_ns > 0)
+        ARRAY_PUSH(&analysis->advice, (struct advice){kind, text, gain_ns, group});
+}
+
+/* The part of a row's time that lengthens the step. */
+static double exposed_ns(const struct analysis *analysis, const struct stats_row *row)
+{
+    return analysis_ns(analysis, SIDE_BASE,
+                       row->exposed_ns == NA ? row->total_ns : row->exposed_ns);
+}
+
+static const char *launched_from(struct analysis *analysis, const struct stats_row *row)
+{
+    if (!row->source.len)
+        return "";
+    return prose_format(&analysis->texts, ", from %s",
+                        wording_source(&analysis->texts, row->source));
+}
+
+/* Those that move data and do little arithmetic on it, so that a fused kernel can move it once. */
+static bool is_fusible(const struct stats_row *row)
+{
+    static const char *const families[] = {"elementwise", "activation",  "copy", "fill",
+                                           "norm",        "reduction",   "rope", "softmax",
+                                           "index",       "quantisation"};
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (str_is(row->family, families[i]))
+            return !str_is(row->bound, "compute");
+    return false;
+}
+
+struct alike { /* the places that run one operator on the same shapes, in the same role */
+    const struct result_group *heaviest;
+    size_t places;
+    double ns, at_limit_ns;
+};
+
+static void advise_on_limit(struct analysis *analysis, const struct alike *alike)
+{
+    struct intern *texts = &analysis->texts;
+    const struct stats_row *row = row_of(alike->heaviest);
+    double pct = alike->at_limit_ns / alike->ns;
+    struct stats_row all = *row;
+    all.pct_of_limit = pct;
+    const char *places =
+        alike->places == 1 ? "" : prose_format(texts, ", at %zu places,", alike->places);
+    if (pct < FAR_FROM_LIMIT_PCT)
+        advise(analysis, "far_from_limit", alike->ns * (1 - pct / REACHABLE_PCT), alike->heaviest,
+               prose_sentence(texts,
+                              "%s%s takes %s at %s: %s on %s%s. The gain is that "
+                              "of reaching %.0f%%.",
+                              wording_subject(texts, alike->heaviest), places,
+                              human_time(alike->ns).text, wording_limit(texts, &all),
+                              prose_name(texts, row->op), prose_shapes(texts, row->shapes),
+                              launched_from(analysis, row), REACHABLE_PCT));
+}
+
+static void advise_on_limits(struct analysis *analysis)
+{
+    ARRAY(struct alike) all = {0};
+    struct intern ids = {0};
+    struct strbuf key = {0};
+    for (size_t i = 0; i < analysis->ranked.count; i++) {
+        const struct result_group *group = analysis->ranked.items[i].group;
+        const struct stats_row *row = row_of(group);
+        bool has_limit = str_is(row->bound, "compute") || str_is(row->bound, "memory");
+        if (!has_limit || isnan(row->pct_of_limit) || result_is_collective(group))
+            continue;
+        strbuf_set_len(&key, 0);
+        strbuf_printf(&key, "%.*s\t%.*s\t%.*s", STR_ARG(row->role), STR_ARG(row->op),
+                      STR_ARG(row->shapes));
+        uint32_t id = intern_add(&ids, strbuf_str(&key));
+        if (id == all.count)
+            ARRAY_PUSH(&all, (struct alike){.heaviest = group});
+        all.items[id].places++;
+        all.items[id].ns += exposed_ns(analysis, row);
+        all.items[id].at_limit_ns += exposed_ns(analysis, row) * row->pct_of_limit;
+    }
+    for (size_t i = 0; i < all.count; i++)
+        advise_on_limit(analysis, &all.items[i]);
+    strbuf_free(&key);
+    intern_free(&ids);
+    free(all.items);
+}
+
+static void advise_on_series(struct analysis *analysis, const struct result_group *first,
+                             size_t count)
+{
+    struct intern *texts = &analysis->texts;
+    const struct result_group *longest = first;
+    const char *names = "";
+    double ns = 0;
+    for (size_t i = 0; i < count; i++) {
+        ns += exposed_ns(analysis, row_of(&first[i]));
+        longest = row_of(&first[i])->total_ns > row_of(longest)->total_ns ? &first[i] : longest;
+        if (i <= NAMED_IN_SERIES)
+            names = prose_format(
+                texts, "%s%s%s", names, i ? ", " : "",
+                i < NAMED_IN_SERIES ? prose_name(texts, first[i].rows->labels[SIDE_BASE]) : "…");
+    }
+    const char *role = wording_role(texts, row_of(longest)->role);
+    advise(analysis, "fuse", ns - exposed_ns(analysis, row_of(longest)), longest,
+           prose_format(texts,
+                        "%zu kernels in a row that mostly move data take %s%s%s, at %s to %s: "
+                        "%s%s. The gain is that of one fused kernel as long as their longest.",
+                        count, human_time(ns).text, *role ? " around the " : "", role,
+                        wording_place(texts, &analysis->results, first),
+                        wording_place(texts, &analysis->results, &first[count - 1]), names,
+                        launched_from(analysis, row_of(longest))));
+}
+
+/* Only in innermost cycles: in any other, whole layers may run between two places. */
+static void advise_on_fusion(struct analysis *analysis)
+{
+    const struct results *results = &analysis->results;
+    struct idmap parents = {0};
+    for (size_t i = 0; i < results->pairs.count; i++)
+        idmap_put(&parents, (uint64_t)row_of(results->pairs.items[i].groups)->parent, true);
+    for (size_t i = 0; i < results->pairs.count; i++) {
+        const struct result_pair *cycle = &results->pairs.items[i];
+        if (cycle->number == 0 || idmap_get(&parents, (uint64_t)cycle->number) != NO_ID)
+            continue;
+        for (size_t start = 0, end = 0; start < cycle->group_count; start = ++end) {
+            while (end < cycle->group_count && is_fusible(row_of(&cycle->groups[end])))
+                end++;
+            if (end - start >= LEAST_TO_FUSE)
+                advise_on_series(analysis, &cycle->groups[start], end - start);
+        }
+    }
+    idmap_free(&parents);
+}
+
+static const char *before_row(struct analysis *analysis, const struct stats_row *row)
+{
+    struct intern *texts = &analysis->texts;
+    return prose_format(texts, "most of all before %s%s%s",
+                        prose_name(texts, row->short_name.len ? row->short_name : row->kernel_name),
+                        wording_at(texts, row), launched_from(analysis, row));
+}
+
+static void advise_on_host(struct analysis *analysis)
+{
+    struct intern *texts = &analysis->texts;
+    struct host_activities all = host_activities_of(analysis, SIDE_BASE);
+    const char *doing = "";
+    size_t named = 0;
+    double late_ns = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        const struct host_activity *activity = &all.items[i];
+        if (activity->synchronises) {
+            advise(analysis, "synchronisation", activity->late_ns, NULL,
+                   prose_format(texts,
+                                "The host waits for the GPU in %s, and the GPU then idles until "
+                                "the next launch, %s. Defer the synchronisation, or drop it.",
+                                prose_name(texts, activity->name),
+                                before_row(analysis, activity->worst)));
+            continue;
+        }
+        late_ns += activity->late_ns;
+        if (activity->name.len && named < NAMED_ACTIVITIES)
+            doing = prose_format(
+                texts, "%s%s %s (%s)", doing, named++ ? " and" : " The host is then most often in",
+                prose_name(texts, activity->name), human_time(activity->late_ns).text);
+    }
+    advise(analysis, "late_launches", late_ns, NULL,
+           prose_format(texts,
+                        "The GPU waits for launches that the host issues too late.%s%s Replay a "
+                        "graph, or launch fewer kernels. The profiler slows the host too, so check "
+                        "the step's time without it.",
+                        doing, named ? "." : ""));
+    free(all.items);
+}
+
+static void advise_on_queue(struct analysis *analysis)
+{
+    const struct side_totals *run = &analysis->sides[SIDE_BASE];
+    double launches = run->recorded.launches / analysis->divisor;
+    advise(analysis, "queued_gaps", run->queued_ns, NULL,
+           prose_format(&analysis->texts,
+                        "The GPU idles before kernels that were already queued, %s a launch over "
+                        "%s. A faster host cannot win this; fewer kernels, or fewer waits between "
+                        "streams, can.",
+                        human_time(run->queued_ns / launches).text,
+                        human_count(launches, "launch", "launches").text));
+}
+
+static void advise_on_communication(struct analysis *analysis)
+{
+    const struct result_group *worst = NULL;
+    for (size_t i = 0; i < analysis->ranked.count; i++) {
+        const struct result_group *group = analysis->ranked.items[i].group;
+        if (result_is_collective(group) &&
+            (!worst || row_of(group)->exposed_ns > row_of(worst)->exposed_ns))
+            worst = group;
+    }
+    if (!worst)
+        return;
+    struct intern *texts = &analysis->texts;
+    const char *rate = wording_limit(texts, row_of(worst));
+    advise(analysis, "exposed_communication",
+           analysis->sides[SIDE_BASE].parts_ns[WALL_COMMUNICATION], worst,
+           prose_format(texts,
+                        "No computation hides this communication; %s of it is %s%s%s%s. Overlap "
+                        "it, and see with cycmerge --spread whether it waits for a late rank.",
+                        human_time(exposed_ns(analysis, row_of(worst))).text,
+                        prose_name(texts, worst->rows->labels[SIDE_BASE]),
+                        wording_at(texts, row_of(worst)), *rate ? ", " : "", rate));
+}
+
+static void advise_on_copies(struct analysis *analysis)
+{
+    const struct stats_row *copies = analysis->results.copies[SIDE_BASE].items, *worst = copies;
+    for (size_t i = 0; i < analysis->results.copies[SIDE_BASE].count; i++)
+        worst = copies[i].exposed_ns > worst->exposed_ns ? &copies[i] : worst;
+    if (worst)
+        advise(analysis, "exposed_copies", analysis->sides[SIDE_BASE].parts_ns[WALL_COPIES], NULL,
+               prose_format(&analysis->texts,
+                            "No kernel runs during these copies; %s of them is %s%s. Overlap them "
+                            "on another stream, or keep the data on the GPU.",
+                            human_time(exposed_ns(analysis, worst)).text,
+                            prose_name(&analysis->texts, worst->kernel_name),
+                            launched_from(analysis, worst)));
+}
+
+static int compare_advice(const void *left, const void *right)
+{
+    const struct advice *a = left, *b = right;
+    return a->gain_ns != b->gain_ns ? ORDER(b->gain_ns, a->gain_ns) : strcmp(a->text, b->text);
+}
+
+static void keep_the_best(struct analysis *analysis)
+{
+    struct advice *all = analysis->advice.items;
+    size_t kept = 0;
+    if (analysis->advice.count)
+        qsort(all, analysis->advice.count, sizeof *all, compare_advice);
+    for (size_t i = 0; i < analysis->advice.count; i++) {
+        size_t of_its_kind = 0;
+        for (size_t j = 0; j < kept; j++)
+            of_its_kind += strcmp(all[j].kind, all[i].kind) == 0;
+        if (of_its_kind < MOST_OF_A_KIND)
+            all[kept++] = all[i];
+    }
+    analysis->advice.count = kept;
+}
+
+/* A collective's counters say little: it waits for other ranks. */
+static void find_counters_command(struct analysis *analysis)
+{
+    const struct ranked_group *top = analysis->ranked.items, *end = top + analysis->ranked.count;
+    while (top < end && result_is_collective(top->group))
+        top++;
+    struct strbuf command = {0};
+    if (top < end && collect_add_kernel_command(&command, analysis->sides[SIDE_BASE].gpu,
+                                                row_of(top->group)->kernel_name)) {
+        analysis->counters_kernel = wording_subject(&analysis->texts, top->group);
+        analysis->counters_command = intern_keep(&analysis->texts, strbuf_str(&command));
+    }
+    strbuf_free(&command);
+}
+
+void analysis_add_advice(struct analysis *analysis)
+{
+    if (!analysis->results.layout.by_place)
+        return;
+    advise_on_limits(analysis);
+    advise_on_fusion(analysis);
+    advise_on_host(analysis);
+    advise_on_queue(analysis);
+    advise_on_communication(analysis);
+    advise_on_copies(analysis);
+    keep_the_best(analysis);
+    find_counters_command(analysis);
+}

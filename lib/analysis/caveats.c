@@ -1,0 +1,120 @@
+/* The caveats of earlier filters, taken from their saved messages. A caveat is a line of the form
+ * "program: file: cause; way out [kind]", and any other line is passed over. */
+#include <errno.h>
+#include <stdio.h>
+
+#include "analysis/prose.h"
+#include "analysis/steps.h"
+#include "base/human.h"
+
+enum { QUOTED_OF_A_KIND = 3 }; /* a folder of 512 ranks may say the same thing 512 times */
+
+/* Takes the kind off the end of the line. Returns CAVEATS if it has none. */
+static enum caveat take_kind(struct str *line)
+{
+    const char *bracket = str_ends(*line, "]") ? memrchr(line->ptr, '[', line->len) : NULL;
+    size_t at = bracket ? (size_t)(bracket - line->ptr) : 0;
+    for (enum caveat kind = 0; bracket && kind < CAVEATS; kind++) {
+        if (str_is(str_slice(*line, at + 1, line->len - 1), caveat_word(kind))) {
+            *line = str_trim(str_slice(*line, 0, at));
+            return kind;
+        }
+    }
+    return CAVEATS;
+}
+
+static struct str after_program(struct str line)
+{
+    size_t end = str_find(line, ": ");
+    return end < line.len ? str_slice(line, end + 2, line.len) : line;
+}
+
+/* The side whose file, or a file in whose folder, the text opens with; SIDES for neither or both.
+ */
+static int side_named(const struct analysis *analysis, struct str text)
+{
+    int found = SIDES;
+    for (int side = 0; side < analysis->results.side_count; side++) {
+        struct str name = analysis->sides[side].name;
+        if (name.len == 0 || text.len <= name.len || memcmp(text.ptr, name.ptr, name.len) != 0 ||
+            !(strchr(":/", text.ptr[name.len]) || str_ends(name, "/")))
+            continue;
+        if (found != SIDES)
+            return SIDES;
+        found = side;
+    }
+    return analysis->compared ? found : SIDE_BASE;
+}
+
+/* The file is called as elsewhere in the report, and the word "warning" goes. */
+static const char *quote(struct analysis *analysis, int side, struct str text)
+{
+    struct intern *texts = &analysis->texts;
+    size_t end = str_find(text, ": "), word = str_find(text, "warning: ");
+    if (end >= word || end == text.len)
+        end = 0;
+    struct str file = str_slice(text, 0, end), before = str_slice(text, end, word), after = STR("");
+    if (word < text.len)
+        after = str_slice(text, word + strlen("warning: "), text.len);
+    if (side != SIDES && str_equal(file, analysis->sides[side].name))
+        file = analysis->sides[side].brief;
+    return prose_sentence(texts, "%s%s%s.", prose_name(texts, file), prose_quote(texts, before),
+                          prose_quote(texts, after));
+}
+
+/* Whether something other than the ends of the two recordings vouches for equal work. */
+static bool work_was_counted(const struct analysis *analysis)
+{
+    struct str basis = analysis->results.facts.scale_basis;
+    if (basis.len)
+        return !str_is(basis, "none");
+    return analysis->sides[SIDE_BASE].steps != NA && analysis->sides[SIDE_NEW].steps != NA;
+}
+
+static const char *way_out_for_gate(const struct analysis *analysis, enum caveat kind)
+{
+    if (kind == CAVEAT_FILE_LOST || kind == CAVEAT_RANKS_DIFFER)
+        return "Record every rank again, or take the same ones from both sides";
+    if (kind == CAVEAT_SCALE)
+        return "Mark the steps, or give --scale";
+    if (kind == CAVEAT_CUT && !work_was_counted(analysis))
+        return "Nothing shows that the sides hold equal work, so record it again";
+    return NULL;
+}
+
+bool analysis_add_caveats(struct analysis *analysis, const char *path, struct error *err)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return error_set(err, "%s: cannot open: %s; check the path", path, strerror(errno));
+    double counts[CAVEATS] = {0};
+    struct intern seen = {0};
+    char *buffer = NULL;
+    size_t capacity = 0;
+    for (ssize_t len; (len = getline(&buffer, &capacity, file)) >= 0;) {
+        struct str line = str_trim((struct str){buffer, (size_t)len});
+        enum caveat kind = take_kind(&line);
+        uint32_t known = intern_count(&seen);
+        if (kind == CAVEATS || intern_add(&seen, line) < known || ++counts[kind] > QUOTED_OF_A_KIND)
+            continue;
+        struct str text = after_program(line);
+        int side = side_named(analysis, text);
+        remarks_add(&analysis->warnings, caveat_word(kind), side, quote(analysis, side, text))
+            ->way_out = way_out_for_gate(analysis, kind);
+    }
+    for (enum caveat kind = 0; kind < CAVEATS; kind++)
+        if (counts[kind] > QUOTED_OF_A_KIND)
+            remarks_add(&analysis->warnings, caveat_word(kind), SIDES,
+                        prose_format(&analysis->texts,
+                                     "The filters' messages have %s of the kind %s.",
+                                     human_count(counts[kind] - QUOTED_OF_A_KIND, "more caveat",
+                                                 "more caveats")
+                                         .text,
+                                     caveat_word(kind)));
+    bool ok = !ferror(file) ||
+              error_set(err, "%s: cannot read: %s; name a file of messages", path, strerror(errno));
+    intern_free(&seen);
+    free(buffer);
+    fclose(file);
+    return ok;
+}

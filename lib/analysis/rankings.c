@@ -1,0 +1,161 @@
+/* Where the kernel time is, or where it moved: by family, by role, and by row. */
+#include "analysis/prose.h"
+#include "analysis/steps.h"
+#include "analysis/wording.h"
+#include "base/human.h"
+#include "base/sort.h"
+
+static const double MIN_ROW_SHARE = 0.005; /* of the kernel time, for a row that is `same` */
+static const double MAX_SHARE_WITHOUT_FAMILY = 0.2, MAX_SHARE_WITHOUT_ROLE = 0.5;
+static const double MIN_SHARE_WITH_LIMIT = 0.8; /* of a role's time, to give its share of a limit */
+
+/* For one run the new side is 0, so the size of the change is the time itself. */
+static int compare_shares(const void *left, const void *right)
+{
+    const struct share *a = left, *b = right;
+    double a_ns = fabs(a->ns[SIDE_NEW] - a->ns[SIDE_BASE]);
+    double b_ns = fabs(b->ns[SIDE_NEW] - b->ns[SIDE_BASE]);
+    if (a_ns != b_ns)
+        return ORDER(b_ns, a_ns);
+    if (a->ns[SIDE_BASE] != b->ns[SIDE_BASE])
+        return ORDER(b->ns[SIDE_BASE], a->ns[SIDE_BASE]);
+    return strcmp(a->name, b->name);
+}
+
+/* The share of this name, which is added if need be. `ids` numbers the names. */
+static struct share *share_named(struct shares *shares, struct intern *ids, const char *name)
+{
+    uint32_t id = intern_add(ids, str_of(name));
+    if (id == shares->count)
+        ARRAY_PUSH(shares, (struct share){.name = name, .pct_of_limit = NAN});
+    return &shares->items[id];
+}
+
+/* Sorts the shares, or drops them all if too much of the time has none. */
+static void finish_shares(const struct analysis *analysis, struct shares *shares, double unknown_ns,
+                          double most_unknown)
+{
+    double all_ns = analysis->sides[SIDE_BASE].kernel_ns + analysis->sides[SIDE_NEW].kernel_ns;
+    if (unknown_ns > most_unknown * all_ns)
+        shares->count = 0;
+    if (shares->count)
+        qsort(shares->items, shares->count, sizeof *shares->items, compare_shares);
+}
+
+static void sum_families(struct analysis *analysis)
+{
+    const struct results *results = &analysis->results;
+    struct intern ids = {0};
+    double unknown_ns = 0;
+    for (size_t i = 0; i < SIDES * results->rows.count; i++) {
+        const struct result_row *row = &results->rows.items[i / SIDES];
+        int side = (int)(i % SIDES);
+        if (!row->has[side])
+            continue;
+        struct str family = row->sides[side].family, key = family.len ? family : STR("mixed");
+        double ns = analysis_ns(analysis, side, row->sides[side].total_ns);
+        share_named(&analysis->families, &ids, prose_quote(&analysis->texts, key))->ns[side] += ns;
+        unknown_ns += family.len ? 0 : ns;
+    }
+    intern_free(&ids);
+    finish_shares(analysis, &analysis->families, unknown_ns, MAX_SHARE_WITHOUT_FAMILY);
+}
+
+/* A group counts as a whole, so a fusion's gain is not split among what it replaced. */
+static void sum_roles(struct analysis *analysis)
+{
+    const struct results *results = &analysis->results;
+    struct intern ids = {0};
+    struct rated {
+        double ns, at_limit_ns;
+    } *rated = NEW(struct rated, results->groups.count); /* by share */
+    double unknown_ns = 0;
+    for (size_t i = 0; i < results->groups.count; i++) {
+        const struct result_sum *sums = results->groups.items[i].sums;
+        struct result_subject subject = result_subject(sums);
+        const char *name = analysis->compared ? wording_part(&analysis->texts, subject.role)
+                                              : wording_role(&analysis->texts, subject.role);
+        struct share *share = share_named(&analysis->roles, &ids, *name ? name : WORDING_NO_ROLE);
+        for (int side = 0; side < SIDES; side++) {
+            share->ns[side] += sums[side].total_ns / analysis->divisor;
+            unknown_ns += *name ? 0 : sums[side].total_ns / analysis->divisor;
+        }
+        if (!analysis->compared && !isnan(subject.stats->pct_of_limit)) {
+            double ns = sums[SIDE_BASE].total_ns / analysis->divisor;
+            rated[share - analysis->roles.items].ns += ns;
+            rated[share - analysis->roles.items].at_limit_ns += ns * subject.stats->pct_of_limit;
+        }
+    }
+    for (size_t i = 0; i < analysis->roles.count; i++)
+        if (rated[i].ns >= MIN_SHARE_WITH_LIMIT * analysis->roles.items[i].ns[SIDE_BASE])
+            analysis->roles.items[i].pct_of_limit = rated[i].at_limit_ns / rated[i].ns;
+    free(rated);
+    intern_free(&ids);
+    finish_shares(analysis, &analysis->roles, unknown_ns, MAX_SHARE_WITHOUT_ROLE);
+}
+
+/* The size of a group's change. A collective, and a kernel that starts early and waits, count only
+ * as far as no other kernel hides them. */
+static double weight_ns(const struct analysis *analysis, const struct result_group *group)
+{
+    double size_ns = fabs(result_impact_ns(group->sums));
+    bool waits = result_is_collective(group) || group->judgement.on_own_time;
+    if (!analysis->compared || !analysis->results.layout.by_place || !waits)
+        return size_ns;
+    return fmin(size_ns, fabs(result_exposed_change_ns(&analysis->results, group)));
+}
+
+static int compare_ranked(const void *left, const void *right)
+{
+    const struct ranked_group *a = left, *b = right;
+    return a->weight_ns != b->weight_ns ? ORDER(b->weight_ns, a->weight_ns)
+                                        : ORDER(a->group, b->group);
+}
+
+static const char *explain_ranking(struct analysis *analysis, const struct result_group *largest)
+{
+    double size_ns = fabs(result_impact_ns(largest->sums));
+    double counted_ns = weight_ns(analysis, largest);
+    bool is_first = analysis->ranked.count && analysis->ranked.items[0].group == largest;
+    if (is_first || counted_ns >= size_ns)
+        return "";
+    return prose_format(&analysis->texts,
+                        "The largest change of kernel time is %s%s in %s. It ranks lower, as other "
+                        "kernels hide all but %s of it.",
+                        result_impact_ns(largest->sums) > 0 ? "+" : "-",
+                        human_time(size_ns / analysis->divisor).text,
+                        wording_subject(&analysis->texts, largest),
+                        human_time(counted_ns / analysis->divisor).text);
+}
+
+/* A change that cycalign has not confirmed gets a row only where it explains a share of the whole,
+ * as a few percent of a heavy kernel may. */
+static void rank_groups(struct analysis *analysis)
+{
+    const struct results *results = &analysis->results;
+    const struct result_group *largest = results->groups.items;
+    double least_ns = MIN_ROW_SHARE * results->sums[SIDE_BASE].total_ns;
+    for (size_t i = 0; i < results->groups.count; i++) {
+        const struct result_group *group = &results->groups.items[i];
+        enum result_verdict verdict = group->judgement.verdict;
+        bool confirmed = verdict != RESULT_SAME && verdict != RESULT_UNSURE;
+        struct ranked_group ranked = {group, weight_ns(analysis, group)};
+        if (!analysis->compared || confirmed || ranked.weight_ns > least_ns)
+            ARRAY_PUSH(&analysis->ranked, ranked);
+        if (fabs(result_impact_ns(group->sums)) > fabs(result_impact_ns(largest->sums)))
+            largest = group;
+    }
+    if (analysis->ranked.count)
+        qsort(analysis->ranked.items, analysis->ranked.count, sizeof *analysis->ranked.items,
+              compare_ranked);
+    bool matters = fabs(result_impact_ns(largest->sums)) > least_ns;
+    analysis->ranking_note = matters ? explain_ranking(analysis, largest) : "";
+}
+
+void analysis_add_rankings(struct analysis *analysis)
+{
+    sum_families(analysis);
+    if (analysis->results.layout.extras & STATS_ROLES)
+        sum_roles(analysis);
+    rank_groups(analysis);
+}

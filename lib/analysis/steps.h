@@ -1,0 +1,31 @@
+/* The steps that fill the model, in their order. Each is in the file of its name. */
+#ifndef UPLIFTER_ANALYSIS_STEPS_H
+#define UPLIFTER_ANALYSIS_STEPS_H
+
+#include "analysis/model.h"
+
+/* Below this share of paired kernel time, the rows of a comparison say little. */
+#define ANALYSIS_MIN_PAIRED_PCT 80.0
+
+/* The sides' totals, from the results. A name may be NULL, and must outlive the model. */
+void analysis_add_totals(struct analysis *analysis, const char *const names[SIDES]);
+
+/* The families, the roles and the ranked rows. */
+void analysis_add_rankings(struct analysis *analysis);
+
+void analysis_add_headline(struct analysis *analysis);
+void analysis_add_wall_notes(struct analysis *analysis);
+void analysis_add_warnings(struct analysis *analysis);
+
+/* Adds the caveats among the filters' saved messages. On failure, fills err and returns false. */
+bool analysis_add_caveats(struct analysis *analysis, const char *path, struct error *err);
+
+void analysis_add_doubts(struct analysis *analysis);
+void analysis_add_advice(struct analysis *analysis);
+void analysis_add_hints(struct analysis *analysis);
+
+/* If the comparison cannot support an answer, fills err and returns false. */
+bool analysis_add_gate(struct analysis *analysis, const struct gate_options *options,
+                       struct error *err);
+
+#endif
