@@ -69,7 +69,7 @@ zsh_completes() {
 }
 
 @test "bash completes options, their choices and commands" {
-    bash_offers cycmerge --r | same '--ranks --runs'
+    bash_offers cycmerge --r | same '--ranks --rules --runs'
     bash_offers heatmap-xlsx --ou | same --output
     bash_offers cycreport --format '' | same 'html json markdown text'
     bash_offers cycreport --format = h | same html
