@@ -1,18 +1,6 @@
 #include "align/affinity.h"
 
-/* An exact name is worth less than two kernels of like family, so that one stray copy or fill that
- * both sides happen to share cannot pull two GEMMs out of line. */
-enum {
-    SAME_LANDMARK_FAMILY = 100,
-    SAME_FAMILY = 80,
-    SAME_JOB = 25,
-    SAME_SIGNATURE = 10,
-    SAME_WORDS = 20,
-    SAME_HELPER = 40, /* low, as helpers follow their kernels and must not lead them */
-    NO_EVIDENCE = 36,
-    OTHER_OPERATOR = 16, /* an add and a multiplication: too little but for a gap of one */
-    PER_HOLD = 22,
-};
+#include "align/tuning.h"
 
 #define ARITHMETIC (WORK_BIT(WORK_ELEMENTWISE) | WORK_BIT(WORK_COPY))
 #define REDUCING (ARITHMETIC | WORK_BIT(WORK_REDUCTION))
@@ -88,11 +76,13 @@ static int affinity_in_family(const struct kernel *a, const struct kernel *b)
 int affinity_of(const struct kernel *a, const struct kernel *b)
 {
     if (a->is_copy || b->is_copy)
-        return a == b ? AFFINITY_EXACT : AFFINITY_NONE;
+        return a == b ? AFFINITY_EXACT : 0;
     if (a->part != PART_WHOLE || b->part != PART_WHOLE)
-        return kernels_share(a, b, KEY_JOB) ? SAME_HELPER : AFFINITY_NONE;
-    if (a == b)
-        return AFFINITY_EXACT;
+        return kernels_share(a, b, KEY_JOB) ? SAME_HELPER : 0;
+    if (kernels_are_same(a, b))
+        return a == b ? AFFINITY_EXACT : AFFINITY_STABLE;
+    if (a->is_nameless || b->is_nameless)
+        return a == b ? SAME_EMPTY_NAME : NO_EVIDENCE;
     if (a->is_known && kernels_share(a, b, KEY_FAMILY))
         return affinity_in_family(a, b);
 
@@ -109,4 +99,34 @@ int affinity_of(const struct kernel *a, const struct kernel *b)
         return SAME_FAMILY;
     enum hold one_way = affinity_hold(a, b), other_way = affinity_hold(b, a);
     return PER_HOLD * (int)MAX(one_way, other_way);
+}
+
+/* The same call is the same job, whichever kernels a library chose for it. Another call is another
+ * job, as far as the other side makes this one too; with a new batch size, it makes none. */
+int affinity_with_context(const struct item *a, const struct item *b, int of_names)
+{
+    if (a->kernel->is_copy || b->kernel->is_copy)
+        return of_names;
+    if (items_make_same_call(a, b))
+        return MAX(of_names, NO_EVIDENCE) + SAME_OPERATOR + SAME_SHAPES;
+    if (!of_names || (a->has_like_call && b->has_like_call))
+        return 0;
+
+    int affinity = of_names + (a->op != NO_ID && a->op == b->op ? SAME_OPERATOR : 0);
+    if (a->tensors & b->tensors)
+        affinity += SAME_SHAPES * __builtin_popcountll(a->tensors & b->tensors) /
+                    __builtin_popcountll(a->tensors | b->tensors);
+    if (a->role != NO_ID && b->role != NO_ID)
+        affinity += a->role == b->role ? SAME_ROLE : -affinity / OTHER_ROLE_PART;
+    bool has_better = a->tensors && b->tensors && (a->has_like_call || b->has_like_call);
+    return has_better && !(a->tensors & b->tensors) ? affinity / 2 : affinity;
+}
+
+bool affinity_is_guess(const struct item *a, const struct item *b)
+{
+    const struct kernel *one = a->kernel, *other = b->kernel;
+    if (items_make_same_call(a, b) || (one == other && one->is_nameless))
+        return false;
+    return one->is_nameless || other->is_nameless ||
+           ((!one->is_known || !other->is_known) && affinity_of(one, other) == NO_EVIDENCE);
 }

@@ -1,17 +1,17 @@
-/* How likely two kernels in the same place are to do the same job. Private to lib/align. */
+/* How likely two rows in the same place are to do the same job. Private to lib/align. */
 #ifndef UPLIFTER_ALIGN_AFFINITY_H
 #define UPLIFTER_ALIGN_AFFINITY_H
 
 #include "align/model.h"
 
-enum {
-    AFFINITY_NONE = 0, /* never pair these */
-    AFFINITY_EXACT = 160,
-    AFFINITY_OPERATOR = 20, /* more for the same operator, and again for the same shapes */
-};
-
-/* From their names alone: AFFINITY_NONE to AFFINITY_EXACT. */
+/* From their names alone: 0, which is never, to AFFINITY_EXACT. */
 int affinity_of(const struct kernel *a, const struct kernel *b);
+
+/* Adds what the rows' operators, shapes and roles say to the affinity of their names. */
+int affinity_with_context(const struct item *a, const struct item *b, int of_names);
+
+/* Whether only their place and their times speak for a pair. */
+bool affinity_is_guess(const struct item *a, const struct item *b);
 
 /* Why one kernel may have taken over the work of another, the weakest reason first. */
 enum hold {

@@ -3,159 +3,240 @@
 #include <math.h>
 
 #include "align/affinity.h"
-
-struct strand strand_of_cycle(const struct cycle *cycle, size_t copies)
-{
-    size_t length = cycle->length * copies;
-    struct strand strand = {NEW(struct slot, length), length, cycle->length};
-    for (size_t i = 0; i < length; i++)
-        strand.slots[i].item = &cycle->items[i % cycle->length];
-    return strand;
-}
-
-struct strand strand_of_leftovers(const struct cycle *cycle)
-{
-    struct strand strand = {.slots = NEW(struct slot, cycle->length)};
-    for (size_t i = 0; i < cycle->length; i++)
-        if (!cycle->items[i].is_paired)
-            strand.slots[strand.length++].item = &cycle->items[i];
-    strand.period = strand.length;
-    return strand;
-}
-
-/* A collective's time is mostly waiting, and says nothing of the GPU's speed. */
-static double computing_ns(const struct item *item)
-{
-    return item->kernel->work == WORK_COMMUNICATION ? 1 : item->typical_ns;
-}
-
-double strands_log_ratio(const struct strand strands[SIDES])
-{
-    double all_ns[SIDES] = {0}, heavy_ns[SIDES] = {0};
-    for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        for (size_t i = 0; i < strands[side].length; i++) {
-            const struct item *item = strands[side].slots[i].item;
-            all_ns[side] += computing_ns(item);
-            heavy_ns[side] += WORK_BIT(item->kernel->work) & WORK_HEAVY ? computing_ns(item) : 0;
-        }
-    }
-    bool by_heavy =
-        heavy_ns[SIDE_BASE] > all_ns[SIDE_BASE] / 4 && heavy_ns[SIDE_NEW] > all_ns[SIDE_NEW] / 4;
-    const double *ns = by_heavy ? heavy_ns : all_ns;
-    return log(ns[SIDE_NEW] / ns[SIDE_BASE]);
-}
-
-double alignment_misfit(const struct alignment *alignment, enum side side, double own_ns,
-                        double other_ns)
-{
-    double new_over_base = side == SIDE_NEW ? own_ns / other_ns : other_ns / own_ns;
-    return fabs(log(new_over_base) - alignment->log_ratio);
-}
-
-void alignment_run(struct alignment *alignment, enum compare_mode mode)
-{
-    const struct strand *strands = alignment->strands;
-    bool fits = strands[SIDE_BASE].length <= ALIGNMENT_MAX_CELLS / strands[SIDE_NEW].length;
-    if (fits)
-        align_in_order(alignment);
-    if (fits && mode == COMPARE_ALIGN) {
-        align_moved(alignment);
-        align_fusions(alignment);
-    } else {
-        align_unordered(alignment);
-    }
-}
+#include "align/ring.h"
+#include "align/tuning.h"
+#include "base/idmap.h"
 
 void alignment_free(struct alignment *alignment)
 {
     for (enum side side = SIDE_BASE; side < SIDES; side++)
-        free(alignment->strands[side].slots);
+        free(alignment->sides[side].slots);
     *alignment = (struct alignment){0};
+}
+
+double slot_misfit_at(const struct alignment *alignment, const struct slot *one, double one_ns,
+                      const struct slot *other, double other_ns)
+{
+    double ratio = one->item->side == SIDE_NEW ? one_ns / other_ns : other_ns / one_ns;
+    return speed_misfit(&alignment->speed, one->item->kernel, other->item->kernel,
+                        logf((float)ratio));
+}
+
+/* A row joins one group, so two that have theirs cannot pair. */
+static int affinity_if_free(const struct item *a, const struct item *b)
+{
+    if (a->is_paired && b->is_paired)
+        return 0;
+    return affinity_with_context(a, b, affinity_of(a->kernel, b->kernel));
+}
+
+/* The affinity, less as the times fit worse. A kernel that is the same keeps some at any time. */
+static int score_pair(void *context, size_t row, size_t column)
+{
+    const struct alignment *alignment = context;
+    const struct item *base = alignment->sides[SIDE_BASE].slots[row].item;
+    const struct item *new = alignment->sides[SIDE_NEW].slots[column].item;
+    int affinity = affinity_if_free(base, new);
+    if (!affinity)
+        return 0;
+    float misfit =
+        speed_misfit(&alignment->speed, base->kernel, new->kernel, new->log_ns - base->log_ns);
+    float kept = MAX(1 - misfit / WORST_MISFIT, affinity >= AFFINITY_STABLE ? LEAST_KEPT : 0);
+    return MAX((int)((float)affinity * kept) - PAIR_COST, 0);
+}
+
+/* A single kernel on each side between two pairs has the same place, whatever its time. */
+static void fill_single_gaps(const struct alignment *alignment)
+{
+    const struct unrolled *base = &alignment->sides[SIDE_BASE], *new = base + SIDE_NEW;
+    for (struct slot *slot = base->slots; slot < base->slots + base->length; slot++) {
+        const struct slot *before = slot_step(base, slot, BACK), *after = slot_step(base, slot, ON);
+        if (slot->mate || !before->mate || !after->mate)
+            continue;
+        struct slot *other = slot_step(new, before->mate, ON);
+        if (!other->mate && slot_step(new, other, ON) == after->mate &&
+            affinity_if_free(slot->item, other->item))
+            slots_mate(slot, other);
+    }
+}
+
+void alignment_pair_in_order(struct alignment *alignment)
+{
+    struct ring_problem problem = {
+        .score = score_pair, .context = alignment, .break_cost = BREAK_COST};
+    uint8_t *gap_costs[SIDES];
+    for (enum side side = SIDE_BASE; side < SIDES; side++) {
+        const struct unrolled *own = &alignment->sides[side];
+        problem.rings[side] = (struct ring){NEW(struct ring_place, own->length), own->length};
+        problem.periods[side] = own->period;
+        problem.gap_costs[side] = gap_costs[side] = NEW(uint8_t, own->length);
+        for (size_t i = 0; i < own->length; i++) {
+            const struct item *item = own->slots[i].item;
+            /* Seeds must not join blocks of one name whose shapes have partners elsewhere. */
+            problem.rings[side].places[i].name =
+                item->kernel->keys[KEY_STABLE_NAME] ^ (item->has_like_call ? ~item->call << 16 : 0);
+            gap_costs[side][i] = kernel_is_landmark(item->kernel) ? LANDMARK_GAP_COST : GAP_COST;
+        }
+    }
+    const struct unrolled *base = &alignment->sides[SIDE_BASE];
+    uint32_t *mates = NEW(uint32_t, base->length);
+    ring_align(&problem, mates);
+    for (size_t i = 0; i < base->length; i++)
+        if (mates[i] != NO_ID)
+            slots_mate(&base->slots[i], &alignment->sides[SIDE_NEW].slots[mates[i]]);
+    fill_single_gaps(alignment);
+    free(mates);
+    for (enum side side = SIDE_BASE; side < SIDES; side++) {
+        free(problem.rings[side].places);
+        free(gap_costs[side]);
+    }
 }
 
 double alignment_quality(const struct alignment *alignment, const struct slot *anchor)
 {
     const struct item *one = anchor->item, *other = anchor->mate->item;
-    int affinity =
-        one->kernel == other->kernel ? AFFINITY_EXACT : affinity_of(one->kernel, other->kernel);
-    if (one->kernel->is_known && other->kernel->is_known &&
-        !kernels_share(one->kernel, other->kernel, KEY_FAMILY))
-        return 0.5; /* a piece and the kernel that holds it, whose times say nothing */
-    double misfit = slot_misfit(alignment, anchor, anchor->mate);
-    return (double)affinity / AFFINITY_EXACT * (1 - fmin(misfit, 2) / 8) *
-           (anchor->out_of_order ? 0.8 : 1);
-}
-
-size_t strand_count_free(const struct strand *strand)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < strand->length; i++)
-        count += !strand->slots[i].anchor;
-    return count;
+    const struct kernel *a = one->kernel, *b = other->kernel;
+    if (a->is_nameless || b->is_nameless ||
+        (a->is_known && b->is_known && !kernels_share(a, b, KEY_FAMILY)))
+        return FUSION_QUALITY;
+    double affinity =
+        affinity_with_context(one, other, a == b ? AFFINITY_EXACT : affinity_of(a, b));
+    double misfit = fmin(slot_misfit(alignment, anchor, anchor->mate) / WORST_MISFIT, 1);
+    return affinity / AFFINITY_EXACT * (1 - MISFIT_IN_QUALITY * misfit) *
+           (anchor->out_of_order ? MOVED_QUALITY : 1);
 }
 
 double alignment_cover(const struct alignment *alignment, enum side side)
 {
-    const struct strand *strand = &alignment->strands[side];
-    double places = 0, covered_ns = 0, all_ns = 0;
-    for (const struct slot *slot = strand->slots; slot < strand->slots + strand->length; slot++) {
+    const struct unrolled *own = &alignment->sides[side];
+    double covered_places = 0, places = 0, covered_ns = 0, all_ns = 0;
+    for (const struct slot *slot = own->slots; slot < own->slots + own->length; slot++) {
+        const struct kernel *kernel = slot->item->kernel;
         double quality = slot->anchor ? alignment_quality(alignment, slot->anchor) : 0;
-        places += quality;
-        covered_ns += quality * computing_ns(slot->item);
-        all_ns += computing_ns(slot->item);
+        double weight = kernel_is_landmark(kernel) ? LANDMARK_WEIGHT : 1;
+        double ns = kernel->work == WORK_COMMUNICATION ? 1 : slot->item->typical_ns;
+        covered_places += quality * weight;
+        places += weight;
+        covered_ns += quality * ns;
+        all_ns += ns;
     }
-    return (places / (double)strand->length + covered_ns / all_ns) / 2;
+    return (covered_places / places + covered_ns / all_ns) / 2;
 }
 
 /* A slot with no mate is shown after the last one before it that has a mate. */
-static void show_beside(const struct alignment *alignment, enum side guest)
+static void show_beside(const struct alignment *alignment, enum side guest, bool is_whole)
 {
-    const struct strand *strand = &alignment->strands[guest];
-    const struct strand *host = &alignment->strands[other_side(guest)];
+    const struct unrolled *own = &alignment->sides[guest];
+    const struct unrolled *host = &alignment->sides[other_side(guest)];
     const struct item *beside = host->slots[host->length - 1].item;
     size_t start = 0, distance = 0;
-    while (start < strand->length &&
-           (!strand->slots[start].mate || strand->slots[start].out_of_order))
+    while (start < own->length && (!own->slots[start].mate || own->slots[start].out_of_order))
         start++;
-    for (size_t i = 0; i < strand->length; i++, distance++) {
-        const struct slot *slot = &strand->slots[(start + i) % strand->length];
+    for (size_t i = 0; i < own->length; i++, distance++) {
+        const struct slot *slot = &own->slots[(start + i) % own->length];
         if (slot->mate && !slot->out_of_order) {
             beside = slot->mate->item;
             distance = 0;
         }
+        if (!slot->anchor && !is_whole)
+            continue;
         slot->item->home = beside->home;
         slot->item->position =
             slot->mate ? slot->mate->item->position
-                       : beside->position + (double)(distance + 1) / (double)(strand->length + 2);
+                       : beside->position + (double)(distance + 1) / (double)(own->length + 2);
     }
 }
 
-/* What answers each copy of a repeated strand is a stretch of its own. */
-static void part_stretches(const struct alignment *alignment, struct model *model, enum side side)
+static bool has_paired_items(const struct unrolled *own)
 {
-    const struct strand *strand = &alignment->strands[side];
-    const struct strand *repeated = &alignment->strands[other_side(side)];
-    if (repeated->period == repeated->length)
-        return;
-    for (const struct slot *slot = strand->slots; slot < strand->slots + strand->length; slot++)
-        if (slot->anchor)
-            slot->item->stretch =
-                model->stretch_count +
-                (uint32_t)((size_t)(slot->anchor->mate - repeated->slots) / repeated->period);
-    model->stretch_count += (uint32_t)(repeated->length / repeated->period);
+    for (size_t i = 0; i < own->period; i++)
+        if (own->slots[i].item->is_paired)
+            return true;
+    return false;
 }
 
-void alignment_accept(const struct alignment *alignment, struct model *model, enum side guest)
+/* The first slot of the repetition whose slots have mates and anchors as most others do. */
+static size_t typical_repetition(const struct unrolled *own)
 {
-    for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        const struct strand *strand = &alignment->strands[side];
-        for (const struct slot *slot = strand->slots; slot < strand->slots + strand->length; slot++)
-            if (slot->mate)
-                items_pair(slot->item, slot->mate->item);
-            else if (slot->anchor)
-                item_join(slot->item, slot->anchor->item);
-        part_stretches(alignment, model, side);
+    struct idmap firsts = {0};
+    uint32_t *counts = NEW(uint32_t, own->length), best = 0;
+    for (uint32_t first = 0; first < own->length; first += (uint32_t)own->period) {
+        uint64_t pattern = 0;
+        for (size_t i = first; i < first + own->period; i++)
+            pattern = pattern * 5 + (own->slots[i].mate != NULL) + (own->slots[i].anchor != NULL);
+        if (idmap_get(&firsts, pattern) == NO_ID)
+            idmap_put(&firsts, pattern, first);
+        uint32_t like = idmap_get(&firsts, pattern);
+        counts[like]++;
+        best = counts[like] > counts[best] ? like : best;
     }
-    if (guest != SIDES)
-        show_beside(alignment, guest);
+    idmap_free(&firsts);
+    free(counts);
+    return best;
+}
+
+/* A row joins one group only, lest two jobs become one. But where one kernel answers the same in
+ * several layers of the other side, those are one job. */
+static void join_slot(const struct slot *slot)
+{
+    struct item *anchor = slot->anchor->item, *mate = slot->anchor->mate->item;
+    bool as_before = anchor->partner == mate->kernel;
+    if (!anchor->is_paired)
+        anchor->partner = mate->kernel;
+    if (!anchor->is_paired || !mate->is_paired || as_before)
+        items_pair(anchor, mate);
+    if (!slot->item->is_paired) {
+        item_join(slot->item, anchor);
+        slot->item->pass = slot->item->is_variant ? slot->item->pass : anchor->pass;
+    }
+}
+
+/* Fusion leaves kernels over on one side. Both have many where the order differs. */
+static bool is_disordered(const struct alignment *alignment)
+{
+    for (const struct unrolled *own = alignment->sides; own < alignment->sides + SIDES; own++) {
+        size_t strays = 0;
+        for (size_t i = 0; i < own->length; i++)
+            strays += !own->slots[i].anchor;
+        if (strays < FEWEST_STRAYS || (double)strays < STRAY_SHARE * (double)own->length)
+            return false;
+    }
+    return true;
+}
+
+static bool is_guess(const struct slot *slot)
+{
+    return slot->mate && affinity_is_guess(slot->item, slot->mate->item);
+}
+
+/* A guess between two sure pairs has its place to vouch for it. */
+static void note_doubts(const struct alignment *alignment)
+{
+    const struct unrolled *base = &alignment->sides[SIDE_BASE];
+    bool disordered = is_disordered(alignment);
+    for (struct slot *slot = base->slots; slot < base->slots + base->length; slot++) {
+        struct item *item = slot->item;
+        if (!slot->mate || kernels_are_same(item->kernel, slot->mate->item->kernel) ||
+            items_make_same_call(item, slot->mate->item))
+            continue;
+        if (disordered)
+            item->doubt = "order";
+        else if (is_guess(slot) &&
+                 (is_guess(slot_step(base, slot, BACK)) || is_guess(slot_step(base, slot, ON))))
+            item->doubt = "names";
+    }
+}
+
+void alignment_accept(const struct alignment *alignment, bool is_whole)
+{
+    const struct unrolled *sides = alignment->sides;
+    show_beside(alignment, has_paired_items(&sides[SIDE_NEW]) ? SIDE_BASE : SIDE_NEW, is_whole);
+    note_doubts(alignment);
+    enum side side = sides[SIDE_NEW].period < sides[SIDE_NEW].length ? SIDE_NEW : SIDE_BASE;
+    for (int turn = 0; turn < SIDES; turn++, side = other_side(side)) {
+        const struct unrolled *own = &sides[side];
+        for (size_t i = 0, first = typical_repetition(own); i < own->length; i++)
+            if (own->slots[(first + i) % own->length].anchor)
+                join_slot(&own->slots[(first + i) % own->length]);
+    }
 }

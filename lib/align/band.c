@@ -44,7 +44,8 @@ static size_t grow_seed(struct ring rows, struct ring columns, uint32_t *seeds, 
     return count;
 }
 
-/* Returns each row's column or NO_ID, and cuts the band at the start of the longest seed. */
+/* Returns each row's column or NO_ID, and cuts the band in the middle of the longest seed, as its
+ * ends may have grown over a neighbour of the same name. */
 static uint32_t *find_seeds(struct ring rows, struct ring columns, struct band *band)
 {
     struct idmap in_rows = index_grams(rows), in_columns = index_grams(columns);
@@ -63,7 +64,7 @@ static uint32_t *find_seeds(struct ring rows, struct ring columns, struct band *
         size_t before = grow_seed(rows, columns, seeds, row, column, false, most - after);
         if (before + 1 + after > longest) {
             longest = before + 1 + after;
-            band->row = (row + rows.length - before) % rows.length;
+            band->row = (row + rows.length - before + longest / 2) % rows.length;
             band->column = seeds[band->row];
         }
     }

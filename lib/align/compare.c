@@ -5,8 +5,9 @@
 #include <float.h>
 #include <math.h>
 
-#include "align/groups.h"
 #include "align/match.h"
+#include "align/tuning.h"
+#include "align/verdict.h"
 
 enum { MOST_LENT_OPERATORS = 8 };
 
@@ -46,7 +47,7 @@ static bool check_keys(const struct stats_table *base, const struct stats_table 
 
 static bool check_scale(const struct model *model, struct error *err)
 {
-    const struct run *new = &model->runs[SIDE_NEW];
+    const struct side_rows *new = &model->runs[SIDE_NEW];
     double total_ns = 0;
     for (size_t i = 0; i < new->count; i++)
         total_ns += (double)new->items[i].row->total_ns;
@@ -72,6 +73,42 @@ static void note_lone_run(const struct stats_table *base, const struct stats_tab
                      "%s: one run against several, so it is taken to vary as much as those do; "
                      "record it again and use cycmerge for a sharper test",
                      (base_is_lone ? base : new)->name.ptr);
+}
+
+/* What only one side has is an addition or a removal. Where both have much of it, pairing failed.
+ */
+static void note_doubts(const struct groups *groups, const struct model *model, struct error *err)
+{
+    double all_ns[SIDES] = {1, 1}, unsure_ns[SIDES] = {0}, unpaired_ns[SIDES] = {0};
+    for (const struct job_group *group = groups->items; group < groups->items + groups->count;
+         group++) {
+        for (enum side side = SIDE_BASE; side < SIDES; side++) {
+            for (size_t i = 0; i < group->count[side]; i++) {
+                const struct item *item = group->items[side][i];
+                double ns = item->kernel->is_copy ? 0 : (double)item->row->total_ns;
+                all_ns[side] += ns;
+                unsure_ns[side] += group->doubt ? ns : 0;
+                unpaired_ns[side] += item->is_paired ? 0 : ns;
+            }
+        }
+    }
+    double unsure =
+        (unsure_ns[SIDE_BASE] / all_ns[SIDE_BASE] + unsure_ns[SIDE_NEW] / all_ns[SIDE_NEW]) / 2;
+    double base = unpaired_ns[SIDE_BASE] / all_ns[SIDE_BASE],
+           fresh = unpaired_ns[SIDE_NEW] / all_ns[SIDE_NEW];
+    const char *file = model->runs[SIDE_NEW].table->name.ptr;
+    if (unsure >= NOTABLE_SHARE)
+        error_caveat(
+            err, CAVEAT_PAIRING,
+            "%s: warning: rows with %.0f%% of the kernel time may pair unlike work (--facts "
+            "marks them); their sums hold, as does a comparison of cyclestats --by family",
+            file, 100 * unsure);
+    if (fmin(base, fresh) >= NOTABLE_SHARE)
+        error_caveat(
+            err, CAVEAT_PAIRING,
+            "%s: warning: %.0f%% of its kernel time and %.0f%% of the base's found no sure "
+            "partner, and is shown as new and removed; the totals hold",
+            file, 100 * fresh, 100 * base);
 }
 
 static void write_header(struct writer *writer)
@@ -101,7 +138,7 @@ static int64_t scaled_total_ns(struct writer *writer, const struct stats_row *ne
     return writer->scaled_ns - before_ns;
 }
 
-static void write_facts(struct writer *writer, const struct group *group)
+static void write_facts(struct writer *writer, const struct job_group *group)
 {
     const struct scale *scale = &writer->model->scale;
     struct tsv *tsv = &writer->tsv;
@@ -116,7 +153,7 @@ static void write_facts(struct writer *writer, const struct group *group)
 }
 
 /* "aten::add + aten::mul": each operator once, and a few at most. */
-static void join_operators(struct strbuf *out, const struct group *group, enum side side)
+static void join_operators(struct strbuf *out, const struct job_group *group, enum side side)
 {
     uint32_t seen[MOST_LENT_OPERATORS];
     size_t count = 0;
@@ -154,7 +191,7 @@ static const struct stats_row *complete(struct stats_row *row, const struct writ
     return row;
 }
 
-static void write_row(struct writer *writer, const struct group *group, size_t number,
+static void write_row(struct writer *writer, const struct job_group *group, size_t number,
                       const struct item *base_item, const struct item *new_item)
 {
     struct stats_row rows[SIDES];
@@ -182,7 +219,7 @@ static void write_row(struct writer *writer, const struct group *group, size_t n
 }
 
 /* The base side's kernels in their order, and the new side's around their mates. */
-static void write_group(struct writer *writer, const struct group *group, size_t number)
+static void write_group(struct writer *writer, const struct job_group *group, size_t number)
 {
     for (enum side side = SIDE_BASE; side < SIDES && writer->layout.by_place; side++) {
         strbuf_set_len(&writer->lent[side], 0);
@@ -240,6 +277,8 @@ bool compare_tables(const struct stats_table *base, const struct stats_table *ne
     if (ok) {
         note_lone_run(base, new, err);
         struct groups groups = groups_collect(&model);
+        if (base->layout.by_place)
+            note_doubts(&groups, &model, err);
         groups_judge(&groups, &model);
         ok = write_table(&groups, &model, out, err);
         groups_free(&groups);

@@ -16,13 +16,12 @@
 #include <math.h>
 
 #include "align/tuning.h"
-#include "base/idmap.h"
 #include "base/sort.h"
 
 struct witness {
     int64_t counts[SIDES];
-    double total_ns[SIDES];
-    bool in_layer[SIDES]; /* of a name: some layer launches it */
+    double total_ns[SIDES]; /* of a name */
+    bool in_layer[SIDES];   /* of a name: some layer launches it */
 };
 
 enum witness_kind { BY_NAME, BY_GROUP, WITNESS_KINDS };
@@ -64,7 +63,7 @@ static bool is_model_end(const struct kernel *kernel)
 }
 
 /* A cycle with no cycles in it may be a layer, and so may one that mixes tokens itself. */
-static bool may_be_layer(const struct cycle *cycle)
+static bool may_be_layer(const struct side_cycle *cycle)
 {
     bool mixes_tokens = false;
     for (const struct item *item = cycle->items; item < cycle->items + cycle->length; item++) {
@@ -76,39 +75,20 @@ static bool may_be_layer(const struct cycle *cycle)
     return !cycle->is_parent || mixes_tokens;
 }
 
-static size_t group_number(const struct model *model, struct item *item)
-{
-    const struct item *root = item_group(item);
-    return (size_t)(root - model->runs[root->side].items) +
-           (root->side == SIDE_NEW ? model->runs[SIDE_BASE].count : 0);
-}
-
-/* The items of one stretch do their group's job once between them. */
 static void count_launches(struct poll *poll, enum side side)
 {
-    const struct run *run = &poll->model->runs[side];
-    struct idmap counted = {0}; /* group and stretch: the item with most launches so far */
-    for (uint32_t i = 0; i < run->count; i++) {
-        struct item *item = &run->items[i];
-        size_t number = group_number(poll->model, item);
+    const struct side_rows *run = &poll->model->runs[side];
+    int64_t *jobs = model_count_jobs(poll->model, side);
+    for (size_t i = 0; i < model_item_count(poll->model); i++)
+        poll->witnesses[BY_GROUP][i].counts[side] = jobs[i];
+    free(jobs);
+    for (const struct item *item = run->items; item < run->items + run->count; item++) {
         struct witness *name = &poll->witnesses[BY_NAME][item->kernel->keys[KEY_NAME]];
-        struct witness *group = &poll->witnesses[BY_GROUP][number];
         name->counts[side] += item->row->count;
         name->total_ns[side] += (double)item->row->total_ns;
-        group->total_ns[side] += (double)item->row->total_ns;
-
-        uint64_t key = idmap_pair((uint32_t)number, item->stretch);
-        uint32_t most = idmap_get(&counted, key);
-        int64_t more = item->row->count - (most == NO_ID ? 0 : run->items[most].row->count);
-        if (more > 0 && !item->by_total) {
-            group->counts[side] += more;
-            idmap_put(&counted, key, i);
-        }
     }
-    idmap_free(&counted);
-
     for (size_t c = 0; c < run->cycles.count; c++) {
-        const struct cycle *cycle = &run->cycles.items[c];
+        const struct side_cycle *cycle = &run->cycles.items[c];
         for (size_t i = 0, count = may_be_layer(cycle) ? cycle->length : 0; i < count; i++)
             poll->witnesses[BY_NAME][cycle->items[i].kernel->keys[KEY_NAME]].in_layer[side] = true;
     }
@@ -119,7 +99,7 @@ static const struct witness *if_on_both_sides(const struct witness *witness)
     return witness->counts[SIDE_BASE] > 0 && witness->counts[SIDE_NEW] > 0 ? witness : NULL;
 }
 
-static double kernel_ns(const struct run *run)
+static double kernel_ns(const struct side_rows *run)
 {
     double total_ns = 0;
     for (size_t i = 0; i < run->count; i++)
@@ -129,11 +109,12 @@ static double kernel_ns(const struct run *run)
 
 static void add_voters(struct poll *poll, enum side side)
 {
-    const struct run *run = &poll->model->runs[side];
+    const struct side_rows *run = &poll->model->runs[side];
     double total_ns = kernel_ns(run);
     for (struct item *item = run->items; item < run->items + run->count; item++) {
         const struct witness *name = &poll->witnesses[BY_NAME][item->kernel->keys[KEY_NAME]];
-        const struct witness *group = &poll->witnesses[BY_GROUP][group_number(poll->model, item)];
+        const struct witness *group =
+            &poll->witnesses[BY_GROUP][item_group_number(poll->model, item)];
         struct voter voter = {
             .item = item,
             .witnesses = {item->kernel->is_nameless ? NULL : if_on_both_sides(name),
@@ -153,8 +134,7 @@ static struct poll poll_of(const struct model *model)
     struct poll poll = {
         .model = model,
         .witnesses = {NEW(struct witness, intern_count(&model->names)),
-                      NEW(struct witness,
-                          model->runs[SIDE_BASE].count + model->runs[SIDE_NEW].count)},
+                      NEW(struct witness, model_item_count(model))},
     };
     for (enum side side = SIDE_BASE; side < SIDES; side++)
         count_launches(&poll, side);
@@ -333,15 +313,15 @@ static struct scale scale_by_paired_work(const struct poll *poll, struct error *
 
 /* How often the run did what holds most of its time: launch a whole graph, or repeat a step with
  * layers in it. 0 if it is neither. */
-static int64_t count_passes(const struct run *run)
+static int64_t count_passes(const struct side_rows *run)
 {
     double graphs_ns = 0, nested_ns = 0;
     const struct stats_row *graph = NULL;
     for (const struct item *item = run->items; item < run->items + run->count; item++) {
         const struct stats_row *row = item->row;
         nested_ns += row->parent > 0 ? (double)row->total_ns : 0;
-        graphs_ns += item->kernel->is_graph ? (double)row->total_ns : 0;
-        if (item->kernel->is_graph && (!graph || row->total_ns > graph->total_ns))
+        graphs_ns += item->kernel->work == WORK_GRAPH ? (double)row->total_ns : 0;
+        if (item->kernel->work == WORK_GRAPH && (!graph || row->total_ns > graph->total_ns))
             graph = row;
     }
     if (graph && graphs_ns > SCALE_AGREEMENT * kernel_ns(run))
@@ -349,7 +329,7 @@ static int64_t count_passes(const struct run *run)
 
     int64_t passes = 0;
     for (size_t c = 0; c < run->cycles.count && nested_ns > kernel_ns(run) / 2; c++) {
-        const struct cycle *cycle = &run->cycles.items[c];
+        const struct side_cycle *cycle = &run->cycles.items[c];
         if (!cycle->is_parent || cycle->items->row->parent > 0 || may_be_layer(cycle))
             continue;
         if (passes)
@@ -363,7 +343,7 @@ static int64_t count_passes(const struct run *run)
 /* Little is paired, as when one side recorded its graphs whole. */
 static struct scale scale_by_passes(const struct poll *poll, struct error *err)
 {
-    const struct run *runs = poll->model->runs;
+    const struct side_rows *runs = poll->model->runs;
     int64_t base = count_passes(&runs[SIDE_BASE]), new = count_passes(&runs[SIDE_NEW]);
     if (!base || !new || base == new)
         return no_scale;
@@ -375,7 +355,7 @@ static struct scale scale_by_passes(const struct poll *poll, struct error *err)
     return (struct scale){(double)base / (double)new, SCALE_REPETITIONS, base, new, NAN};
 }
 
-static int64_t steps_of(const struct run *run)
+static int64_t steps_of(const struct side_rows *run)
 {
     int64_t steps = 0;
     for (size_t i = 0; i < run->count; i++)

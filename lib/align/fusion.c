@@ -3,7 +3,9 @@
  * Alignment gave the one kernel a single mate, and left the others free beside it. A free slot
  * joins a neighbouring pair, in this order, if it is
  *
- *   - a helper of its neighbour, as a split-K reduction is of its GEMM;
+ *   - another kernel of the same call, or a helper of its neighbour, as a split-K reduction is of
+ * its GEMM;
+ *   - in a gap with kernels whose names say nothing;
  *   - a piece that the neighbour's mate holds, as a fused norm holds a mean; a run of free slots
  *     between two such pairs is parted where the evidence is strongest;
  *   - a sibling that was merged, as the K projection is into a QKV projection;
@@ -11,20 +13,14 @@
  *   - an activation after a GEMM that changed.
  *
  * Anything else stays alone, and is reported as new or removed. */
+#include "align/fusion.h"
+
 #include "align/affinity.h"
-#include "align/alignment.h"
-
-enum {
-    LONGEST_FUSION = 48, /* pieces on either side of a pair */
-    REACH = 4,           /* slots from one that is out of order to its group */
-};
-
-/* No piece takes twenty times as long as the kernel that holds it. */
-static const double heaviest_piece_misfit = 3.0;
+#include "align/tuning.h"
 
 struct walk {
     const struct alignment *alignment;
-    const struct strand *strand;
+    const struct unrolled *ring;
     enum side side;
 };
 
@@ -35,15 +31,15 @@ static const struct kernel *kernel_in(const struct slot *slot)
 
 static bool is_exact(const struct slot *anchor)
 {
-    return kernel_in(anchor) == kernel_in(anchor->mate);
+    return kernels_are_same(kernel_in(anchor), kernel_in(anchor->mate));
 }
 
 /* The next slot that is in order; the same one if there is no other. */
 static struct slot *neighbour(const struct walk *walk, struct slot *slot, int direction)
 {
-    struct slot *next = slot_step(walk->strand, slot, direction);
+    struct slot *next = slot_step(walk->ring, slot, direction);
     while (next != slot && next->out_of_order)
-        next = slot_step(walk->strand, next, direction);
+        next = slot_step(walk->ring, next, direction);
     return next;
 }
 
@@ -51,10 +47,22 @@ static struct slot *neighbour(const struct walk *walk, struct slot *slot, int di
 static bool helps(const struct slot *slot, const struct slot *anchor, int direction)
 {
     const struct kernel *helper = kernel_in(slot), *main = kernel_in(anchor);
+    if (slot->item->tensors && anchor->item->tensors && slot->item->call != anchor->item->call &&
+        slot->item->op == anchor->item->op)
+        return false;
     bool computes = kernel_is_landmark(main) && main->work != WORK_COMMUNICATION;
     if (helper->part == (direction == ON ? PART_FINISHES : PART_PREPARES))
         return computes || kernels_share(helper, main, KEY_FAMILY);
     return computes && !is_exact(anchor) && direction == BACK && helper->work == WORK_FILL;
+}
+
+/* A library may serve one call with several kernels. One that comes twice is two calls. */
+static bool is_same_call(const struct slot *slot, const struct slot *anchor, int direction)
+{
+    (void)direction;
+    const struct item *item = slot->item;
+    return items_make_same_call(item, anchor->item) && item->kernel != kernel_in(anchor) &&
+           !item->kernel->is_copy;
 }
 
 /* Some helpers, such as a change of layout, run before a convolution and after it alike. */
@@ -79,8 +87,8 @@ typedef bool belongs_test(const struct slot *slot, const struct slot *anchor, in
 static void grow_groups(const struct walk *walk, belongs_test *belongs)
 {
     for (int direction = ON; direction >= BACK; direction -= 2) {
-        for (size_t i = 0; i < walk->strand->length; i++) {
-            struct slot *edge = &walk->strand->slots[i];
+        for (size_t i = 0; i < walk->ring->length; i++) {
+            struct slot *edge = &walk->ring->slots[i];
             if (!edge->anchor || edge->out_of_order)
                 continue;
             for (struct slot *slot = neighbour(walk, edge, direction);
@@ -109,9 +117,9 @@ static enum hold hold_of(const struct walk *walk, const struct slot *anchor,
 {
     const struct kernel *whole = kernel_in(anchor->mate), *partner = kernel_in(anchor);
     double whole_ns = anchor->mate->item->typical_ns, piece_ns = slot->item->typical_ns;
-    if (kernels_share(whole, partner, KEY_JOB) ||
+    if ((kernels_share(whole, partner, KEY_JOB) && !whole->is_nameless) || whole == partner ||
         (piece_ns > whole_ns &&
-         alignment_misfit(walk->alignment, walk->side, piece_ns, whole_ns) > heaviest_piece_misfit))
+         slot_misfit(walk->alignment, slot, anchor->mate) > HEAVIEST_PIECE_MISFIT))
         return HOLD_NONE;
 
     /* Where one norm answers another, a copy beside it is not part of the norm. */
@@ -167,7 +175,7 @@ static void part_pieces(const struct walk *walk, struct slot *left)
 
 static void gather_pieces(const struct walk *walk)
 {
-    struct slot *first = walk->strand->slots, *end = first + walk->strand->length;
+    struct slot *first = walk->ring->slots, *end = first + walk->ring->length;
     for (struct slot *slot = first; slot < end; slot++) {
         if (slot->mate && !slot->out_of_order && kernel_in(slot)->work == WORK_SOFTMAX &&
             kernel_in(slot->mate)->work == WORK_ATTENTION) {
@@ -196,10 +204,10 @@ static bool is_missed(const struct walk *walk, struct slot *anchor, const struct
  * projections. Only a name can vouch for that. */
 static void gather_postponed(const struct walk *walk)
 {
-    for (size_t i = 0; i < walk->strand->length; i++) {
-        struct slot *slot = &walk->strand->slots[i], *later = slot;
+    for (size_t i = 0; i < walk->ring->length; i++) {
+        struct slot *slot = &walk->ring->slots[i], *later = slot;
         for (int step = 0; step < REACH && !slot->anchor; step++) {
-            later = slot_step(walk->strand, later, ON);
+            later = slot_step(walk->ring, later, ON);
             if (later->anchor && !later->out_of_order && is_missed(walk, later->anchor, slot)) {
                 slot->anchor = later->anchor;
                 slot->out_of_order = true;
@@ -213,15 +221,23 @@ static bool are_siblings(const struct kernel *a, const struct kernel *b)
     return kernel_is_landmark(a) && kernel_is_landmark(b) && a->work == b->work;
 }
 
+/* A call that the other side makes somewhere, or that keeps its shapes, was not merged. */
+static bool is_other_call(const struct slot *slot, const struct slot *anchor)
+{
+    const struct item *item = anchor->item;
+    return slot->item->call != item->call &&
+           (slot->item->has_like_call || items_make_same_call(item, anchor->mate->item));
+}
+
 /* The time of the anchor's group on its own side, as far as a sibling can be from it. */
-static double group_ns(const struct strand *strand, struct slot *anchor)
+static double group_ns(const struct unrolled *ring, struct slot *anchor)
 {
     double total_ns = anchor->item->typical_ns;
-    size_t reach = MIN(2 * REACH, (strand->length - 1) / 2);
+    size_t reach = MIN(2 * REACH, (ring->length - 1) / 2);
     for (int direction = ON; direction >= BACK; direction -= 2) {
         struct slot *slot = anchor;
         for (size_t i = 0; i < reach; i++) {
-            slot = slot_step(strand, slot, direction);
+            slot = slot_step(ring, slot, direction);
             total_ns += slot->anchor == anchor ? slot->item->typical_ns : 0;
         }
     }
@@ -240,9 +256,10 @@ static struct merger find_merger(const struct walk *walk, struct slot *free_slot
     struct merger merger = {.is_adjacent = true};
     struct slot *slot = free_slot;
     for (int i = 0; i < REACH && !merger.anchor; i++) {
-        slot = slot_step(walk->strand, slot, direction);
+        slot = slot_step(walk->ring, slot, direction);
         bool is_sibling = are_siblings(kernel_in(free_slot), kernel_in(slot));
-        if (is_sibling && slot->anchor && are_siblings(kernel_in(slot), kernel_in(slot->anchor)))
+        if (is_sibling && slot->anchor && !is_other_call(free_slot, slot->anchor) &&
+            are_siblings(kernel_in(slot), kernel_in(slot->anchor)))
             merger.anchor = slot->anchor;
         else if (!is_sibling && kernel_is_landmark(kernel_in(slot)))
             break;
@@ -253,24 +270,25 @@ static struct merger find_merger(const struct walk *walk, struct slot *free_slot
         return merger;
 
     const struct alignment *alignment = walk->alignment;
-    double own_ns = group_ns(walk->strand, merger.anchor);
-    double other_ns = group_ns(&alignment->strands[other_side(walk->side)], merger.anchor->mate);
-    merger.gain =
-        alignment_misfit(alignment, walk->side, own_ns, other_ns) -
-        alignment_misfit(alignment, walk->side, own_ns + free_slot->item->typical_ns, other_ns);
+    const struct slot *anchor = merger.anchor;
+    double own_ns = group_ns(walk->ring, merger.anchor);
+    double other_ns = group_ns(&alignment->sides[other_side(walk->side)], merger.anchor->mate);
+    merger.gain = slot_misfit_at(alignment, anchor, own_ns, anchor->mate, other_ns) -
+                  slot_misfit_at(alignment, anchor, own_ns + free_slot->item->typical_ns,
+                                 anchor->mate, other_ns);
 
     /* Small GEMMs take about as long merged as one of them did, so a new kernel next door needs no
      * proof by its time. An unchanged one does. */
     bool is_likely = merger.is_adjacent && !is_exact(merger.anchor);
-    merger.gain += is_likely ? 0.75 : -0.15;
+    merger.gain += is_likely ? MERGED_NEXT_DOOR : -MERGED_ELSEWHERE;
     return merger;
 }
 
 /* The families that have a kernel with no partner. */
-static uint32_t free_families(const struct strand *strand)
+static uint32_t free_families(const struct unrolled *ring)
 {
     uint32_t families = 0;
-    for (const struct slot *slot = strand->slots; slot < strand->slots + strand->length; slot++)
+    for (const struct slot *slot = ring->slots; slot < ring->slots + ring->length; slot++)
         if (!slot->anchor && kernel_in(slot)->part == PART_WHOLE)
             families |= WORK_BIT(kernel_in(slot)->work);
     return families;
@@ -279,9 +297,9 @@ static uint32_t free_families(const struct strand *strand)
 static void gather_siblings(const struct walk *walk, uint32_t reordered)
 {
     /* There and back, so that a long row of them reaches its pair from either end. */
-    size_t length = walk->strand->length;
+    size_t length = walk->ring->length;
     for (size_t i = 0; i < 2 * length; i++) {
-        struct slot *slot = &walk->strand->slots[i < length ? i : 2 * length - 1 - i];
+        struct slot *slot = &walk->ring->slots[i < length ? i : 2 * length - 1 - i];
         if (slot->anchor || reordered & WORK_BIT(kernel_in(slot)->work))
             continue;
         struct merger before = find_merger(walk, slot, BACK), after = find_merger(walk, slot, ON);
@@ -304,12 +322,12 @@ static bool is_mere_piece(const struct kernel *piece, const struct kernel *whole
  * was a coincidence. */
 static void release_lone_pieces(const struct alignment *alignment)
 {
-    const struct strand *base = &alignment->strands[SIDE_BASE];
+    const struct unrolled *base = &alignment->sides[SIDE_BASE];
     bool *has_company = NEW(bool, base->length);
-    for (const struct strand *strand = base; strand < base + SIDES; strand++)
-        for (struct slot *slot = strand->slots; slot < strand->slots + strand->length; slot++)
+    for (const struct unrolled *ring = base; ring < base + SIDES; ring++)
+        for (struct slot *slot = ring->slots; slot < ring->slots + ring->length; slot++)
             if (slot->anchor && !slot->mate)
-                has_company[(strand == base ? slot->anchor : slot->anchor->mate) - base->slots] =
+                has_company[(ring == base ? slot->anchor : slot->anchor->mate) - base->slots] =
                     true;
     for (size_t i = 0; i < base->length; i++) {
         struct slot *slot = &base->slots[i];
@@ -321,22 +339,102 @@ static void release_lone_pieces(const struct alignment *alignment)
     free(has_company);
 }
 
+/* Two GEMMs and their two reductions are judged as one job, unless all four are unchanged. */
+static void release_helpers(const struct unrolled *base)
+{
+    for (struct slot *slot = base->slots; slot < base->slots + base->length; slot++) {
+        if (!slot->mate || kernel_in(slot)->part == PART_WHOLE)
+            continue;
+        int direction = kernel_in(slot)->part == PART_FINISHES ? ON : BACK;
+        struct slot *main = slot_step(base, slot, -direction);
+        if (main->mate && kernel_in(main)->part == PART_WHOLE && helps(slot, main, direction) &&
+            !(is_exact(slot) && is_exact(main)) && slot->mate - main->mate == direction &&
+            helps(slot->mate, main->mate, direction))
+            slot_release(slot);
+    }
+}
+
+struct gap { /* one side's slots between two sure pairs, less the helpers of those */
+    struct slot *slots[LONGEST_FUSION], *longest;
+    size_t count, mated;
+    bool has_nameless;
+};
+
+static bool is_sure(const struct slot *slot)
+{
+    return slot->mate && !slot->out_of_order &&
+           (!affinity_is_guess(slot->item, slot->mate->item) ||
+            kernel_is_landmark(kernel_in(slot)) || kernel_is_landmark(kernel_in(slot->mate)));
+}
+
+/* The gap after a sure pair. It is empty if it is too long, or holds a landmark. */
+static struct gap gap_after(const struct unrolled *ring, struct slot *sure)
+{
+    struct gap gap = {0};
+    for (struct slot *slot = slot_step(ring, sure, ON); !is_sure(slot);
+         slot = slot_step(ring, slot, ON)) {
+        if (slot->out_of_order || kernel_in(slot)->is_copy ||
+            (slot->anchor && is_sure(slot->anchor)))
+            continue;
+        if (gap.count == LONGEST_FUSION || kernel_is_landmark(kernel_in(slot)) ||
+            (slot->anchor && !slot->mate))
+            return (struct gap){0};
+        gap.slots[gap.count++] = slot;
+        gap.mated += slot->mate != NULL;
+        gap.has_nameless |= kernel_in(slot)->is_nameless;
+        if (!gap.longest || slot->item->typical_ns > gap.longest->item->typical_ns)
+            gap.longest = slot;
+    }
+    return gap;
+}
+
+/* Nothing says which of a dozen operators went into which of three kernels called "triton_". But
+ * together they do the work between the same two neighbours, so they are one group. */
+static void gather_nameless(const struct alignment *alignment)
+{
+    const struct unrolled *sides = alignment->sides;
+    for (size_t i = 0; i < sides[SIDE_BASE].length; i++) {
+        struct slot *sure = &sides[SIDE_BASE].slots[i];
+        if (!is_sure(sure) || is_sure(slot_step(&sides[SIDE_BASE], sure, ON)))
+            continue;
+        struct gap gaps[SIDES] = {gap_after(&sides[SIDE_BASE], sure),
+                                  gap_after(&sides[SIDE_NEW], sure->mate)};
+        const struct gap *base = &gaps[SIDE_BASE], *fresh = &gaps[SIDE_NEW];
+        if (!base->count || !fresh->count || !(base->has_nameless || fresh->has_nameless) ||
+            (base->mated == base->count && fresh->mated == fresh->count))
+            continue;
+        for (size_t at = 0; at < base->count; at++)
+            slot_release(base->slots[at]);
+        for (size_t at = 0; at < fresh->count; at++)
+            slot_release(fresh->slots[at]);
+        slots_mate(base->longest, fresh->longest);
+        for (const struct gap *gap = gaps; gap < gaps + SIDES; gap++)
+            for (size_t at = 0; at < gap->count; at++)
+                gap->slots[at]->anchor = gap->longest;
+    }
+}
+
 void align_helpers(struct alignment *alignment)
 {
-    for (enum side side = SIDE_BASE; side < SIDES; side++)
-        grow_groups(&(struct walk){alignment, &alignment->strands[side], side}, helps);
+    release_helpers(&alignment->sides[SIDE_BASE]);
+    for (enum side side = SIDE_BASE; side < SIDES; side++) {
+        struct walk walk = {alignment, &alignment->sides[side], side};
+        grow_groups(&walk, is_same_call);
+        grow_groups(&walk, helps);
+    }
 }
 
 void align_fusions(struct alignment *alignment)
 {
-    const struct strand *strands = alignment->strands;
-    const struct walk walks[SIDES] = {{alignment, &strands[SIDE_BASE], SIDE_BASE},
-                                      {alignment, &strands[SIDE_NEW], SIDE_NEW}};
+    const struct unrolled *sides = alignment->sides;
+    const struct walk walks[SIDES] = {{alignment, &sides[SIDE_BASE], SIDE_BASE},
+                                      {alignment, &sides[SIDE_NEW], SIDE_NEW}};
     align_helpers(alignment);
+    gather_nameless(alignment);
     for (const struct walk *walk = walks; walk < walks + SIDES; walk++)
         gather_pieces(walk);
     /* Where both sides have GEMMs left over, those changed places, and were not merged. */
-    uint32_t reordered = free_families(&strands[SIDE_BASE]) & free_families(&strands[SIDE_NEW]);
+    uint32_t reordered = free_families(&sides[SIDE_BASE]) & free_families(&sides[SIDE_NEW]);
     for (const struct walk *walk = walks; walk < walks + SIDES; walk++) {
         gather_siblings(walk, reordered);
 

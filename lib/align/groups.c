@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "align/tuning.h"
 #include "base/sort.h"
 
 static int by_group(const void *left, const void *right)
@@ -18,7 +19,7 @@ static int by_group(const void *left, const void *right)
 }
 
 /* A group that spans cycles is shown in the one that launches it most. */
-static void find_home(struct group *group)
+static void find_home(struct job_group *group)
 {
     struct item **first = group->items[SIDE_BASE];
     struct item **end = first + group->count[SIDE_BASE] + group->count[SIDE_NEW];
@@ -37,7 +38,21 @@ static void find_home(struct group *group)
             group->position = fmin(group->position, (*item)->position);
 }
 
-static size_t cycle_index(const struct model *model, const struct cycle *cycle)
+/* Where one side does the job far more often, one launch of it is hardly the same work. */
+static void find_doubt(struct job_group *group, const struct model *model,
+                       int64_t *const jobs[SIDES])
+{
+    struct item **items = group->items[SIDE_BASE];
+    size_t number = item_group_number(model, items[0]);
+    double base = (double)jobs[SIDE_BASE][number];
+    double new = (double)jobs[SIDE_NEW][number] * model->scale.factor;
+    if (base > 0 && new > 0 && closeness(base, new) * MOST_IMBALANCE < 1)
+        group->doubt = "counts";
+    for (size_t i = 0; i < group->count[SIDE_BASE] + group->count[SIDE_NEW]; i++)
+        group->doubt = items[i]->doubt ? items[i]->doubt : group->doubt;
+}
+
+static size_t cycle_index(const struct model *model, const struct side_cycle *cycle)
 {
     size_t before = cycle->side == SIDE_NEW ? model->runs[SIDE_BASE].cycles.count : 0;
     return before + (size_t)(cycle - model->runs[cycle->side].cycles.items);
@@ -49,7 +64,7 @@ static void number_pairs(struct groups *groups, const struct model *model)
     enum standing { UNUSED, ONE_SIDED, TWO_SIDED };
     size_t count = model->runs[SIDE_BASE].cycles.count + model->runs[SIDE_NEW].cycles.count;
     enum standing *standings = NEW(enum standing, count);
-    for (struct group *group = groups->items; group < groups->items + groups->count; group++) {
+    for (struct job_group *group = groups->items; group < groups->items + groups->count; group++) {
         if (!group->home)
             continue;
         enum standing *standing = &standings[cycle_index(model, group->home)];
@@ -61,7 +76,7 @@ static void number_pairs(struct groups *groups, const struct model *model)
         for (size_t i = 0; i < count; i++)
             if (standings[i] == standing)
                 numbers[i] = ++last;
-    for (struct group *group = groups->items; group < groups->items + groups->count; group++)
+    for (struct job_group *group = groups->items; group < groups->items + groups->count; group++)
         group->pair = group->home ? numbers[cycle_index(model, group->home)] : 0;
     free(numbers);
     free(standings);
@@ -69,7 +84,7 @@ static void number_pairs(struct groups *groups, const struct model *model)
 
 static int by_place(const void *left, const void *right)
 {
-    const struct group *a = left, *b = right;
+    const struct job_group *a = left, *b = right;
     if (a->pair != b->pair)
         return !a->pair || (b->pair && a->pair > b->pair) ? 1 : -1;
     if (a->position != b->position)
@@ -80,9 +95,9 @@ static int by_place(const void *left, const void *right)
 struct groups groups_collect(struct model *model)
 {
     size_t count = model->runs[SIDE_BASE].count + model->runs[SIDE_NEW].count;
-    struct groups groups = {NEW(struct group, count), 0, NEW(struct item *, count)};
+    struct groups groups = {NEW(struct job_group, count), 0, NEW(struct item *, count)};
     struct item **end = groups.members;
-    for (const struct run *run = model->runs; run < model->runs + SIDES; run++) {
+    for (const struct side_rows *run = model->runs; run < model->runs + SIDES; run++) {
         for (struct item *item = run->items; item < run->items + run->count; item++) {
             item->joined = item_group(item);
             *end++ = item;
@@ -90,15 +105,19 @@ struct groups groups_collect(struct model *model)
     }
     qsort(groups.members, count, sizeof *groups.members, by_group);
 
+    int64_t *jobs[SIDES] = {model_count_jobs(model, SIDE_BASE), model_count_jobs(model, SIDE_NEW)};
     for (struct item **member = groups.members; member < end;) {
-        struct group *group = &groups.items[groups.count++];
+        struct job_group *group = &groups.items[groups.count++];
         struct item **first = member;
         for (; member < end && (*member)->joined == (*first)->joined; member++)
             group->count[(*member)->side]++;
         group->items[SIDE_BASE] = first;
         group->items[SIDE_NEW] = first + group->count[SIDE_BASE];
         find_home(group);
+        find_doubt(group, model, jobs);
     }
+    free(jobs[SIDE_BASE]);
+    free(jobs[SIDE_NEW]);
     number_pairs(&groups, model);
     qsort(groups.items, groups.count, sizeof *groups.items, by_place);
     return groups;

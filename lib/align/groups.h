@@ -5,10 +5,10 @@
 #include "align/model.h"
 #include "stats/significance.h"
 
-struct group {
+struct job_group {
     struct item **items[SIDES]; /* each side's, in order */
     size_t count[SIDES];
-    const struct cycle *home; /* NULL is pair 0 */
+    const struct side_cycle *home; /* NULL is pair 0 */
     double position;
     size_t pair;
 
@@ -20,16 +20,13 @@ struct group {
 };
 
 struct groups {
-    struct group *items;
+    struct job_group *items;
     size_t count;
     struct item **members; /* owns the groups' lists */
 };
 
-/* groups.c. The caller frees the result, which points into the model. */
+/* The caller frees the result, which points into the model. */
 struct groups groups_collect(struct model *model);
 void groups_free(struct groups *groups);
-
-/* verdict.c. Fills in each group's match type, changes and verdict. */
-void groups_judge(struct groups *groups, const struct model *model);
 
 #endif

@@ -4,12 +4,14 @@
 #include "align/match.h"
 
 #include "align/evidence.h"
+#include "align/pools.h"
+#include "align/rounds.h"
 
-static void pair_at(struct model *model, struct scale scale, struct error *err)
+static void pair_at(struct model *model, struct scale scale)
 {
     model_start(model, scale);
     if (model->runs[SIDE_BASE].table->layout.by_place) {
-        pair_cycles(model, err);
+        pair_cycles(model);
         pair_leftovers(model);
     } else {
         pair_keys(model);
@@ -18,12 +20,9 @@ static void pair_at(struct model *model, struct scale scale, struct error *err)
 
 void match_runs(struct model *model, struct error *err)
 {
-    struct error first_notes = {0};
-    pair_at(model, evidence_of_scale(model, &(struct error){0}), &first_notes);
+    pair_at(model, evidence_of_scale(model, &(struct error){0}));
     struct scale scale = evidence_of_scale(model, err);
-    if (scale.factor == model->scale.factor)
-        error_merge(err, &first_notes);
-    else
-        pair_at(model, scale, err);
+    if (scale.factor != model->scale.factor)
+        pair_at(model, scale);
     model->scale = scale;
 }

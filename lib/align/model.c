@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "align/cycles.h"
 #include "base/idmap.h"
 #include "kernel/demangle.h"
 
@@ -10,6 +9,7 @@ struct loader {
     struct model *model;
     const struct kernel_rules *rules;
     struct strbuf text;
+    struct idmap calls;
 };
 
 static uint32_t text_id(struct model *model, struct str text)
@@ -30,12 +30,12 @@ static void describe_kernel(struct loader *loader, struct kernel *kernel, uint32
     struct str name = intern_text(&model->names, name_id);
     struct kernel_traits traits = kernel_traits_of(loader->rules, name);
     *kernel = (struct kernel){.part = traits.part,
-                              .is_fusion = traits.is_fusion,
+                              .is_nameless = kernel_name_says_nothing(name) && !traits.by_user_rule,
                               .is_backward = traits.is_backward,
                               .is_primitive = traits.is_primitive,
                               .by_user_rule = traits.by_user_rule,
-                              .is_graph = str_starts(name, "CUDA graph"),
                               .named = traits.named};
+    kernel->is_fusion = traits.is_fusion || kernel->is_nameless;
     set_family(model, kernel, str_of(traits.family));
     kernel_words_add(&kernel->job_words, strbuf_str(&traits.job));
     kernel->all_words = kernel->job_words;
@@ -48,33 +48,98 @@ static void describe_kernel(struct loader *loader, struct kernel *kernel, uint32
     kernel_traits_short_name(text, &traits);
     kernel->keys[KEY_SHORT_NAME] = intern_add(&model->texts, strbuf_str(text));
     strbuf_set_len(text, 0);
+    kernel_stable_name(text, name);
+    kernel->keys[KEY_STABLE_NAME] = intern_add(&model->texts, strbuf_str(text));
+    strbuf_set_len(text, 0);
     kernel_signature(text, name);
     kernel->keys[KEY_SIGNATURE] = intern_add(&model->texts, strbuf_str(text));
     kernel_traits_free(&traits);
 }
 
-/* A rule of the user's comes first, then the table's family, which such a rule may have given. */
-static const struct kernel *find_kernel(struct loader *loader, const struct stats_row *row)
+static struct kernel *kernel_named(struct loader *loader, struct str recorded)
 {
     struct model *model = loader->model;
     strbuf_set_len(&loader->text, 0);
-    /* A row of a --by table may mix many kernels, and then its family stands for them. */
-    kernel_demangle(&loader->text, row->kernel_name.len ? row->kernel_name : row->family);
+    kernel_demangle(&loader->text, recorded);
     uint32_t known = intern_count(&model->names);
     uint32_t id = intern_add(&model->names, strbuf_str(&loader->text));
-    struct kernel *kernel = &model->kernels[id];
     if (id == known)
-        describe_kernel(loader, kernel, id);
+        describe_kernel(loader, &model->kernels[id], id);
+    return &model->kernels[id];
+}
+
+/* A row of a --by table may mix many kernels, and then its family stands for them. Inductor may
+ * call every kernel "triton_", and then its operator does. */
+static const struct kernel *find_kernel(struct loader *loader, const struct stats_row *row,
+                                        bool by_place)
+{
+    struct kernel *kernel =
+        kernel_named(loader, row->kernel_name.len ? row->kernel_name : row->family);
+    if (kernel->is_nameless && row->op.len && by_place)
+        kernel = kernel_named(loader, row->op);
+    /* A rule of the user's comes first, then the table's family, which such a rule may have given.
+     */
     if (!kernel->by_user_rule && row->family.len && !str_is(row->family, FAMILY_UNKNOWN))
-        set_family(model, kernel, row->family);
+        set_family(loader->model, kernel, row->family);
     kernel->is_copy |= stats_is_copy(row);
     return kernel;
+}
+
+/* "attn.qkv.q" counts as "attn.qkv", as the other side may not part the three. */
+static struct str broad_role(struct str role)
+{
+    for (size_t at = 0, dots = 0; at < role.len; at++)
+        if (role.ptr[at] == '.' && ++dots == 2)
+            return str_slice(role, 0, at);
+    return role;
+}
+
+/* Of "[[8, 4], [], [4]]", the shapes with two sizes or more. addmm and mm list theirs in another
+ * order, and still share these. */
+static uint64_t tensor_bits(struct str shapes)
+{
+    uint64_t bits = 0, hash = 0;
+    bool has_comma = false, is_open = false;
+    for (const char *at = shapes.ptr; shapes.len && at < shapes.ptr + shapes.len; at++) {
+        if (*at == ']' && is_open && has_comma)
+            bits |= UINT64_C(1) << (hash >> 58);
+        if (*at == '[' || *at == ']') {
+            is_open = *at == '[';
+            has_comma = false;
+            hash = 0;
+        } else if (*at != ' ') {
+            has_comma |= *at == ',';
+            hash = (hash + (unsigned char)*at) * 0x9E3779B97F4A7C15U;
+        }
+    }
+    return bits;
+}
+
+static uint32_t call_id(struct loader *loader, const struct stats_row *row)
+{
+    if (!row->op.len || !row->shapes.len)
+        return NO_ID;
+    return idmap_number(&loader->calls, idmap_pair(text_id(loader->model, row->op),
+                                                   text_id(loader->model, row->shapes)));
+}
+
+static void find_like_calls(const struct loader *loader, enum side side)
+{
+    const struct side_rows *own = &loader->model->runs[side];
+    const struct side_rows *other = &loader->model->runs[other_side(side)];
+    bool *is_made = NEW(bool, loader->calls.count);
+    for (size_t i = 0; i < other->count; i++)
+        if (other->items[i].call != NO_ID)
+            is_made[other->items[i].call] = true;
+    for (struct item *item = own->items; item < own->items + own->count; item++)
+        item->has_like_call = item->call != NO_ID && item->tensors && is_made[item->call];
+    free(is_made);
 }
 
 static void load_items(struct loader *loader, enum side side)
 {
     struct model *model = loader->model;
-    struct run *run = &model->runs[side];
+    struct side_rows *run = &model->runs[side];
     run->count = run->table->rows.count;
     run->items = NEW(struct item, run->count);
     for (size_t i = 0; i < run->count; i++) {
@@ -82,12 +147,15 @@ static void load_items(struct loader *loader, enum side side)
         struct item *item = &run->items[i];
         *item = (struct item){
             .row = row,
-            .kernel = find_kernel(loader, row),
+            .kernel = find_kernel(loader, row, run->table->layout.by_place),
             .side = side,
             .op = text_id(model, row->op),
-            .shapes = text_id(model, row->shapes),
+            .role = text_id(model, broad_role(row->role)),
+            .call = call_id(loader, row),
+            .tensors = tensor_bits(row->shapes),
             .typical_ns = fmax((double)(row->trimmed_ns != NA ? row->trimmed_ns : row->avg_ns), 1),
         };
+        item->log_ns = logf((float)item->typical_ns);
     }
 }
 
@@ -101,34 +169,28 @@ static bool is_variant(const struct item *item)
            row->count <= row->reps - before->count;
 }
 
-static void find_cycles(struct run *run)
+static void find_cycles(struct side_rows *run)
 {
     for (size_t i = 0; i < run->count && run->items[i].row->cycle > 0; i++) {
         struct item *item = &run->items[i];
         if (i == 0 || item->row->cycle != item[-1].row->cycle)
-            ARRAY_PUSH(&run->cycles, (struct cycle){.items = item, .side = item->side});
+            ARRAY_PUSH(&run->cycles, (struct side_cycle){.items = item, .side = item->side});
+        else
+            item->is_variant = is_variant(item);
         run->cycles.items[run->cycles.count - 1].length++;
     }
 }
 
-static void start_cycle(struct cycle *cycle)
+static void start_cycle(struct side_cycle *cycle)
 {
-    cycle->reps = 0;
-    for (size_t i = 0; i < cycle->length; i++) {
-        cycle->items[i].home = cycle;
-        cycle->items[i].is_variant = i > 0 && is_variant(&cycle->items[i]);
-        if (!cycle->items[i].is_variant)
-            cycle->items[i].stretch = cycle->items[0].stretch;
-        cycle->reps += cycle->items[i].launches / (double)cycle->length;
-    }
-    cycle->spare_reps = cycle->reps;
     cycle->is_paired = false;
-    cycle->makeup = makeup_of(cycle);
+    for (size_t i = 0; i < cycle->length; i++)
+        cycle->items[i].home = cycle;
 }
 
-static void mark_parents(const struct run *run)
+static void mark_parents(const struct side_rows *run)
 {
-    struct cycle *first = run->cycles.items;
+    struct side_cycle *first = run->cycles.items;
     struct idmap parents = {0};
     for (size_t i = 0; i < run->cycles.count; i++)
         idmap_put(&parents, (uint64_t)first[i].items->row->parent, 1);
@@ -140,15 +202,17 @@ static void mark_parents(const struct run *run)
 void model_start(struct model *model, struct scale scale)
 {
     model->scale = scale;
-    model->stretch_count = 0;
-    for (struct run *run = model->runs; run < model->runs + SIDES; run++) {
+    uint32_t number = 0;
+    for (struct side_rows *run = model->runs; run < model->runs + SIDES; run++) {
         for (struct item *item = run->items; item < run->items + run->count; item++) {
             item->launches = (double)item->row->count * (item->side == SIDE_NEW ? scale.factor : 1);
-            item->position = model->stretch_count;
-            item->stretch = model->stretch_count++;
+            item->position = number;
+            item->pass = number++;
             item->joined = item;
             item->mate = NULL;
+            item->partner = NULL;
             item->home = NULL;
+            item->doubt = NULL;
             item->is_paired = item->by_total = false;
         }
         for (size_t c = 0; c < run->cycles.count; c++)
@@ -162,14 +226,17 @@ void model_init(struct model *model, const struct stats_table *base, const struc
     *model = (struct model){
         .options = *options,
         .runs = {{.table = base}, {.table = new}},
-        .kernels = NEW(struct kernel, base->rows.count + new->rows.count),
+        .kernels = NEW(struct kernel, 2 * (base->rows.count + new->rows.count)),
     };
     struct loader loader = {.model = model, .rules = rules};
     for (enum side side = SIDE_BASE; side < SIDES; side++)
         load_items(&loader, side);
+    for (enum side side = SIDE_BASE; side < SIDES; side++)
+        find_like_calls(&loader, side);
     strbuf_free(&loader.text);
+    idmap_free(&loader.calls);
 
-    for (struct run *run = model->runs; run < model->runs + SIDES; run++) {
+    for (struct side_rows *run = model->runs; run < model->runs + SIDES; run++) {
         if (run->table->layout.by_place)
             find_cycles(run);
         mark_parents(run);
@@ -193,6 +260,36 @@ struct item *item_group(struct item *item)
     while (item->joined != item)
         item = item->joined = item->joined->joined;
     return item;
+}
+
+size_t item_group_number(const struct model *model, struct item *item)
+{
+    const struct item *root = item_group(item);
+    return (size_t)(root - model->runs[root->side].items) +
+           (root->side == SIDE_NEW ? model->runs[SIDE_BASE].count : 0);
+}
+
+/* The items of one pass do their group's job once between them. */
+int64_t *model_count_jobs(const struct model *model, enum side side)
+{
+    const struct side_rows *run = &model->runs[side];
+    int64_t *jobs = NEW(int64_t, model_item_count(model));
+    struct idmap counted = {0}; /* for a group and a pass, the item with most launches so far */
+    for (uint32_t i = 0; i < run->count; i++) {
+        struct item *item = &run->items[i];
+        if (!item->is_paired || item->by_total)
+            continue;
+        size_t number = item_group_number(model, item);
+        uint64_t key = idmap_pair((uint32_t)number, item->pass);
+        uint32_t most = idmap_get(&counted, key);
+        int64_t more = item->row->count - (most == NO_ID ? 0 : run->items[most].row->count);
+        if (more > 0) {
+            jobs[number] += more;
+            idmap_put(&counted, key, i);
+        }
+    }
+    idmap_free(&counted);
+    return jobs;
 }
 
 void item_join(struct item *item, struct item *paired)

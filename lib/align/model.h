@@ -17,7 +17,15 @@ static inline enum side other_side(enum side side)
 }
 
 /* The ways in which two kernels can be alike, the closest first. */
-enum key { KEY_NAME, KEY_SHORT_NAME, KEY_JOB, KEY_SIGNATURE, KEY_FAMILY, KEY_COUNT };
+enum key {
+    KEY_NAME,
+    KEY_STABLE_NAME, /* without hashes and line numbers */
+    KEY_SHORT_NAME,
+    KEY_JOB,
+    KEY_SIGNATURE,
+    KEY_FAMILY,
+    KEY_COUNT,
+};
 
 struct kernel { /* one for each demangled name */
     uint32_t keys[KEY_COUNT];
@@ -26,7 +34,6 @@ struct kernel { /* one for each demangled name */
     bool is_known; /* it has a family, if only one of the user's */
     bool is_fusion, is_primitive, is_backward;
     bool is_copy;     /* a copy or a memset, and no kernel */
-    bool is_graph;    /* a whole graph, recorded as one launch */
     bool is_nameless; /* its name says nothing, so two of that name need not be the same */
     bool by_user_rule;
     uint32_t named;
@@ -37,55 +44,51 @@ struct item {
     const struct stats_row *row;
     const struct kernel *kernel;
     enum side side;
-    uint32_t op, shapes; /* or NO_ID */
-    double typical_ns;   /* above 0 */
-    double launches;     /* at the base run's amount of work */
+    uint32_t op, role;  /* or NO_ID */
+    uint32_t call;      /* the operator with its shapes, or NO_ID */
+    uint64_t tensors;   /* a bit for each shape, by its hash */
+    bool has_like_call; /* the other side makes the same call somewhere */
+    bool is_variant;    /* it ran in place of the item before it, in some ranks or runs */
+    double typical_ns;  /* above 0 */
+    float log_ns;
 
-    /* In a group, the items of one stretch ran one after the other, and their times add up.
-     * Stretches are alternatives, such as the two layers of a cycle, and are averaged. */
-    uint32_t stretch;
-    struct item *joined; /* leads to the one item that stands for the group */
-    struct item *mate;   /* shares the row; or NULL */
-    bool is_paired;      /* its group has both sides */
-    bool is_variant;     /* it ran in place of the item before it, in some ranks or runs */
-    bool by_total;       /* its group is a pool of unlike kernels, compared at equal work */
+    /* What follows is set by model_start, and changes as pairing goes on. */
+    double launches; /* at the base run's amount of work */
 
-    struct cycle *home; /* the cycle in whose pair it is shown; NULL is pair 0 */
-    double position;    /* there */
+    /* In a group, the items of one pass ran one after the other, and their times add up. Passes
+     * are alternatives, such as the two layers of a cycle, and are averaged. */
+    uint32_t pass;
+    struct item *joined;          /* leads to the one item that stands for the group */
+    struct item *mate;            /* shares the row; or NULL */
+    const struct kernel *partner; /* the kernel that it was first aligned with, or NULL */
+    bool is_paired;               /* its group has both sides */
+    bool by_total;     /* its group is a pool of unlike kernels, compared at equal work */
+    const char *doubt; /* why its pairing is unsure, or NULL */
+
+    struct side_cycle *home; /* the cycle in whose pair it is shown; NULL is pair 0 */
+    double position;         /* there */
 };
 
-enum { NAME_BINS = 64 };
-
-struct makeup {                                    /* of a cycle */
-    float by_work[WORK_COUNT], by_name[NAME_BINS]; /* shares, by time and by places alike */
-    double total_ns;                               /* at the base run's amount of work */
-    size_t landmarks;
-};
-
-struct cycle {
-    struct makeup makeup;
+struct side_cycle {
     struct item *items;
     size_t length;
     enum side side;
-    double reps;       /* at the base run's amount of work */
-    double spare_reps; /* those that nothing on the other side answers yet */
-    size_t reserved;   /* places that the partner answers, but that are not paired yet */
     bool is_parent;    /* other cycles lie inside it */
+    double spare_reps; /* at the base run's amount of work, those that nothing answers yet */
     bool is_paired;
 };
 
-struct run {
+struct side_rows {
     const struct stats_table *table;
     struct item *items; /* in the table's order: cycles, then loose launches */
     size_t count;
-    ARRAY(struct cycle) cycles;
+    ARRAY(struct side_cycle) cycles;
 };
 
 struct model {
     struct compare_options options;
-    struct run runs[SIDES];
+    struct side_rows runs[SIDES];
     struct scale scale;
-    uint32_t stretch_count;
     struct kernel *kernels;
     struct intern names, texts;
 };
@@ -93,12 +96,24 @@ struct model {
 /* The model points into the tables. The caller frees it. */
 void model_init(struct model *model, const struct stats_table *base, const struct stats_table *new,
                 const struct kernel_rules *rules, const struct compare_options *options);
+void model_free(struct model *model);
 
 /* Undoes all pairing, and counts the launches at this scale. */
 void model_start(struct model *model, struct scale scale);
-void model_free(struct model *model);
 
 struct item *item_group(struct item *item);
+
+/* Below model_item_count, and the same for all items of a group. */
+size_t item_group_number(const struct model *model, struct item *item);
+
+static inline size_t model_item_count(const struct model *model)
+{
+    return model->runs[SIDE_BASE].count + model->runs[SIDE_NEW].count;
+}
+
+/* How often this side did each group's job, as recorded, by item_group_number. The caller frees the
+ * result. */
+int64_t *model_count_jobs(const struct model *model, enum side side);
 
 /* Puts two items of different sides in one group, and on one row if both are still alone. */
 void items_pair(struct item *one, struct item *other);
@@ -111,19 +126,26 @@ static inline bool kernels_share(const struct kernel *a, const struct kernel *b,
     return a->keys[key] == b->keys[key];
 }
 
+static inline bool kernels_are_same(const struct kernel *a, const struct kernel *b)
+{
+    return kernels_share(a, b, KEY_STABLE_NAME) && !a->is_nameless;
+}
+
+static inline bool items_make_same_call(const struct item *a, const struct item *b)
+{
+    return a->tensors && a->call != NO_ID && a->call == b->call;
+}
+
 /* A kernel that marks a place in a model, and no helper of one. */
 static inline bool kernel_is_landmark(const struct kernel *kernel)
 {
     return WORK_BIT(kernel->work) & WORK_HEAVY && kernel->part == PART_WHOLE;
 }
 
-/* cycles.c. Pairs cycles, and the places in them. */
-void pair_cycles(struct model *model, struct error *err);
-
-/* pools.c. Pairs what is left, without regard to order. */
-void pair_leftovers(struct model *model);
-
-/* Pairs the rows of two tables that were made with --by. */
-void pair_keys(struct model *model);
+/* From 0 to 1, for two amounts above 0. */
+static inline double closeness(double a, double b)
+{
+    return MIN(a, b) / MAX(a, b);
+}
 
 #endif

@@ -17,7 +17,7 @@ struct pairing pairing_find(const struct stats_table *base, const struct stats_t
         .scale = model.scale,
     };
     for (uint32_t number = 0; number < groups.count; number++) {
-        const struct group *group = &groups.items[number];
+        const struct job_group *group = &groups.items[number];
         for (enum side side = SIDE_BASE; side < SIDES; side++) {
             const struct item *first = model.runs[side].items;
             const struct item *first_other = model.runs[other_side(side)].items;

@@ -5,7 +5,10 @@
  * names on the other side. So the leftovers of one name form a pool, which is one group; then
  * those of one short name, job and family. A pool is paired only if both sides launch it about
  * equally often: one stray copy does not answer a copy that left every layer. */
-#include "align/model.h"
+#include "align/pools.h"
+
+#include "align/singles.h"
+#include "align/tuning.h"
 #include "base/sort.h"
 
 struct entry {
@@ -53,7 +56,7 @@ static bool should_pair(const struct pool *pool, enum key key)
 {
     if (!pool->count[SIDE_BASE] || !pool->count[SIDE_NEW])
         return false;
-    if (key == KEY_NAME && pool->is_loose)
+    if (key <= KEY_STABLE_NAME && pool->is_loose)
         return true;
     const struct kernel *kernel = pool->first[SIDE_BASE]->item->kernel;
     if (key == KEY_JOB && WORK_BIT(kernel->work) & WORK_HEAVY)
@@ -63,10 +66,11 @@ static bool should_pair(const struct pool *pool, enum key key)
     if (key == KEY_FAMILY &&
         (!kernel->is_known || (WORK_BIT(kernel->work) & miscellany && !pool->has_fusion)))
         return false;
-    return imbalance(pool) <= (key == KEY_FAMILY && pool->has_fusion ? 16 : 2.01);
+    return imbalance(pool) <=
+           (key == KEY_FAMILY && pool->has_fusion ? MOST_FUSED_IMBALANCE : MOST_IMBALANCE);
 }
 
-static void pair_pool(struct model *model, const struct pool *pool, enum key key)
+static void pair_pool(const struct pool *pool, enum key key)
 {
     bool by_total = key == KEY_FAMILY && (!is_one_to_one(pool) || imbalance(pool) > 1.5);
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
@@ -76,8 +80,10 @@ static void pair_pool(struct model *model, const struct pool *pool, enum key key
             if (i < pool->count[other_side(side)])
                 items_pair(item, others[i].item);
             item_join(item, others[0].item);
-            item->stretch = model->stretch_count++;
             item->by_total = by_total;
+            item->doubt = (key == KEY_FAMILY || item->kernel->is_nameless) && !is_one_to_one(pool)
+                              ? "pooled"
+                              : NULL;
         }
     }
 }
@@ -104,6 +110,8 @@ static bool is_within(const struct item *item, enum reach reach, enum key key)
 {
     if (item->kernel->is_copy && key != KEY_NAME)
         return false;
+    if (item->kernel->is_nameless && key != KEY_NAME)
+        return false;
     if (item->is_paired || (reach == LOOSE_LAUNCHES && !is_loose(item)))
         return false;
     if (reach != ALL_PLACES)
@@ -118,7 +126,7 @@ static void pair_pools(struct model *model, enum key key, enum reach reach)
     struct entry *entries =
         NEW(struct entry, model->runs[SIDE_BASE].count + model->runs[SIDE_NEW].count);
     struct entry *end = entries;
-    for (const struct run *run = model->runs; run < model->runs + SIDES; run++)
+    for (const struct side_rows *run = model->runs; run < model->runs + SIDES; run++)
         for (struct item *item = run->items; item < run->items + run->count; item++)
             if (is_within(item, reach, key))
                 *end++ = (struct entry){item, item->kernel->keys[key]};
@@ -127,14 +135,14 @@ static void pair_pools(struct model *model, enum key key, enum reach reach)
     for (struct entry *first = entries; first < end;) {
         struct pool pool = pool_at(first, end);
         if (should_pair(&pool, key))
-            pair_pool(model, &pool, key);
+            pair_pool(&pool, key);
         first = pool.first[SIDE_NEW] + pool.count[SIDE_NEW];
     }
     free(entries);
 }
 
 /* One of a place's variants was aligned, and the others follow it. */
-static void join_variants(const struct run *run)
+static void join_variants(const struct side_rows *run)
 {
     for (size_t i = 1; i < run->count; i++)
         if (run->items[i].is_variant && run->items[i - 1].is_paired && !run->items[i].is_paired)
@@ -150,8 +158,14 @@ void pair_leftovers(struct model *model)
     join_variants(&model->runs[SIDE_NEW]);
     bool by_likeness = model->options.pair_by == PAIR_BY_LIKENESS;
     if (by_likeness)
-        pair_pools(model, KEY_NAME, ALL_PLACES);
-    pair_pools(model, KEY_NAME, LOOSE_LAUNCHES);
+        pair_singles(model);
+    for (enum key key = KEY_NAME; key <= KEY_STABLE_NAME; key++) {
+        if (by_likeness)
+            pair_pools(model, key, ALL_PLACES);
+        pair_pools(model, key, LOOSE_LAUNCHES);
+    }
+    if (by_likeness)
+        join_twins(model);
 
     /* No signature: all of ATen's arithmetic has the same one. */
     static const enum key keys[] = {KEY_SHORT_NAME, KEY_JOB, KEY_FAMILY};
@@ -180,7 +194,7 @@ static struct str joined_keys(struct strbuf *out, const struct model *model,
 
 void pair_keys(struct model *model)
 {
-    const struct run *base = &model->runs[SIDE_BASE], *new = &model->runs[SIDE_NEW];
+    const struct side_rows *base = &model->runs[SIDE_BASE], *new = &model->runs[SIDE_NEW];
     struct item **owners = NEW(struct item *, base->count);
     struct intern keys = {0};
     struct strbuf text = {0};

@@ -1,6 +1,9 @@
 /* Pairing without order. The free slots of both sides are sorted by some key and then by time, and
  * those of one key are paired from the shortest to the longest. */
-#include "align/alignment.h"
+#include "align/reorder.h"
+
+#include "align/affinity.h"
+#include "align/tuning.h"
 #include "base/sort.h"
 
 struct candidate {
@@ -30,7 +33,8 @@ static int by_key(const void *left, const void *right)
 
 static bool has_namesake(const struct slot *slot)
 {
-    return slot->mate && slot->mate->item->kernel == slot->item->kernel;
+    return slot->mate &&
+           kernels_share(slot->mate->item->kernel, slot->item->kernel, KEY_STABLE_NAME);
 }
 
 /* By name, a slot is a candidate until it has a mate of that name. */
@@ -38,9 +42,10 @@ static void for_each_bucket(struct alignment *alignment, enum key key, bucket_ac
 {
     ARRAY(struct candidate) all = {0};
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        const struct strand *strand = &alignment->strands[side];
-        for (struct slot *slot = strand->slots; slot < strand->slots + strand->length; slot++)
-            if (key == KEY_NAME ? !has_namesake(slot) : !slot->mate && !slot->item->kernel->is_copy)
+        const struct unrolled *ring = &alignment->sides[side];
+        for (struct slot *slot = ring->slots; slot < ring->slots + ring->length; slot++)
+            if (key <= KEY_STABLE_NAME ? !has_namesake(slot)
+                                       : !slot->mate && !slot->item->kernel->is_copy)
                 ARRAY_PUSH(&all, (struct candidate){slot, slot->item->kernel->keys[key]});
     }
     if (all.count)
@@ -68,7 +73,8 @@ static void mate_out_of_order(struct slot *one, struct slot *other)
  * slot from a mate in its own place only where the times speak for it. */
 static bool is_better_off(const struct alignment *alignment, const struct slot *slot, double misfit)
 {
-    return !slot->mate || (misfit < 0.2 && misfit <= slot_misfit(alignment, slot, slot->mate));
+    return !slot->mate ||
+           (misfit < MOVED_MISFIT && misfit <= slot_misfit(alignment, slot, slot->mate));
 }
 
 static void mate_if_moved(const struct alignment *alignment, struct bucket bucket)
@@ -79,14 +85,44 @@ static void mate_if_moved(const struct alignment *alignment, struct bucket bucke
     for (size_t i = 0; i < bucket.count[SIDE_BASE]; i++) {
         struct slot *base = bucket.first[SIDE_BASE][i].slot, *new = bucket.first[SIDE_NEW][i].slot;
         double misfit = slot_misfit(alignment, base, new);
-        if (is_better_off(alignment, base, misfit) && is_better_off(alignment, new, misfit))
+        if (affinity_with_context(base->item, new->item, AFFINITY_EXACT) &&
+            (!base->item->kernel->is_nameless || misfit < MOVED_MISFIT) &&
+            is_better_off(alignment, base, misfit) && is_better_off(alignment, new, misfit))
             mate_out_of_order(base, new);
+    }
+}
+
+/* Whether two pairs both changed their times, and neither would have with the other's mate. */
+static bool are_crossed(const struct alignment *alignment, const struct slot *a,
+                        const struct slot *b)
+{
+    return a->mate && b->mate && a->item != b->item &&
+           slot_misfit(alignment, a, a->mate) > 2 * MOVED_MISFIT &&
+           slot_misfit(alignment, a, b->mate) < SWAPPED_MISFIT &&
+           slot_misfit(alignment, b, a->mate) < SWAPPED_MISFIT &&
+           kernels_share(a->item->kernel, b->mate->item->kernel, KEY_JOB) &&
+           kernels_share(b->item->kernel, a->mate->item->kernel, KEY_JOB) &&
+           affinity_with_context(a->item, b->mate->item, AFFINITY_EXACT) &&
+           affinity_with_context(b->item, a->mate->item, AFFINITY_EXACT);
+}
+
+/* Names cannot show that two neighbours of one kind changed places, but their times can. */
+static void uncross_neighbours(const struct alignment *alignment)
+{
+    const struct unrolled *base = &alignment->sides[SIDE_BASE];
+    for (struct slot *slot = base->slots; slot < base->slots + base->length; slot++) {
+        struct slot *next = slot_step(base, slot, ON), *mate = slot->mate, *next_mate = next->mate;
+        if (are_crossed(alignment, slot, next)) {
+            mate_out_of_order(slot, next_mate);
+            slots_mate(next, mate);
+        }
     }
 }
 
 void align_moved(struct alignment *alignment)
 {
-    for_each_bucket(alignment, KEY_NAME, mate_if_moved);
+    for_each_bucket(alignment, KEY_STABLE_NAME, mate_if_moved);
+    uncross_neighbours(alignment);
 }
 
 /* The side that has more passes over a slot where its next one fits better. */
@@ -116,9 +152,10 @@ static void mate_if_alone(const struct alignment *alignment, struct bucket bucke
 
 void align_unordered(struct alignment *alignment)
 {
-    const struct strand *base = &alignment->strands[SIDE_BASE];
+    const struct unrolled *base = &alignment->sides[SIDE_BASE];
     for (struct slot *slot = base->slots; slot < base->slots + base->length; slot++)
-        if (slot->mate && (!has_namesake(slot) || slot_misfit(alignment, slot, slot->mate) > 0.5))
+        if (slot->mate &&
+            (!has_namesake(slot) || slot_misfit(alignment, slot, slot->mate) > UNORDERED_MISFIT))
             slot_release(slot);
     for (enum key key = KEY_NAME; key < KEY_FAMILY; key++)
         for_each_bucket(alignment, key, mate_by_time);

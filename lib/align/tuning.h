@@ -21,10 +21,94 @@ enum {
 #define SEEDED_IF_CHEAP 0.75
 #define SEEDED_IF_DEAR 0.25
 
-/* What an alignment earns and pays (ring.c, affinity.c). */
+/* What an alignment earns and pays (ring.c, alignment.c, affinity.c). A pair earns its affinity,
+ * less as its times fit worse. An exact name is worth less than two kernels of like family, so that
+ * one stray copy or fill that both sides share cannot pull two GEMMs out of line. */
 enum {
-    ADJACENT_BONUS = 12, /* only decides between pairs that are about as good */
+    AFFINITY_EXACT = 160,
+    AFFINITY_STABLE = 156, /* the same but for a hash: above all that follow can add up to */
+    SAME_LANDMARK_FAMILY = 100,
+    SAME_FAMILY = 80,
+    SAME_JOB = 25, /* these three add to a family's */
+    SAME_SIGNATURE = 10,
+    SAME_WORDS = 20,
+    SAME_EMPTY_NAME = 80, /* "triton_" twice says what a family does */
+    SAME_HELPER = 40,     /* low, as helpers follow their kernels and must not lead them */
+    NO_EVIDENCE = 36,     /* pays for a pair while the times are within a factor of four */
+    OTHER_OPERATOR = 16,  /* an add and a multiplication: too little but for a gap of one */
+    PER_HOLD = 22,        /* a possible piece just pays for its pair */
+
+    SAME_OPERATOR = 20, /* these three add to any affinity, which stays below 256 */
+    SAME_SHAPES = 40,
+    SAME_ROLE = 20,
+    OTHER_ROLE_PART = 4, /* roles are inferred, so another one takes only a quarter away */
+
+    PAIR_COST = 20,
+    ADJACENT_BONUS = 12,    /* only decides between pairs that are about as good */
+    GAP_COST = 2,           /* fusion removes dozens of light kernels from a layer */
+    LANDMARK_GAP_COST = 20, /* and merges a few GEMMs */
+    BREAK_COST = 75,        /* so a stretch needs more than one exact pair */
 };
+
+#define WORST_MISFIT 3.2F /* a factor of 25, at which a pair is worth nothing */
+#define LEAST_KEPT 0.5F   /* of the same kernel's affinity, at any time */
+
+/* Speeds (speed.c). */
+#define LEAST_HEAVY_SHARE 0.25  /* of the time, for landmarks to set the overall ratio */
+#define LIGHT_MISFIT_SHARE 0.2F /* within a light kernel's range, only to break ties */
+
+/* How well two cycles answer each other (alignment.c, trial.c, rounds.c). */
+#define FUSION_QUALITY 0.5    /* a piece and what holds it: neither for nor against */
+#define MOVED_QUALITY 0.8     /* the same cycle beats one with its kernels in another order */
+#define MISFIT_IN_QUALITY 0.4 /* the most that times take away: they are what changes */
+#define LANDMARK_WEIGHT 4     /* in places: an eager layer has about that many light kernels each */
+#define LEAST_LIKENESS 0.45   /* a layer that is all fusions and new GEMMs reaches 0.55 */
+#define LEAST_LIKENESS_OF_HEAVIEST 0.15
+#define PERFECT 0.95 /* what two recordings of one program reach */
+
+/* What adds to a likeness. Phase and repetitions tell prefill from decode, which are alike. */
+#define FOR_REPS 0.3
+#define FOR_PHASE 0.3
+#define FOR_TIME 0.2
+#define FOR_RANGE 0.2
+#define FOR_ONE_TO_ONE 0.04 /* these two break ties */
+#define FOR_NUMBER 0.002
+
+/* A stretch counts with this many pairs of like family, whose times fit within a factor of 1.8. */
+#define FEWEST_PROOF_PAIRS 4
+#define LEAST_PROOF_QUALITY 0.6
+#define MOST_PROOF_MISFIT 0.6
+
+/* Without order or likeness to vouch for them, both sides must launch rows about equally often. */
+#define MOST_IMBALANCE 2.01
+#define MOST_FUSED_IMBALANCE 16
+#define MOST_FUSED 6   /* times by which fusion may shorten a cycle */
+#define MOST_ROUNDS 64 /* real pairs take under ten; the rest goes to pools */
+
+/* Kernels that moved (reorder.c). As misfits: 0.2 is 22%. */
+#define MOVED_MISFIT 0.2
+#define SWAPPED_MISFIT 0.05 /* where only times show it, they must be unchanged */
+#define UNORDERED_MISFIT 0.5
+
+/* Fusions (fusion.c). */
+enum {
+    LONGEST_FUSION = 48, /* pieces on either side of a pair */
+    REACH = 4,           /* slots from one that is out of order to its group */
+};
+#define HEAVIEST_PIECE_MISFIT 3.0 /* no piece takes twenty times as long as what holds it */
+#define MERGED_NEXT_DOOR 0.75     /* a merged GEMM may take as long as one of its two parts */
+#define MERGED_ELSEWHERE 0.15     /* by which the times must fit better otherwise */
+
+/* Rows outside any stretch (singles.c). */
+#define STEADY_SPREAD 1.5 /* longest launch over shortest, in a row that is taken to be one job */
+#define TWIN_MISFIT 0.1
+#define SINGLE_MARGIN 1.3 /* by which a partner must beat the next: twice the time, or shapes */
+#define MOST_SINGLES 256  /* on a side; among more, some would fit by chance */
+
+/* Doubts (alignment.c, compare.c). */
+#define FEWEST_STRAYS 20 /* unpaired on both sides, for the order to count as different */
+#define STRAY_SHARE 0.125
+#define NOTABLE_SHARE 0.1 /* of the time, for a caveat */
 
 /* The scale (evidence.c). Tolerances are logarithms of ratios. */
 
@@ -44,6 +128,9 @@ enum {
 #define UNEQUAL_STEPS 0.1
 
 /* Verdicts (verdict.c). */
+
+/* Kernels for each job, from which a group is fused: a helper in one layer of eight is too few. */
+#define FUSED_RATIO 1.2
 
 /* The mean distance of a group's alternatives from their average, up to which they count as one
  * length: the default threshold, as a smaller error in the mixture's trimmed mean decides nothing.

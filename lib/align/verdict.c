@@ -13,12 +13,13 @@
  * without --facts has only exposed time, which knows nothing of streams. That stands in where the
  * kernel is partly exposed on both sides, and proves a change only if the duration moved with it.
  */
+#include "align/verdict.h"
+
 #include <math.h>
 
-#include "align/groups.h"
 #include "align/tuning.h"
 
-struct tally { /* of one stretch, in the group that is being judged */
+struct tally { /* of one pass, in the group that is being judged */
     double launches, typical_ns;
     size_t kernels;
 };
@@ -26,7 +27,7 @@ struct tally { /* of one stretch, in the group that is being judged */
 struct judge {
     const struct model *model;
     int64_t tick_ns[SIDES];
-    struct tally *tallies; /* by stretch */
+    struct tally *tallies; /* by pass */
 };
 
 struct shape {      /* of one side of a group */
@@ -39,9 +40,9 @@ static struct shape shape_of(const struct judge *judge, struct item *const *item
 {
     struct shape shape = {.has_trimmed = true};
     for (size_t i = 0; i < count; i++)
-        judge->tallies[items[i]->stretch] = (struct tally){0};
+        judge->tallies[items[i]->pass] = (struct tally){0};
     for (size_t i = 0; i < count; i++) {
-        struct tally *tally = &judge->tallies[items[i]->stretch];
+        struct tally *tally = &judge->tallies[items[i]->pass];
         tally->launches = fmax(tally->launches, items[i]->launches);
         tally->typical_ns += items[i]->typical_ns;
         tally->kernels++;
@@ -50,13 +51,13 @@ static struct shape shape_of(const struct judge *judge, struct item *const *item
 
     double total_ns = 0, distance_ns = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct tally *tally = &judge->tallies[items[i]->stretch];
+        const struct tally *tally = &judge->tallies[items[i]->pass];
         shape.jobs += tally->launches / (double)tally->kernels;
         shape.kernels += tally->launches;
         total_ns += tally->launches * items[i]->typical_ns;
     }
     for (size_t i = 0; i < count; i++) {
-        const struct tally *tally = &judge->tallies[items[i]->stretch];
+        const struct tally *tally = &judge->tallies[items[i]->pass];
         distance_ns += tally->launches / (double)tally->kernels *
                        fabs(tally->typical_ns - total_ns / shape.jobs);
     }
@@ -73,7 +74,7 @@ static bool has_own_time(const struct stats_row *row)
 }
 
 /* The share of the side's time that the clock counts; NAN if some row does not say. */
-static double share_counted(const struct group *group, enum side side, enum clock clock)
+static double share_counted(const struct job_group *group, enum side side, enum clock clock)
 {
     double counted_ns = 0, total_ns = 0;
     for (size_t i = 0; i < group->count[side]; i++) {
@@ -86,7 +87,7 @@ static double share_counted(const struct group *group, enum side side, enum cloc
     return total_ns > 0 ? counted_ns / total_ns : 1;
 }
 
-static enum clock clock_for(const struct group *group)
+static enum clock clock_for(const struct job_group *group)
 {
     double base = share_counted(group, SIDE_BASE, CLOCK_OWN);
     double new = share_counted(group, SIDE_NEW, CLOCK_OWN);
@@ -118,8 +119,8 @@ static struct estimate estimate_of(const struct judge *judge, const struct item 
     return time;
 }
 
-static struct estimate time_of(const struct judge *judge, const struct group *group, enum side side,
-                               double jobs, enum clock clock, bool trimmed)
+static struct estimate time_of(const struct judge *judge, const struct job_group *group,
+                               enum side side, double jobs, enum clock clock, bool trimmed)
 {
     bool has_runs = false;
     for (size_t i = 0; i < group->count[side]; i++)
@@ -131,12 +132,12 @@ static struct estimate time_of(const struct judge *judge, const struct group *gr
         struct estimate part = estimate_of(judge, item, clock, trimmed);
         if (has_runs && part.runs == 1)
             part.error_ns = NAN; /* it is that of launches, and no measure of runs */
-        estimate_sum_add(&sum, part, judge->tallies[item->stretch].launches / jobs);
+        estimate_sum_add(&sum, part, judge->tallies[item->pass].launches / jobs);
     }
     return estimate_sum_result(&sum);
 }
 
-static bool all_share(const struct group *group, enum key key)
+static bool all_share(const struct job_group *group, enum key key)
 {
     const struct kernel *first = group->items[SIDE_BASE][0]->kernel;
     for (enum side side = SIDE_BASE; side < SIDES; side++)
@@ -146,19 +147,20 @@ static bool all_share(const struct group *group, enum key key)
     return true;
 }
 
-static const char *match_type_of(const struct group *group, const struct shape shapes[SIDES])
+static const char *match_type_of(const struct job_group *group, const struct shape shapes[SIDES])
 {
     double ratio = shapes[SIDE_BASE].kernels / shapes[SIDE_NEW].kernels;
-    if (ratio > 1.2)
+    if (ratio > FUSED_RATIO)
         return "fused";
-    if (ratio < 1 / 1.2)
+    if (ratio < 1 / FUSED_RATIO)
         return "split";
-    return all_share(group, KEY_NAME)        ? "exact"
+    return all_share(group, KEY_STABLE_NAME) && !group->items[SIDE_BASE][0]->kernel->is_nameless
+               ? "exact"
            : all_share(group, KEY_SIGNATURE) ? "similar"
                                              : "replaced";
 }
 
-static void measure(const struct judge *judge, struct group *group)
+static void measure(const struct judge *judge, struct job_group *group)
 {
     struct shape shapes[SIDES];
     for (enum side side = SIDE_BASE; side < SIDES; side++)
@@ -203,7 +205,7 @@ static void correct_p_values(struct groups *groups, bool of_copies)
 {
     double *p_values = NEW(double, groups->count);
     for (size_t i = 0; i < groups->count; i++) {
-        const struct group *group = &groups->items[i];
+        const struct job_group *group = &groups->items[i];
         bool is_tested = group->items[SIDE_BASE][0]->kernel->is_copy == of_copies;
         p_values[i] = is_tested ? group->typical.p_value : NAN;
     }
@@ -220,10 +222,10 @@ void groups_judge(struct groups *groups, const struct model *model)
         .model = model,
         .tick_ns = {estimate_tick_ns(model->runs[SIDE_BASE].table),
                     estimate_tick_ns(model->runs[SIDE_NEW].table)},
-        .tallies = NEW(struct tally, model->stretch_count),
+        .tallies = NEW(struct tally, model_item_count(model)),
     };
     for (size_t i = 0; i < groups->count; i++) {
-        struct group *group = &groups->items[i];
+        struct job_group *group = &groups->items[i];
         if (group->count[SIDE_BASE] && group->count[SIDE_NEW]) {
             measure(&judge, group);
         } else {
@@ -235,7 +237,7 @@ void groups_judge(struct groups *groups, const struct model *model)
     }
     correct_p_values(groups, false);
     correct_p_values(groups, true);
-    for (struct group *group = groups->items; group < groups->items + groups->count; group++)
+    for (struct job_group *group = groups->items; group < groups->items + groups->count; group++)
         if (!group->verdict)
             group->verdict = verdict_of(&group->typical, &model->options);
     free(judge.tallies);
