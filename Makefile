@@ -53,7 +53,8 @@ LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -liberty -lm
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 
-LIB_SOURCES := $(sort $(shell find lib -name '*.c'))
+LAYERS := * # a build for one program may name fewer folders of lib/
+LIB_SOURCES := $(sort $(shell find $(addprefix lib/,$(LAYERS)) -name '*.c'))
 PROGRAMS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
 EXAMPLE_PROGRAMS := $(patsubst examples/%.c,$(BUILD)/examples/%,$(wildcard examples/*.c))
 ASSETS := $(patsubst lib/%,$(BUILD)/gen/%.inc,$(wildcard lib/*/*.css lib/*/*.js lib/*/*/*.css lib/*/*/*.js))

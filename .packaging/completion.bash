@@ -30,8 +30,8 @@ _uplifter() {
         options=$("$program" --help 2>/dev/null | _uplifter_options)
     elif ((COMP_CWORD == 1)) && [[ $word != -* ]]; then
         words=$("$program" --help 2>/dev/null | sed -n 's/^.\{2,7\}uplifter \([a-z][a-z-]*\) .*/\1/p')
-    elif [[ $command == diff ]]; then
-        options=$("$program" diff --help 2>/dev/null | _uplifter_options)
+    elif [[ $("$program" --help 2>/dev/null) == *"uplifter $command [OPTION"* ]]; then
+        options=$("$program" "$command" --help 2>/dev/null | _uplifter_options)
     else
         options=$("$program" --help 2>/dev/null | _uplifter_go_options "${command/#-*/}")
     fi

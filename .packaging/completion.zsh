@@ -16,7 +16,8 @@ if [[ $service == uplifter ]]; then
         ((CURRENT--))
     fi
 fi
-[[ $service == uplifter && $command != diff ]] || help=$($program $command --help 2>/dev/null)
+[[ $service == uplifter && $help != *"uplifter $command [OPTION"* ]] ||
+    help=$($program $command --help 2>/dev/null)
 
 # A value in lower case is a choice of words. For any other, files are offered.
 specs=(${(f)"$(awk -v command="$command" '

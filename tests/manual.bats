@@ -19,6 +19,12 @@ commands_of() {
         open { open = sub(/\\$/, "") || /\|$/; command = command " " $0; if (!open) print command }'
 }
 
+# Prints a program's help, and that of each command which its usage lines give options of its own.
+helps_of() {
+    "$1" --help | tee help
+    sed -n "s/^.\{7\}${1##*/} \([a-z-]*\) \[OPTION.*/\1/p" help | xargs -r -I {} "$1" {} --help
+}
+
 make_inputs() {
     gentrace | gzip >base.json.gz
     gentrace --seed 2 --change attention=1.3 | gzip >new.json.gz
@@ -46,8 +52,7 @@ make_inputs() {
 @test "every program has a page, which names each of its options" {
     for program in "$UPLIFTER_BUILD"/bin/*; do
         name=${program##*/}
-        { "$program" --help && if [ "$name" = uplifter ]; then "$program" diff --help; fi; } |
-            sed -n 's/^  \(-., \)\{0,1\}--\([a-z-]*\).*/\2/p' >options
+        helps_of "$program" | sed -n 's/^  \(-., \)\{0,1\}--\([a-z-]*\).*/\2/p' >options
         grep -qx version options # so the sed still finds options
         grep -qx ".Nm $name" "$ROOT/man/$name.1"
         sed -i -E '/^(help|version|columns)$/d' options

@@ -11,7 +11,7 @@ test: test-programs ## run the tests; ONLY='cyclestats table' picks suites by na
 	@tests/run $(BUILD) $(ONLY)
 
 test-sanitize: ## the same under AddressSanitizer and UBSan
-	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined CFLAGS='-O1 -g' test
+	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined CFLAGS='-O1 -g1' test
 
 $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(LIBCOMMON)
 	@mkdir -p $(@D)

@@ -29,17 +29,14 @@ void cli_print_version(void)
     printf("%s (Uplifter) %s\n", program_name, UPLIFTER_VERSION);
 }
 
-/* Allocates nothing for plain text, so that it can say that memory has run out. */
 __attribute__((format(printf, 2, 0))) static void print_line(bool point_to_help, const char *format,
                                                              va_list args)
 {
     char line[4096];
     struct strbuf safe = {0};
     vsnprintf(line, sizeof line, format, args);
-    for (const char *at = line; *at && !safe.ptr; at++)
-        if (*at < ' ' || *at > '~')
-            utf8_add_printable(&safe, str_of(line));
-    const char *text = safe.ptr ? safe.ptr : line;
+    utf8_add_printable(&safe, str_of(line));
+    const char *text = strbuf_str(&safe).ptr;
     if (point_to_help)
         fprintf(stderr, "%s: %s; see %s --help\n", program_name, text, program_name);
     else

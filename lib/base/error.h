@@ -6,11 +6,7 @@
 
 #include <stdbool.h>
 
-enum status {
-    STATUS_OK = 0,
-    STATUS_NEGATIVE = 1, /* an answer, but no: nothing matched, or the gate failed */
-    STATUS_ERROR = 2,
-};
+#include "base/status.h"
 
 struct error { /* all zero is no failure and no note; it owns no memory */
     enum status status;

@@ -1,14 +1,16 @@
 #include "base/mem.h"
 
+#include <err.h>
 #include <stdint.h>
 #include <stdnoreturn.h>
 #include <unistd.h>
 
-#include "base/cli.h"
+#include "base/status.h"
 
+/* The one message that base/cli does not print, since that allocates. */
 static noreturn void out_of_memory(void)
 {
-    cli_message("out of memory; give it less input at a time, or raise the memory limit");
+    warnx("out of memory; give it less input at a time, or raise the memory limit");
     _exit(STATUS_ERROR); /* not exit: half a table must not be flushed */
 }
 

@@ -110,7 +110,7 @@ size_t cells_split_verbatim(struct cells *cells, const char *text)
     }
 }
 
-void cells_split(struct cells *cells, struct line line, struct dialect dialect)
+void cells_split(struct cells *cells, struct input_line line, struct dialect dialect)
 {
     const char *end = line.ptr + line.len;
     cells->count = 0;

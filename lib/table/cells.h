@@ -22,7 +22,7 @@ struct cells {
 bool cells_end_in_quotes(struct str line, char separator, bool inside);
 
 /* Cuts the line, and changes it in place: quotes, escapes and spaces around a cell go. */
-void cells_split(struct cells *cells, struct line line, struct dialect dialect);
+void cells_split(struct cells *cells, struct input_line line, struct dialect dialect);
 
 /* Cuts the first line of text if it is just as our writer makes one: ASCII cells between tabs,
  * none of them empty, spaced out, quoted or escaped, and a line feed. Returns its length with that,

@@ -9,7 +9,7 @@
 
 enum { SAMPLE_BYTES = 1 << 16, MAX_PREAMBLE_BYTES = 1 << 20 };
 
-static struct str text_of(struct line line)
+static struct str text_of(struct input_line line)
 {
     return (struct str){line.ptr, line.len};
 }
@@ -19,7 +19,8 @@ static void split_copy(struct table *table, struct str text, struct dialect dial
 {
     strbuf_set_len(&table->record, 0);
     strbuf_add(&table->record, text);
-    cells_split(&table->row, (struct line){.ptr = table->record.ptr, .len = text.len}, dialect);
+    cells_split(&table->row, (struct input_line){.ptr = table->record.ptr, .len = text.len},
+                dialect);
 }
 
 static struct dialect dialect_of(struct str header, char separator)
@@ -145,7 +146,7 @@ static struct strbuf take_sample(struct table *table)
 void header_find_foreign(struct table *table, const char *const *marks)
 {
     struct strbuf sample = take_sample(table);
-    struct line line;
+    struct input_line line;
     while (lines_next(&table->lines, &line) && !try_header(table, text_of(line), marks))
         add_to_preamble(table, text_of(line));
     if (table->header_line) {
@@ -258,7 +259,7 @@ void header_find(struct table *table)
     if (refuse_non_table(table))
         return;
     struct strbuf sample = take_sample(table);
-    struct line line;
+    struct input_line line;
     while (lines_next_kept(&table->lines, &line) && !try_header(table, text_of(line), NULL))
         continue;
     table->failed = table->lines.failed;

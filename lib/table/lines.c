@@ -82,7 +82,7 @@ bool lines_split(struct str *rest, struct str *line)
 }
 
 /* Finds the next line as it is stored. */
-static bool find_line(struct lines *lines, struct line *line)
+static bool find_line(struct lines *lines, struct input_line *line)
 {
     size_t len = 0;
     while (!lines->failed) {
@@ -90,7 +90,7 @@ static bool find_line(struct lines *lines, struct line *line)
         len += line_length(str_slice(text, len, text.len));
         struct str after = str_slice(text, len, text.len);
         if (lines->ended || (after.len > 0 && !str_is(after, "\r"))) { /* a line feed may follow */
-            *line = (struct line){lines->buffer.ptr + lines->taken, len, after.len > 0};
+            *line = (struct input_line){lines->buffer.ptr + lines->taken, len, after.len > 0};
             lines->taken += len + ending_length(after);
             lines->number += text.len > 0;
             return text.len > 0;
@@ -102,7 +102,7 @@ static bool find_line(struct lines *lines, struct line *line)
 
 /* Drops the byte order mark that cat leaves before a later file. A no-break space, as in text from
  * a web page, becomes a space. NUL and bytes that are not UTF-8 become U+FFFD. */
-static void clean(struct lines *lines, struct line *line)
+static void clean(struct lines *lines, struct input_line *line)
 {
     struct str rest = {line->ptr, line->len};
     if (utf8_is_ascii(rest) && !memchr(rest.ptr, '\0', rest.len))
@@ -120,7 +120,7 @@ static void clean(struct lines *lines, struct line *line)
     line->len = lines->cleaned.len;
 }
 
-bool lines_next(struct lines *lines, struct line *line)
+bool lines_next(struct lines *lines, struct input_line *line)
 {
     if (!find_line(lines, line))
         return false;
@@ -135,7 +135,7 @@ static void keep(struct lines *lines, const char *bytes, size_t len)
     lines->failed |= !spool_write(lines->kept, (struct str){bytes, len}, lines->err);
 }
 
-bool lines_next_kept(struct lines *lines, struct line *line)
+bool lines_next_kept(struct lines *lines, struct input_line *line)
 {
     if (!find_line(lines, line))
         return false;

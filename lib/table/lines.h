@@ -11,7 +11,7 @@
  * two. So input that ends with a block, inside a line, was cut short. */
 enum { CUT_BLOCK_BYTES = 4096 };
 
-struct line { /* lives until the next line is read, and may be changed in place */
+struct input_line { /* lives until the next line is read, and may be changed in place */
     char *ptr;
     size_t len;
     bool is_closed; /* a line ending followed it */
@@ -35,7 +35,7 @@ void lines_start(struct lines *lines, struct source *source, struct error *err);
 void lines_free(struct lines *lines);
 
 /* Returns false at the end, and on a failure, which fills err and sets `failed`. */
-bool lines_next(struct lines *lines, struct line *line);
+bool lines_next(struct lines *lines, struct input_line *line);
 
 /* Takes the first line, as it is stored, from text in memory, which a NUL must follow. */
 bool lines_split(struct str *rest, struct str *line);
@@ -55,7 +55,7 @@ static inline void lines_pass(struct lines *lines, size_t len)
 }
 
 /* As lines_next, but keeps the line: after lines_rewind, which serves once, it is read again. */
-bool lines_next_kept(struct lines *lines, struct line *line);
+bool lines_next_kept(struct lines *lines, struct input_line *line);
 void lines_rewind(struct lines *lines);
 
 #endif

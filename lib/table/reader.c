@@ -123,7 +123,7 @@ int table_require(struct table *table, const char *name)
 }
 
 /* Joins to a line that stops inside quotes those that follow, until the quotes close. */
-static bool join_quoted_lines(struct table *table, struct line *line)
+static bool join_quoted_lines(struct table *table, struct input_line *line)
 {
     struct strbuf *record = &table->record;
     strbuf_set_len(record, 0);
@@ -135,7 +135,7 @@ static bool join_quoted_lines(struct table *table, struct line *line)
         strbuf_add_char(record, '\n');
         strbuf_add(record, more);
     }
-    *line = (struct line){record->ptr, record->len, !inside && line->is_closed};
+    *line = (struct input_line){record->ptr, record->len, !inside && line->is_closed};
     table->row_ends_in_quotes = inside;
     if (inside && (!table->is_foreign || record->len >= MAX_RECORD_BYTES))
         return table_fail(table, "a quote is never closed; close it, or make the file again");
@@ -158,7 +158,7 @@ static bool read_verbatim(struct table *table)
 
 static bool read_record(struct table *table)
 {
-    struct line line;
+    struct input_line line;
     if (!lines_next(&table->lines, &line))
         return false;
     table->row_line = table->lines.number;

@@ -21,7 +21,7 @@ test-neon: $(BUILD)/scan/scan_check-arm64 ## test the NEON code under qemu-user
 
 # setarch: older ThreadSanitizers do not start under the address randomisation of newer kernels.
 test-threads: ## run the reader's tests under ThreadSanitizer
-	@$(MAKE) BUILD=$(BUILD)/tsan SANITIZE=thread CFLAGS='-O1 -g' \
+	@$(MAKE) BUILD=$(BUILD)/tsan SANITIZE=thread CFLAGS='-O1 -g1' LAYERS='base io json table kernel trace' \
 		$(addprefix $(BUILD)/tsan/,bin/trace2seq examples/gentrace unit/chrome)
 	@TSAN_OPTIONS=exitcode=99 $$(setarch -R true 2>/dev/null && echo setarch -R) \
 		tests/run $(BUILD)/tsan chrome trace2seq-threads
