@@ -11,12 +11,20 @@ struct request {
     bool absolute, prefer_steps, info;
 };
 
+static bool add_captures(struct trace_set *traces, const struct request *want, struct error *err)
+{
+    struct trace_set captures = {0};
+    bool ok = !want->capture || (capture_read(&captures, want->capture, &want->reading, err) &&
+                                 capture_apply(traces, &captures, want->capture, err));
+    trace_set_free(&captures);
+    return ok;
+}
+
 static void list_launches(const struct trace_files *files, struct filter *filter,
                           const struct request *want, struct error *err)
 {
     struct trace_set traces = {0};
-    if (trace_set_read(&traces, files, &want->reading, err) &&
-        (!want->capture || trace_set_apply_capture(&traces, want->capture, &want->reading, err))) {
+    if (trace_set_read(&traces, files, &want->reading, err) && add_captures(&traces, want, err)) {
         trace_set_drop_repeats(&traces, files, err);
         if (want->prefer_steps)
             trace_set_prefer_steps(&traces, err);

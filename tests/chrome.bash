@@ -16,6 +16,12 @@ call() {
     event cuda_runtime "${3:-cudaLaunchKernel}" 90 "${4:-90}" "$2" 1 "\"correlation\": $1"
 }
 
+# launched CORRELATION CALL_TS NAME TS [TID]: a call, and its kernel of 1 us.
+launched() {
+    printf '%s,%s' "$(call "$1" "$2" cudaLaunchKernel "${5:-90}")" \
+        "$(kernel "$3" "$4" 1 "\"correlation\": $1")"
+}
+
 # range NAME TS DUR [TID]
 range() {
     event user_annotation "$1" 90 "${4:-90}" "$2" "$3"

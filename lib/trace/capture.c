@@ -43,10 +43,10 @@ static void add_graphs(struct graphs *graphs, const struct trace *trace, bool ca
     for (uint32_t at = 0; at < trace->launches.count; at++) {
         const struct launch *launch = &trace->launches.items[at];
         int64_t step = trace->contexts.items[launch->context].step;
-        if (captured ? step == NA : trace->details[at].replay == NO_ID)
+        if (captured ? step == NA : trace->extras[at].replay == NO_ID)
             continue;
         uint64_t key =
-            captured ? idmap_pair(launch->queue, (uint32_t)step) : trace->details[at].replay;
+            captured ? idmap_pair(launch->queue, (uint32_t)step) : trace->extras[at].replay;
         size_t index = first + idmap_number(&numbers, key);
         if (index == graphs->count)
             ARRAY_PUSH(graphs, (struct graph){.trace = trace});
@@ -74,7 +74,7 @@ static struct captured_call read_call(struct trace *trace, const struct graph *g
         .context.args = copy_text(trace, from, context->args),
         .context.module = copy_text(trace, from, context->module),
         .context.source = copy_text(trace, from, context->source),
-        .op_id = from->details[at].op_id,
+        .op_id = from->extras[at].op_id,
     };
 }
 
@@ -157,11 +157,15 @@ static void apply_calls(struct trace *trace, const struct graph *replay,
             continue;
         context.step = own.step;
         context.range = own.range;
+        if (!context.module && !context.source) { /* the capture was recorded without frames */
+            context.module = own.module;
+            context.source = own.source;
+        }
         context.args = args_join(&trace->texts, context.args, own.args);
         launch->context = (uint32_t)trace->contexts.count;
         ARRAY_PUSH(&trace->contexts, context);
         if (context.op)
-            trace->details[at].op_id = trace->op_count + idmap_number(&op_ids, calls[i].op_id);
+            trace->extras[at].op_id = trace->op_count + idmap_number(&op_ids, calls[i].op_id);
     }
     trace->op_count += (uint32_t)op_ids.count;
     idmap_free(&op_ids);
@@ -199,8 +203,8 @@ static void apply_graphs(struct trace *trace, const struct graphs *captured, con
 
 /* That a file holds no calls is no news, and its damage does not limit the times: so only an
  * error is passed on. */
-static void read_captures(struct trace_set *captures, const char *path,
-                          const struct trace_options *options, struct error *err)
+bool capture_read(struct trace_set *captures, const char *path, const struct trace_options *options,
+                  struct error *err)
 {
     struct trace_options reading = *options;
     reading.captured = reading.copies = true;
@@ -213,17 +217,16 @@ static void read_captures(struct trace_set *captures, const char *path,
         error_set(err, "%s", outcome->text);
     trace_files_free(&files);
     free(outcome);
+    return err->status == STATUS_OK;
 }
 
-bool trace_set_apply_capture(struct trace_set *set, const char *path,
-                             const struct trace_options *options, struct error *err)
+bool capture_apply(struct trace_set *set, const struct trace_set *captures, const char *path,
+                   struct error *err)
 {
-    struct trace_set captures = {0};
     struct graphs captured = {0};
-    read_captures(&captures, path, options, err);
-    for (size_t i = 0; i < captures.count; i++)
-        if (captures.items[i])
-            add_graphs(&captured, captures.items[i], true);
+    for (size_t i = 0; i < captures->count; i++)
+        if (captures->items[i])
+            add_graphs(&captured, captures->items[i], true);
     if (captured.count == 0)
         error_set(err,
                   "%s: no graph's capture is recorded: no launch lies between StreamBeginCapture "
@@ -233,6 +236,5 @@ bool trace_set_apply_capture(struct trace_set *set, const char *path,
         if (set->items[i])
             apply_graphs(set->items[i], &captured, path, err);
     free_graphs(&captured);
-    trace_set_free(&captures);
     return err->status == STATUS_OK;
 }

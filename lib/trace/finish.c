@@ -118,22 +118,21 @@ static void finish_contexts(struct builder *builder)
     }
 }
 
-static void start_details(struct trace *trace)
+static void start_extras(struct trace *trace)
 {
-    trace->details = NEW(struct launch_detail, trace->launches.count);
+    trace->extras = NEW(struct launch_extra, trace->launches.count);
     for (size_t i = 0; i < trace->launches.count; i++)
-        trace->details[i] =
-            (struct launch_detail){.issued_ns = NA, .op_id = NO_ID, .replay = NO_ID};
+        trace->extras[i] = (struct launch_extra){.issued_ns = NA, .op_id = NO_ID, .replay = NO_ID};
 }
 
 /* Numbers the operators' calls in the order of their first launches. */
-static void finish_detail(struct launch_detail *detail, const struct host_facts *facts,
-                          int64_t call, struct idmap *op_ids)
+static void finish_extra(struct launch_extra *extra, const struct host_facts *facts, int64_t call,
+                         struct idmap *op_ids)
 {
     if (facts->op_call)
-        detail->op_id = idmap_number(op_ids, facts->op_call);
+        extra->op_id = idmap_number(op_ids, facts->op_call);
     if (facts->replays_graph)
-        detail->replay = (uint32_t)call;
+        extra->replay = (uint32_t)call;
 }
 
 struct last_lookup { /* the kernels of a graph share one call, which is looked up once */
@@ -175,8 +174,8 @@ static void finish_launches(struct builder *builder, const uint32_t *names)
         if (!is_kernel && !builder->options.copies)
             continue;
         look_up(builder, launch, last_steps[launch->queue], &last);
-        if (trace->details)
-            finish_detail(&trace->details[i], &last.facts, launch->dispatch, &op_ids);
+        if (trace->extras)
+            finish_extra(&trace->extras[i], &last.facts, launch->dispatch, &op_ids);
         if (is_kernel)
             last_steps[launch->queue] = last.facts.context.step;
         if (kept == 0 || (is_kernel && dispatch == 0))
@@ -244,7 +243,7 @@ static bool complete(struct builder *builder)
         drop_calls_that_ran(builder);
     sort_launches(trace->launches.items, trace->launches.count);
     if (options->args || options->waits || options->replays)
-        start_details(trace);
+        start_extras(trace);
     finish_queues(builder);
     finish_works(builder);
     host_resolve(builder->host, trace, options);

@@ -37,7 +37,7 @@ static const struct ending {
     {"", ""},
 };
 
-struct entry {
+struct folder_entry {
     const char *path;
     enum { ENTRY_OTHER, ENTRY_FOLDER, ENTRY_TRACE, ENTRY_UNREADABLE } type;
     char *refusal; /* why it is unreadable */
@@ -45,12 +45,12 @@ struct entry {
     uint32_t run;
 };
 
-struct entries {
-    struct entry *items;
+struct folder_entries {
+    struct folder_entry *items;
     size_t count;
 };
 
-static void find_run(struct entry *entry, struct intern *runs)
+static void find_run(struct folder_entry *entry, struct intern *runs)
 {
     struct str path = str_of(entry->path);
     path.len -= str_ends(path, ".gz") ? strlen(".gz") : str_ends(path, ".zst") ? strlen(".zst") : 0;
@@ -64,23 +64,30 @@ static void find_run(struct entry *entry, struct intern *runs)
 }
 
 /* Side files and summaries end in .csv too. */
-static bool is_named_as_trace(const struct entry *entry)
+static bool is_named_as_trace(const struct folder_entry *entry)
 {
     return *entry->ending->text && strcmp(entry->ending->text, ".csv") != 0;
 }
 
+/* PyTorch's first key, in a file that ends before anything more telling. */
+static bool is_cut_kineto(struct str head)
+{
+    return str_has(head, "\"schemaVersion\"") && !str_has(head, "}");
+}
+
 /* Any JSON passes for Chrome's format, and any SQLite file for a database. */
-static bool is_trace(const struct entry *entry, const struct trace_format *format, struct str head)
+static bool is_trace(const struct folder_entry *entry, const struct trace_format *format,
+                     struct str head)
 {
     if (format == &chrome_format)
         return str_has(head, "\"traceEvents\"") || str_has(head, "\"ph\"") ||
-               str_has(head, "\"deviceProperties\"");
+               str_has(head, "\"deviceProperties\"") || is_cut_kineto(head);
     if (format == &database_format)
         return is_named_as_trace(entry) || str_has(head, "StringIds") || str_has(head, "rocpd_");
     return format != NULL;
 }
 
-static void examine_file(struct entry *entry)
+static void examine_file(struct folder_entry *entry)
 {
     struct error refusal = {0};
     struct source *source = source_open(entry->path, &refusal);
@@ -98,7 +105,7 @@ static void examine_file(struct entry *entry)
 
 /* A pipe or a device is passed over, since opening it may wait for ever. A link that leads
  * nowhere goes on to be refused. */
-static void examine(struct entry *entry, struct intern *runs)
+static void examine(struct folder_entry *entry, struct intern *runs)
 {
     struct stat status;
     find_run(entry, runs);
@@ -109,11 +116,11 @@ static void examine(struct entry *entry, struct intern *runs)
 }
 
 /* For each run, the trace to read, or NULL. The caller frees the result. */
-static const struct entry **choose_traces(const struct entries *entries)
+static const struct folder_entry **choose_traces(const struct folder_entries *entries)
 {
-    const struct entry **chosen = NEW(const struct entry *, entries->count);
+    const struct folder_entry **chosen = NEW(const struct folder_entry *, entries->count);
     for (size_t i = 0; i < entries->count; i++) {
-        const struct entry *entry = &entries->items[i], **best = &chosen[entry->run];
+        const struct folder_entry *entry = &entries->items[i], **best = &chosen[entry->run];
         if (entry->type == ENTRY_TRACE && (!*best || entry->ending < (*best)->ending))
             *best = entry;
     }
@@ -126,7 +133,8 @@ static void add_path(struct trace_files *files, const char *path, bool in_folder
     ARRAY_PUSH(&files->in_folder, in_folder);
 }
 
-static void refuse(const struct trace_files *files, const struct entry *entry, struct error *err)
+static void refuse(const struct trace_files *files, const struct folder_entry *entry,
+                   struct error *err)
 {
     if (files->strict)
         error_set(err, "%s", entry->refusal);
@@ -134,12 +142,13 @@ static void refuse(const struct trace_files *files, const struct entry *entry, s
         error_caveat(err, CAVEAT_FILE_LOST, "warning: left out %s", entry->refusal);
 }
 
-static void add_traces(struct trace_files *files, const struct entries *entries, struct error *err)
+static void add_traces(struct trace_files *files, const struct folder_entries *entries,
+                       struct error *err)
 {
-    const struct entry **chosen = choose_traces(entries), *repeat = NULL;
+    const struct folder_entry **chosen = choose_traces(entries), *repeat = NULL;
     size_t repeats = 0;
     for (size_t i = 0; i < entries->count; i++) {
-        const struct entry *entry = &entries->items[i];
+        const struct folder_entry *entry = &entries->items[i];
         if (entry == chosen[entry->run])
             add_path(files, entry->path, true);
         else if (entry->type == ENTRY_UNREADABLE && !chosen[entry->run])
@@ -165,7 +174,7 @@ static bool is_link(const char *path)
 static void search(struct trace_files *files, const char *folder, int depth, struct error *err)
 {
     struct listing paths = listing_read(folder, err);
-    struct entries entries = {NEW(struct entry, paths.count), paths.count};
+    struct folder_entries entries = {NEW(struct folder_entry, paths.count), paths.count};
     struct intern runs = {0};
     size_t count_before = files->paths.count;
     for (size_t i = 0; i < entries.count; i++) {
@@ -175,7 +184,7 @@ static void search(struct trace_files *files, const char *folder, int depth, str
     add_traces(files, &entries, err);
     bool goes_down = files->paths.count == count_before && depth < MAX_DEPTH;
     for (size_t i = 0; i < entries.count; i++) {
-        struct entry *entry = &entries.items[i];
+        struct folder_entry *entry = &entries.items[i];
         /* A link such as "latest" would bring a folder in twice. */
         if (goes_down && entry->type == ENTRY_FOLDER && !is_link(entry->path))
             search(files, entry->path, depth + 1, err);

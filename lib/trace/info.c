@@ -4,7 +4,7 @@
 #include "base/utf8.h"
 #include "trace/select/number_set.h"
 
-struct tally {
+struct trace_tally {
     struct number_set ranks, devices, streams, steps;
     struct idmap gpus, names;
     struct strbuf models;
@@ -13,7 +13,7 @@ struct tally {
     int64_t first_ns, last_ns;
 };
 
-static void count_queue(struct tally *tally, const struct trace *trace,
+static void count_queue(struct trace_tally *tally, const struct trace *trace,
                         const struct launch_queue *queue)
 {
     number_set_add(&tally->ranks, queue->rank);
@@ -26,9 +26,9 @@ static void count_queue(struct tally *tally, const struct trace *trace,
     }
 }
 
-static struct tally count(const struct trace *trace)
+static struct trace_tally count(const struct trace *trace)
 {
-    struct tally tally = {.first_ns = trace->launches.items[0].start_ns, .last_ns = NA};
+    struct trace_tally tally = {.first_ns = trace->launches.items[0].start_ns, .last_ns = NA};
     for (size_t i = 0; i < trace->launches.count; i++) {
         const struct launch *launch = &trace->launches.items[i];
         const struct launch_context *context = &trace->contexts.items[launch->context];
@@ -68,7 +68,7 @@ static void add_share(struct strbuf *out, const char *before, size_t part, size_
                       human_number((double)part, 0, false).text);
 }
 
-static void describe(struct strbuf *out, const struct trace *trace, const struct tally *tally)
+static void describe(struct strbuf *out, const struct trace *trace, const struct trace_tally *tally)
 {
     utf8_add_printable(out, str_of(trace->name));
     add_label(out, "format");
@@ -97,7 +97,7 @@ static void describe(struct strbuf *out, const struct trace *trace, const struct
                   human_time((double)(tally->last_ns - tally->first_ns)).text);
 }
 
-static void free_tally(struct tally *tally)
+static void free_tally(struct trace_tally *tally)
 {
     number_set_free(&tally->ranks);
     number_set_free(&tally->devices);
@@ -114,7 +114,7 @@ void trace_set_describe(const struct trace_set *set, FILE *out)
     for (size_t i = 0; i < set->count; i++) {
         if (!set->items[i] || !set->items[i]->launches.count)
             continue;
-        struct tally tally = count(set->items[i]);
+        struct trace_tally tally = count(set->items[i]);
         strbuf_add_cstr(&text, text.len ? "\n" : "");
         describe(&text, set->items[i], &tally);
         free_tally(&tally);

@@ -9,20 +9,21 @@
 #include "base/cores.h"
 #include "base/progress.h"
 #include "base/strbuf.h"
+#include "trace/format.h"
 
 enum { STACK_BYTES = 8 << 20 };
 
-struct job {
+struct read_job {
     const char *path;
     bool may_be_lost;
     struct source *source; /* while it is being read */
     struct error *outcome; /* NULL if there is nothing to say */
 };
 
-struct pool {
+struct read_pool {
     struct trace_set *set;
     struct trace_options options;
-    struct job *jobs;
+    struct read_job *jobs;
 
     pthread_mutex_t lock; /* guards these, and each job's source */
     size_t next;
@@ -46,7 +47,7 @@ static uint64_t total_bytes(const char *const *paths, size_t count)
 
 static uint64_t bytes_read(void *context)
 {
-    struct pool *pool = context;
+    struct read_pool *pool = context;
     pthread_mutex_lock(&pool->lock);
     uint64_t bytes = pool->finished_bytes;
     for (size_t i = 0; i < pool->next; i++)
@@ -56,9 +57,9 @@ static uint64_t bytes_read(void *context)
     return bytes;
 }
 
-static void run_job(struct pool *pool, size_t index)
+static void run_job(struct read_pool *pool, size_t index)
 {
-    struct job *job = &pool->jobs[index];
+    struct read_job *job = &pool->jobs[index];
     struct error *err = NEW(struct error, 1);
     struct source *source = source_open(job->path, err);
     pthread_mutex_lock(&pool->lock);
@@ -85,7 +86,7 @@ static void run_job(struct pool *pool, size_t index)
 
 static void *work(void *context)
 {
-    struct pool *pool = context;
+    struct read_pool *pool = context;
     for (;;) {
         pthread_mutex_lock(&pool->lock);
         size_t index = pool->next;
@@ -100,7 +101,7 @@ static void *work(void *context)
 
 /* The calling thread is one of the workers. Demangling a long name takes a deep stack, and under
  * `ulimit -s unlimited`, as on many clusters, a thread's default one is small. */
-static void run_pool(struct pool *pool, size_t workers)
+static void run_pool(struct read_pool *pool, size_t workers)
 {
     pthread_attr_t deep;
     pthread_attr_init(&deep);
@@ -116,7 +117,7 @@ static void run_pool(struct pool *pool, size_t workers)
     free(threads);
 }
 
-static void pass_on(const struct pool *pool, struct error *err)
+static void pass_on(const struct read_pool *pool, struct error *err)
 {
     bool any_launch = false;
     for (size_t i = 0; i < pool->set->count; i++)
@@ -145,7 +146,7 @@ bool trace_set_read(struct trace_set *set, const struct trace_files *files,
     const char *const *paths = (const char *const *)files->paths.items;
     size_t count = files->paths.count;
     *set = (struct trace_set){NEW(struct trace *, count), count};
-    struct pool pool = {.set = set, .options = *options, .jobs = NEW(struct job, count)};
+    struct read_pool pool = {.set = set, .options = *options, .jobs = NEW(struct read_job, count)};
     size_t from_stdin = 0;
     for (size_t i = 0; i < count; i++) {
         pool.jobs[i].path = paths[i];

@@ -10,7 +10,6 @@
 #include "base/intern.h"
 #include "base/number.h"
 #include "base/random.h"
-#include "io/source.h"
 
 enum launch_kind { LAUNCH_KERNEL, LAUNCH_COPY, LAUNCH_MEMSET, LAUNCH_KINDS };
 
@@ -46,7 +45,7 @@ struct launch_context { /* what the host was doing when it issued the launch */
 
 enum launch_wait { WAIT_UNKNOWN, WAIT_HOST, WAIT_QUEUED };
 
-struct launch_detail { /* what only some options need, and launches do not share */
+struct launch_extra {  /* what only some options need, and launches do not share */
     int64_t issued_ns; /* when its call began, or NA */
     int64_t gap_ns;    /* how long its device had been idle */
     enum launch_wait wait;
@@ -59,7 +58,7 @@ struct trace {  /* owns all that it points to; a table may hold entries that no 
     char *name; /* for messages: the path, or "stdin" */
     const char *format; /* for people: "PyTorch profiler (Kineto) JSON"; static */
     ARRAY(struct launch) launches;
-    struct launch_detail *details; /* one for each launch, or NULL if no option needs them */
+    struct launch_extra *extras; /* one for each launch, or NULL if no option needs them */
     ARRAY(struct launch_queue) queues;
     ARRAY(struct launch_work) works;
     ARRAY(struct launch_context) contexts;
@@ -98,21 +97,15 @@ static inline uint64_t launch_device_key(const struct launch_queue *queue)
     return random_mix((uint64_t)queue->rank) + (uint64_t)queue->device;
 }
 
-/* For dropping launches: moves one down, with its detail. */
+/* For dropping launches: moves one down, with its extra. */
 static inline void trace_move_launch(struct trace *trace, size_t to, size_t from)
 {
     if (to == from)
         return;
     trace->launches.items[to] = trace->launches.items[from];
-    if (trace->details)
-        trace->details[to] = trace->details[from];
+    if (trace->extras)
+        trace->extras[to] = trace->extras[from];
 }
-
-/* Reads a trace of any format. The source stays the caller's, and the caller owns the result.
- * Damage leaves one caveat in err. On failure, fills err and returns NULL; a sound trace without a
- * launch fails as STATUS_NEGATIVE. Under may_be_lost, NULL may come with only a caveat. */
-struct trace *trace_read(struct source *source, const struct trace_options *options,
-                         struct error *err);
 
 /* Accepts NULL. */
 void trace_free(struct trace *trace);

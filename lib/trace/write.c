@@ -7,32 +7,32 @@
 #include "trace/set.h"
 
 /* The cells of each entry of a table, laid end to end. */
-struct cells {
+struct entry_cells {
     struct strbuf text;
     size_t *starts; /* one more than there are entries */
 };
 
 struct trace_cells {
-    struct cells queues, works, texts, names;
+    struct entry_cells queues, works, texts, names;
 };
 
-static struct cells new_cells(size_t count)
+static struct entry_cells new_cells(size_t count)
 {
-    return (struct cells){.starts = NEW(size_t, count + 1)};
+    return (struct entry_cells){.starts = NEW(size_t, count + 1)};
 }
 
-static void end_entry(struct cells *cells, size_t id)
+static void end_entry(struct entry_cells *cells, size_t id)
 {
     cells->starts[id + 1] = cells->text.len;
 }
 
-static inline void write_entry(struct tsv *tsv, const struct cells *cells, uint32_t id)
+static inline void write_entry(struct tsv *tsv, const struct entry_cells *cells, uint32_t id)
 {
     size_t start = cells->starts[id];
     tsv_escaped(tsv, (struct str){cells->text.ptr + start, cells->starts[id + 1] - start});
 }
 
-static void free_cells(struct cells *cells)
+static void free_cells(struct entry_cells *cells)
 {
     strbuf_free(&cells->text);
     free(cells->starts);
@@ -53,7 +53,7 @@ static void add_sizes(struct strbuf *out, const int64_t sizes[3], const char *af
     add_number(out, sizes[0] > 0 ? sizes[2] : NA, after);
 }
 
-static void add_texts(struct cells *cells, const struct intern *texts)
+static void add_texts(struct entry_cells *cells, const struct intern *texts)
 {
     for (uint32_t id = 0; id < intern_count(texts); id++) {
         tsv_escape(&cells->text, intern_text(texts, id));
@@ -87,8 +87,8 @@ static struct trace_cells format_tables(const struct trace *trace, size_t number
     return cells;
 }
 
-static void write_origin(struct tsv *tsv, const struct cells *texts,
-                         const struct launch_context *context, const struct launch_detail *detail,
+static void write_origin(struct tsv *tsv, const struct entry_cells *texts,
+                         const struct launch_context *context, const struct launch_extra *extra,
                          const struct trace_options *options)
 {
     if (options->ops) {
@@ -96,7 +96,7 @@ static void write_origin(struct tsv *tsv, const struct cells *texts,
         write_entry(tsv, texts, context->shapes);
     }
     if (options->args) {
-        tsv_int(tsv, detail->op_id == NO_ID ? NA : detail->op_id);
+        tsv_int(tsv, extra->op_id == NO_ID ? NA : extra->op_id);
         write_entry(tsv, texts, context->dtypes);
         write_entry(tsv, texts, context->args);
     }
@@ -106,26 +106,26 @@ static void write_origin(struct tsv *tsv, const struct cells *texts,
     }
 }
 
-static void write_wait(struct tsv *tsv, const struct cells *texts,
-                       const struct launch_detail *detail, int64_t origin_ns)
+static void write_wait(struct tsv *tsv, const struct entry_cells *texts,
+                       const struct launch_extra *extra, int64_t origin_ns)
 {
     static const char *const waits[] = {"NA", "host", "queued"};
-    tsv_ns(tsv, detail->issued_ns == NA ? NA : detail->issued_ns - origin_ns);
-    tsv_ns(tsv, detail->gap_ns);
-    tsv_escaped(tsv, str_of(waits[detail->wait]));
-    write_entry(tsv, texts, detail->host);
+    tsv_ns(tsv, extra->issued_ns == NA ? NA : extra->issued_ns - origin_ns);
+    tsv_ns(tsv, extra->gap_ns);
+    tsv_escaped(tsv, str_of(waits[extra->wait]));
+    write_entry(tsv, texts, extra->host);
 }
 
 static void write_rows(struct tsv *tsv, const struct trace *trace, size_t number,
                        const struct trace_options *options, int64_t origin_ns)
 {
     static const char *const kinds[] = {"kernel", "copy", "memset"};
-    static const struct launch_detail no_detail;
+    static const struct launch_extra no_extra;
     struct trace_cells cells = format_tables(trace, number);
     for (size_t i = 0; i < trace->launches.count; i++) {
         const struct launch *launch = &trace->launches.items[i];
         const struct launch_context *context = &trace->contexts.items[launch->context];
-        const struct launch_detail *detail = trace->details ? &trace->details[i] : &no_detail;
+        const struct launch_extra *extra = trace->extras ? &trace->extras[i] : &no_extra;
         tsv_int(tsv, launch->dispatch);
         write_entry(tsv, &cells.queues, launch->queue);
         tsv_int(tsv, context->step);
@@ -133,9 +133,9 @@ static void write_rows(struct tsv *tsv, const struct trace *trace, size_t number
         tsv_ns(tsv, launch->duration_ns);
         write_entry(tsv, &cells.works, launch->work);
         write_entry(tsv, &cells.texts, context->range);
-        write_origin(tsv, &cells.texts, context, detail, options);
+        write_origin(tsv, &cells.texts, context, extra, options);
         if (options->waits)
-            write_wait(tsv, &cells.texts, detail, origin_ns);
+            write_wait(tsv, &cells.texts, extra, origin_ns);
         if (options->copies)
             tsv_escaped(tsv, str_of(kinds[trace->works.items[launch->work].kind]));
         write_entry(tsv, &cells.names, launch->name);

@@ -4,8 +4,10 @@
 
 #include "base/utf8.h"
 #include "fuzz.h"
+#include "trace/capture.h"
 #include "trace/format.h"
 #include "trace/info.h"
+#include "trace/select/select.h"
 
 static inline void check_launches(const struct trace *trace)
 {
@@ -15,8 +17,26 @@ static inline void check_launches(const struct trace *trace)
         REQUIRE(i == 0 || launch[-1].start_ns <= launch->start_ns);
         REQUIRE(launch->duration_ns >= 0);
         REQUIRE(launch->dispatch == NA || launch->dispatch == kernels++);
+        const struct launch_extra *extra = trace->extras ? &trace->extras[i] : NULL;
+        REQUIRE(!extra || (extra->gap_ns >= 0 && (extra->gap_ns > 0 || !extra->wait)));
     }
     REQUIRE((size_t)kernels == trace->kernel_count);
+}
+
+/* The input serves as its own capture. */
+static inline void check_capture(struct trace *trace, struct str input,
+                                 const struct trace_options *options)
+{
+    struct trace_options reading = *options;
+    reading.captured = reading.copies = true;
+    struct error err = {0};
+    struct source *source = source_from_memory("capture", input, &err);
+    struct trace *capture = trace_read(source, &reading, &err);
+    if (capture)
+        capture_apply(&(struct trace_set){&trace, 1}, &(struct trace_set){&capture, 1}, "capture",
+                      &err);
+    trace_free(capture);
+    source_close(source);
 }
 
 static inline void check_output(struct trace *trace, const struct trace_options *options)
@@ -25,6 +45,9 @@ static inline void check_output(struct trace *trace, const struct trace_options 
     struct error err = {0};
     char *text;
     size_t len, lines = 0;
+    if (!options->copies || options->where)
+        trace_set_prefer_steps(&set, &err);
+    REQUIRE(trace->launches.count > 0);
     FILE *out = open_memstream(&text, &len);
     REQUIRE(trace_set_write(&set, options, false, out, &err));
     for (size_t i = 0; i < len; i++)
@@ -41,6 +64,7 @@ static inline int fuzz_trace(struct str input, const struct trace_format *const 
 {
     struct trace_options options = {.ops = input.len % 4 != 0, .copies = input.len % 8 != 1};
     options.args = options.ops && input.len % 3 != 0;
+    options.replays = input.len % 2 == 0;
     options.where = input.len % 5 != 0;
     options.waits = input.len % 7 != 0;
     struct error err = {0};
@@ -53,6 +77,8 @@ static inline int fuzz_trace(struct str input, const struct trace_format *const 
         fuzz_check_outcome(trace != NULL, &err);
         if (trace) {
             check_launches(trace);
+            if (options.replays)
+                check_capture(trace, input, &options);
             check_output(trace, &options);
         }
         trace_free(trace);

@@ -75,7 +75,7 @@ uint32_t events_thread(struct host_events *events, uint64_t scope, uint64_t thre
 void events_set_process(struct host_events *events, uint64_t scope, uint64_t thread,
                         uint64_t process);
 
-/* Threads with one owner share their steps and correlations. It is the scope or the process, and
+/* Threads with one owner share their steps and flows. It is the scope or the process, and
  * is less than events_owner_count. */
 uint32_t events_owner(const struct host_events *events, uint32_t thread);
 size_t events_owner_count(const struct host_events *events);

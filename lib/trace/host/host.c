@@ -1,7 +1,7 @@
 #include "trace/host/host.h"
 
+#include "trace/host/gaps.h"
 #include "trace/host/ranges.h"
-#include "trace/host/waits.h"
 
 struct host *host_new(struct error *err)
 {
@@ -32,8 +32,8 @@ static uint32_t take_text(struct str *rest, struct intern *texts)
 static void find_ops(struct host *host, struct intern *texts)
 {
     struct intern distinct = {0};
-    struct moments starts = join_moments(&host->calls);
-    moments_sort(&starts);
+    struct instants starts = issue_instants(&host->calls);
+    instants_sort(&starts);
     intern_add(&distinct, STR(""));
     host->ops = innermost_texts(&host->events, SPAN_OP, &starts, &distinct);
     host->op_contexts = NEW(struct launch_context, intern_count(&distinct));
@@ -52,11 +52,11 @@ static void find_ops(struct host *host, struct intern *texts)
 void host_resolve(struct host *host, struct trace *trace, const struct trace_options *options)
 {
     struct nests nests = {.texts = &trace->texts};
-    host->calls = join_calls(&host->events, trace);
+    host->calls = issue_find_calls(&host->events, trace);
     steps_settle(&host->steps, &host->events);
     host->ranges = ranges_find(&host->events, &host->calls, &nests);
     if (options->waits)
-        waits_find(&host->events, &host->calls, trace);
+        gaps_explain(&host->events, &host->calls, trace);
     if (options->where)
         host->sites = where_find(&host->events, &host->calls, &nests);
     if (options->ops)

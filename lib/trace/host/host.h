@@ -1,11 +1,11 @@
 /* The host's side of a trace, and from it what was going on when each launch was issued. The
  * builder fills `events` and `steps`. Each file of this folder then answers one question:
  *
- *     join.c    which call issued the launch (merged.c, if ranks share a file)
+ *     issue.c   which call issued the launch (merged.c, if ranks share a file)
  *     steps.c   in which step
  *     ranges.c  inside which annotations
  *     where.c   from which module and line
- *     waits.c   why the device was idle before it
+ *     gaps.c    why the device was idle before it
  */
 #ifndef UPLIFTER_TRACE_HOST_HOST_H
 #define UPLIFTER_TRACE_HOST_HOST_H

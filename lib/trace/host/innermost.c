@@ -1,11 +1,12 @@
-/* A segment tree over the n sorted moments. Node n + i is moment i, and node k stands for all the
- * moments of nodes 2k and 2k + 1. A span is offered to the few nodes that make up its slice, and
+/* A segment tree over the n sorted instants. Node n + i is instant i, and node k stands for all the
+ * instants of nodes 2k and 2k + 1. A span is offered to the few nodes that make up its slice, and
  * at the end each node passes its best down. */
 #include "trace/host/innermost.h"
 
-struct innermost innermost_start(const struct moments *moments)
+struct innermost innermost_start(const struct instants *instants)
 {
-    return (struct innermost){.moments = moments, .nodes = NEW(struct cover, 2 * moments->count)};
+    return (struct innermost){.instants = instants,
+                              .nodes = NEW(struct cover, 2 * instants->count)};
 }
 
 static bool is_inside(const struct cover *a, const struct cover *b)
@@ -26,7 +27,7 @@ static void keep_inner(struct cover *node, const struct cover *offer)
 void innermost_offer(struct innermost *tree, const struct span_scan *scan, uint32_t value)
 {
     struct cover offer = {scan->span.start_ns, scan->span.end_ns, ++tree->offered, value};
-    size_t count = tree->moments->count;
+    size_t count = tree->instants->count;
     for (size_t low = count + scan->covered.first, high = count + scan->covered.end; low < high;
          low /= 2, high /= 2) {
         if (low % 2)
@@ -38,20 +39,20 @@ void innermost_offer(struct innermost *tree, const struct span_scan *scan, uint3
 
 struct cover *innermost_finish(struct innermost *tree)
 {
-    size_t count = tree->moments->count;
+    size_t count = tree->instants->count;
     struct cover *nodes = tree->nodes;
     for (size_t node = 2; node < 2 * count; node++)
         keep_inner(&nodes[node], &nodes[node / 2]);
     for (size_t at = 0; at < count; at++) /* the upper nodes are free by now */
-        nodes[tree->moments->items[at].id] = nodes[count + at];
+        nodes[tree->instants->items[at].id] = nodes[count + at];
     return mem_resize(nodes, count, sizeof *nodes);
 }
 
 struct cover *innermost_texts(struct host_events *events, enum span_kind kind,
-                              const struct moments *moments, struct intern *texts)
+                              const struct instants *instants, struct intern *texts)
 {
-    struct innermost tree = innermost_start(moments);
-    for (struct span_scan scan = scan_start(events, kind, moments); scan_next(&scan);)
+    struct innermost tree = innermost_start(instants);
+    for (struct span_scan scan = scan_start(events, kind, instants); scan_next(&scan);)
         innermost_offer(&tree, &scan, intern_add(texts, scan.text));
     return innermost_finish(&tree);
 }

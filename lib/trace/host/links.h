@@ -3,7 +3,7 @@
 #define UPLIFTER_TRACE_HOST_LINKS_H
 
 #include "base/random.h"
-#include "trace/host/search.h"
+#include "trace/host/gallop.h"
 #include "trace/order.h"
 #include "trace/trace.h"
 
@@ -50,7 +50,7 @@ static inline bool link_reached(const void *context, size_t position)
 static inline size_t links_find(struct links *links, int64_t link)
 {
     links->wanted = link;
-    size_t at = links->found = search_near(links->found, links->count, link_reached, links);
+    size_t at = links->found = gallop(links->found, links->count, link_reached, links);
     return at < links->count && links_at(links, at)->dispatch == link ? at : links->count;
 }
 

@@ -13,12 +13,13 @@ enum {
 
 static const double TIE = 0.9; /* clocks are not exact, so this share of the best is as good */
 
-struct pairing {
+struct track_pairing {
     size_t track_count, process_count;
     uint32_t *track_of;   /* by queue */
     size_t *explained;    /* by track, then process */
     uint32_t *process_of; /* by track, or NO_ID */
-    bool *is_paired;      /* by process */
+    bool links_collide;
+    bool *is_paired; /* by process */
 };
 
 static bool has_shared_scope(const struct host_events *events)
@@ -37,7 +38,7 @@ static bool has_shared_scope(const struct host_events *events)
     return shared;
 }
 
-static void number_tracks(struct pairing *pairing, const struct trace *trace)
+static void number_tracks(struct track_pairing *pairing, const struct trace *trace)
 {
     struct idmap tracks = {0};
     pairing->track_of = NEW(uint32_t, trace->queues.count);
@@ -47,16 +48,20 @@ static void number_tracks(struct pairing *pairing, const struct trace *trace)
     idmap_free(&tracks);
 }
 
-static void count_explained(struct pairing *pairing, struct host_events *events,
+static void count_explained(struct track_pairing *pairing, struct host_events *events,
                             struct trace *trace)
 {
     struct links links = links_sort(trace);
+    uint32_t *caller_at = NEW(uint32_t, links.count + 1); /* a process plus 1 */
     events_rewind_calls(events);
     for (size_t count; (count = events_next_calls(events)) > 0;) {
         for (const struct linked_call *call = events->batch; call < events->batch + count; call++) {
             size_t at = links_find(&links, call->link);
             size_t end = MIN(at + MAX_SHARED_LINKS, links.count);
-            size_t *explained = pairing->explained + events_owner(events, call->call.thread);
+            uint32_t process = events_owner(events, call->call.thread);
+            size_t *explained = pairing->explained + process;
+            pairing->links_collide |= at < end && caller_at[at] && caller_at[at] != process + 1;
+            caller_at[at] = process + 1;
             for (; at < end && links_at(&links, at)->dispatch == call->link; at++) {
                 const struct launch *launch = links_at(&links, at);
                 explained[pairing->track_of[launch->queue] * pairing->process_count] +=
@@ -64,11 +69,12 @@ static void count_explained(struct pairing *pairing, struct host_events *events,
             }
         }
     }
+    free(caller_at);
     free(links.order);
 }
 
 /* The first process that is not yet paired, and explains the track as well as any; or NO_ID. */
-static uint32_t free_process(const struct pairing *pairing, size_t track, uint32_t *best)
+static uint32_t free_process(const struct track_pairing *pairing, size_t track, uint32_t *best)
 {
     const size_t *explained = pairing->explained + track * pairing->process_count;
     *best = 0;
@@ -82,7 +88,7 @@ static uint32_t free_process(const struct pairing *pairing, size_t track, uint32
     return NO_ID;
 }
 
-static void pair_tracks(struct pairing *pairing)
+static void pair_tracks(struct track_pairing *pairing)
 {
     uint32_t best;
     for (size_t track = 0; track < pairing->track_count; track++) {
@@ -97,7 +103,7 @@ static void pair_tracks(struct pairing *pairing)
             pairing->process_of[track] = NO_ID;
 }
 
-static void rank_if_devices_collide(const struct pairing *pairing, struct trace *trace)
+static void rank_if_devices_collide(const struct track_pairing *pairing, struct trace *trace)
 {
     struct idmap owners = {0}, ranks = {0};
     bool collide = false;
@@ -117,12 +123,12 @@ static void rank_if_devices_collide(const struct pairing *pairing, struct trace 
     idmap_free(&ranks);
 }
 
-void merged_separate(struct host_events *events, struct trace *trace)
+bool merged_separate(struct host_events *events, struct trace *trace)
 {
     events->by_process = has_shared_scope(events);
     if (!events->by_process)
-        return;
-    struct pairing pairing = {.process_count = events_owner_count(events)};
+        return false;
+    struct track_pairing pairing = {.process_count = events_owner_count(events)};
     number_tracks(&pairing, trace);
     pairing.process_of = NEW(uint32_t, pairing.track_count);
     pairing.is_paired = NEW(bool, pairing.process_count);
@@ -133,7 +139,8 @@ void merged_separate(struct host_events *events, struct trace *trace)
         pair_tracks(&pairing);
         rank_if_devices_collide(&pairing, trace);
     }
-    for (size_t i = 0; i < trace->launches.count; i++) {
+    bool relinks = pairing.links_collide || !fits;
+    for (size_t i = 0; relinks && i < trace->launches.count; i++) {
         struct launch *launch = &trace->launches.items[i];
         uint32_t process = fits ? pairing.process_of[pairing.track_of[launch->queue]] : NO_ID;
         launch->dispatch = process == NO_ID ? NA : link_of(process, launch->dispatch);
@@ -142,4 +149,5 @@ void merged_separate(struct host_events *events, struct trace *trace)
     free(pairing.explained);
     free(pairing.process_of);
     free(pairing.is_paired);
+    return relinks;
 }

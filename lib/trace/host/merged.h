@@ -6,8 +6,9 @@
 #include "trace/trace.h"
 
 /* Does nothing unless several processes of one scope made calls. Else it sets events->by_process,
- * and makes each launch's link that of link_of(its process, its old link), or NA where the process
- * cannot be told. Processes that name the same device get ranks, in the order of the file. */
-void merged_separate(struct host_events *events, struct trace *trace);
+ * and gives ranks to processes that name the same device, in the order of the file. If their
+ * correlations collide too, it returns true: each launch's link is then link_of(its process, its
+ * old link), or NA where the process cannot be told. */
+bool merged_separate(struct host_events *events, struct trace *trace);
 
 #endif

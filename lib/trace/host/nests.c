@@ -1,4 +1,4 @@
-/* Keeps the spans that cover a moment. One sweep over the moments then opens and closes them. */
+/* Keeps the spans that cover an instant. One sweep over the instants then opens and closes them. */
 #include "trace/host/nests.h"
 
 #include "base/strbuf.h"
@@ -6,7 +6,7 @@
 
 struct nest_span {
     int64_t start_ns, end_ns;
-    struct moment_slice covered;
+    struct instant_slice covered;
     uint32_t text;
 };
 
@@ -51,38 +51,38 @@ static void close_spans(struct open_spans *open, size_t position)
     open->count = kept;
 }
 
-static void sweep(struct nests *nests, const struct moments *moments, const struct nest_span *spans,
-                  size_t count, uint32_t *nest_of)
+static void sweep(struct nests *nests, const struct instants *instants,
+                  const struct nest_span *spans, size_t count, uint32_t *nest_of)
 {
     uint32_t *order = order_of(count, span_before, spans);
     struct open_spans open = {.count = 0};
-    for (size_t at = 0, next = 0; at < moments->count;) {
+    for (size_t at = 0, next = 0; at < instants->count;) {
         close_spans(&open, at);
         for (; next < count && spans[order[next]].covered.first == at; next++) {
             open.count = MIN(open.count + 1, NEST_MAX_DEPTH);
             open.items[open.count - 1] = &spans[order[next]];
         }
-        size_t end = next < count ? spans[order[next]].covered.first : moments->count;
+        size_t end = next < count ? spans[order[next]].covered.first : instants->count;
         uint32_t nest = 0;
         for (size_t i = 0; i < open.count; i++) {
             end = MIN(end, open.items[i]->covered.end);
             nest = nests_join(nests, nest, open.items[i]->text);
         }
         for (; at < end; at++)
-            nest_of[moments->items[at].id] = nest;
+            nest_of[instants->items[at].id] = nest;
     }
     free(order);
 }
 
 uint32_t *nests_find(struct nests *nests, struct host_events *events, enum span_kind kind,
-                     const struct moments *moments)
+                     const struct instants *instants)
 {
     ARRAY(struct nest_span) spans = {0};
-    for (struct span_scan scan = scan_start(events, kind, moments); scan_next(&scan);)
+    for (struct span_scan scan = scan_start(events, kind, instants); scan_next(&scan);)
         ARRAY_PUSH(&spans, (struct nest_span){scan.span.start_ns, scan.span.end_ns, scan.covered,
                                               intern_add(nests->texts, scan.text)});
-    uint32_t *nest_of = NEW(uint32_t, moments->count);
-    sweep(nests, moments, spans.items, spans.count, nest_of);
+    uint32_t *nest_of = NEW(uint32_t, instants->count);
+    sweep(nests, instants, spans.items, spans.count, nest_of);
     free(spans.items);
     return nest_of;
 }

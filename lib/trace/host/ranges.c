@@ -42,24 +42,24 @@ uint32_t *ranges_find(struct host_events *events, const struct host_calls *calls
     if (events->span_counts[SPAN_RANGE] == 0)
         return NEW(uint32_t, calls->count);
     uint32_t *callers = find_callers(events);
-    struct moments moments = join_moments(calls);
-    ARRAY(uint32_t) backward = {0}; /* the calls whose second moments follow, in this order */
+    struct instants instants = issue_instants(calls);
+    ARRAY(uint32_t) backward = {0}; /* the calls whose second instants follow, in this order */
     for (uint32_t i = 0; i < calls->count; i++) {
         uint32_t waiting = waiting_thread(events, callers, calls->items[i].thread);
         if (waiting != NO_ID) {
-            moments_add(&moments, waiting, calls->items[i].start_ns);
+            instants_add(&instants, waiting, calls->items[i].start_ns);
             ARRAY_PUSH(&backward, i);
         }
     }
-    moments_sort(&moments);
-    uint32_t *range_of = nests_find(nests, events, SPAN_RANGE, &moments);
+    instants_sort(&instants);
+    uint32_t *range_of = nests_find(nests, events, SPAN_RANGE, &instants);
     for (size_t i = 0; i < backward.count; i++) {
         uint32_t *own = &range_of[backward.items[i]], outer = range_of[calls->count + i];
         if (*own != outer)
             *own = nests_join(nests, outer, *own);
     }
     free(backward.items);
-    free(moments.items);
+    free(instants.items);
     free(callers);
     return range_of;
 }

@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_TRACE_HOST_RANGES_H
 #define UPLIFTER_TRACE_HOST_RANGES_H
 
-#include "trace/host/join.h"
+#include "trace/host/issue.h"
 #include "trace/host/nests.h"
 
 /* Returns each call's nest of ranges. The caller frees the result. */

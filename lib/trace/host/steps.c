@@ -5,7 +5,7 @@
 
 #include "base/number.h"
 #include "base/sort.h"
-#include "trace/host/search.h"
+#include "trace/host/gallop.h"
 
 /* A pass whose counts of requests and tokens are all zero does no work. */
 static enum step_role role_by_counts(struct str counts)
@@ -60,12 +60,12 @@ bool steps_is_mark(struct str text)
 void steps_add(struct steps *steps, uint32_t thread, const struct host_span *span,
                struct step_mark mark)
 {
-    ARRAY_PUSH(&steps->list, (struct step){thread, 0, span->start_ns, span->end_ns, mark});
+    ARRAY_PUSH(&steps->list, (struct marked_step){thread, 0, span->start_ns, span->end_ns, mark});
 }
 
 static int compare_steps(const void *left, const void *right)
 {
-    const struct step *a = left, *b = right;
+    const struct marked_step *a = left, *b = right;
     int order = ORDER(a->owner, b->owner);
     order = order ? order : ORDER(a->mark.kind, b->mark.kind);
     order = order ? order : ORDER(a->start_ns, b->start_ns);
@@ -76,7 +76,7 @@ static int compare_steps(const void *left, const void *right)
 
 /* Makes a step of the mark, given the owner's last step or NULL. Returns false if the mark only
  * changes that last one. */
-static bool starts_step(struct step *step, struct step *last)
+static bool starts_step(struct marked_step *step, struct marked_step *last)
 {
     struct step_mark *mark = &step->mark;
     if (mark->kind == STEP_NUMBERED) {
@@ -101,15 +101,16 @@ static bool starts_step(struct step *step, struct step *last)
 
 void steps_settle(struct steps *steps, const struct host_events *events)
 {
-    struct step *list = steps->list.items;
+    struct marked_step *list = steps->list.items;
     for (size_t i = 0; i < steps->list.count; i++)
         list[i].owner = events_owner(events, list[i].thread);
     if (steps->list.count > 1)
         qsort(list, steps->list.count, sizeof *list, compare_steps);
     size_t kept = 0;
     for (size_t i = 0; i < steps->list.count; i++) {
-        struct step step = list[i];
-        struct step *last = kept > 0 && list[kept - 1].owner == step.owner ? &list[kept - 1] : NULL;
+        struct marked_step step = list[i];
+        struct marked_step *last =
+            kept > 0 && list[kept - 1].owner == step.owner ? &list[kept - 1] : NULL;
         if ((!last || last->mark.kind == step.mark.kind) && starts_step(&step, last))
             list[kept++] = step;
     }
@@ -117,7 +118,7 @@ void steps_settle(struct steps *steps, const struct host_events *events)
 }
 
 struct step_target {
-    const struct step *steps;
+    const struct marked_step *steps;
     uint32_t owner;
     int64_t time_ns;
 };
@@ -125,7 +126,7 @@ struct step_target {
 static bool starts_later(const void *context, size_t index)
 {
     const struct step_target *target = context;
-    const struct step *step = &target->steps[index];
+    const struct marked_step *step = &target->steps[index];
     return step->owner != target->owner ? step->owner > target->owner
                                         : step->start_ns > target->time_ns;
 }
@@ -133,9 +134,9 @@ static bool starts_later(const void *context, size_t index)
 int64_t steps_find(struct steps *steps, uint32_t owner, int64_t time_ns)
 {
     struct step_target target = {steps->list.items, owner, time_ns};
-    steps->last_found = search_near(steps->last_found, steps->list.count, starts_later, &target);
+    steps->last_found = gallop(steps->last_found, steps->list.count, starts_later, &target);
     if (steps->last_found == 0)
         return NA;
-    const struct step *step = &steps->list.items[steps->last_found - 1];
+    const struct marked_step *step = &steps->list.items[steps->last_found - 1];
     return step->owner == owner && time_ns < step->end_ns ? step->mark.number : NA;
 }

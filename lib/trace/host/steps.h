@@ -1,4 +1,4 @@
-/* The steps of a trace, and which of them a moment lies in. */
+/* The steps of a trace, and which of them an instant lies in. */
 #ifndef UPLIFTER_TRACE_HOST_STEPS_H
 #define UPLIFTER_TRACE_HOST_STEPS_H
 
@@ -27,14 +27,14 @@ struct step_mark {
     int64_t number; /* NA unless the kind is STEP_NUMBERED */
 };
 
-struct step {
+struct marked_step {
     uint32_t thread, owner;
     int64_t start_ns, end_ns;
     struct step_mark mark;
 };
 
 struct steps { /* all zero is empty; its owner frees list.items */
-    ARRAY(struct step) list;
+    ARRAY(struct marked_step) list;
     size_t last_found;
 };
 
@@ -49,7 +49,7 @@ void steps_add(struct steps *steps, uint32_t thread, const struct host_span *spa
 /* Call once, between the last addition and the first steps_find. */
 void steps_settle(struct steps *steps, const struct host_events *events);
 
-/* NA for a moment in no step. */
+/* NA for an instant in no step. */
 int64_t steps_find(struct steps *steps, uint32_t owner, int64_t time_ns);
 
 #endif

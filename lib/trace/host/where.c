@@ -80,22 +80,23 @@ static const struct index_entry *find_forward(const struct forward_links *links,
                  : look_up(&links->forwards, owner, backward->number, backward->start_ns, true);
 }
 
-/* Adds the start of each forward operator that matters to `moments`. Returns for each call a
- * cover whose value is the id of that moment, or 0. The caller frees the result. */
+/* Adds the start of each forward operator that matters to `instants`. Returns for each call a
+ * cover whose value is the id of that instant, or 0. The caller frees the result. */
 static struct cover *add_forwards(struct host_events *events, const struct host_calls *calls,
-                                  struct moments *moments)
+                                  struct instants *instants)
 {
     struct forward_links links = {read_index(events, SPAN_FLOW_END),
                                   read_index(events, SPAN_FLOW_START),
                                   read_index(events, SPAN_FORWARD)};
-    struct moments starts = join_moments(calls);
-    moments_sort(&starts);
+    struct instants starts = issue_instants(calls);
+    instants_sort(&starts);
     struct innermost tree = innermost_start(&starts);
     for (struct span_scan scan = scan_start(events, SPAN_BACKWARD, &starts); scan_next(&scan);) {
         const struct index_entry *forward =
             find_forward(&links, events_owner(events, scan.span.thread), &scan.span);
         if (forward)
-            innermost_offer(&tree, &scan, moments_add(moments, forward->thread, forward->start_ns));
+            innermost_offer(&tree, &scan,
+                            instants_add(instants, forward->thread, forward->start_ns));
     }
     struct cover *forwards = innermost_finish(&tree);
     free(starts.items);
@@ -111,20 +112,20 @@ struct call_site *where_find(struct host_events *events, const struct host_calls
     struct call_site *sites = NEW(struct call_site, calls->count);
     if (events->span_counts[SPAN_MODULE] + events->span_counts[SPAN_FRAME] == 0)
         return sites;
-    struct moments moments = join_moments(calls);
+    struct instants instants = issue_instants(calls);
     struct cover *forwards =
-        events->span_counts[SPAN_BACKWARD] ? add_forwards(events, calls, &moments) : NULL;
-    moments_sort(&moments);
-    uint32_t *modules = nests_find(nests, events, SPAN_MODULE, &moments);
-    struct cover *frames = innermost_texts(events, SPAN_FRAME, &moments, nests->texts);
+        events->span_counts[SPAN_BACKWARD] ? add_forwards(events, calls, &instants) : NULL;
+    instants_sort(&instants);
+    uint32_t *modules = nests_find(nests, events, SPAN_MODULE, &instants);
+    struct cover *frames = innermost_texts(events, SPAN_FRAME, &instants, nests->texts);
     for (size_t i = 0; i < calls->count; i++) {
         /* A module that runs inside a backward operator is a checkpoint being computed again. */
-        size_t moment = forwards && forwards[i].value && !modules[i] ? forwards[i].value : i;
-        sites[i] = (struct call_site){modules[moment], frames[moment].value};
+        size_t instant = forwards && forwards[i].value && !modules[i] ? forwards[i].value : i;
+        sites[i] = (struct call_site){modules[instant], frames[instant].value};
     }
     free(frames);
     free(modules);
     free(forwards);
-    free(moments.items);
+    free(instants.items);
     return sites;
 }

@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_TRACE_HOST_WHERE_H
 #define UPLIFTER_TRACE_HOST_WHERE_H
 
-#include "trace/host/join.h"
+#include "trace/host/issue.h"
 #include "trace/host/nests.h"
 
 struct call_site {

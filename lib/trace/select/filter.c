@@ -1,37 +1,37 @@
-/* A filter is a row of sieves, one for each option given. Each counts what reached it and what
- * passed, and notes the values it refused until one passes, so that the first sieve to pass
+/* A filter is a list of clauses, one for each option given. Each counts what reached it and what
+ * passed, and notes the values it refused until one passes, so that the first clause to pass
  * nothing can say what there was to choose from. */
 #include "trace/select/filter.h"
 
 #include "kernel/demangle.h"
 #include "kernel/kernel.h"
-#include "trace/select/sieve.h"
+#include "trace/select/clause.h"
 
-static const char *const option_names[SIEVE_KEY_COUNT] = {
-    [SIEVE_DEVICE] = "--device", [SIEVE_STREAM] = "--stream",
-    [SIEVE_STEP] = "--step",     [SIEVE_WHOLE_STEPS] = "--whole-steps",
-    [SIEVE_FROM] = "--from",     [SIEVE_DISPATCH] = "--dispatch",
-    [SIEVE_TO] = "--to",         [SIEVE_RANGE] = "--range",
-    [SIEVE_KERNEL] = "--kernel", [SIEVE_EXCLUDE] = "--exclude",
+static const char *const option_names[CLAUSE_KEY_COUNT] = {
+    [CLAUSE_DEVICE] = "--device", [CLAUSE_STREAM] = "--stream",
+    [CLAUSE_STEP] = "--step",     [CLAUSE_WHOLE_STEPS] = "--whole-steps",
+    [CLAUSE_FROM] = "--from",     [CLAUSE_DISPATCH] = "--dispatch",
+    [CLAUSE_TO] = "--to",         [CLAUSE_RANGE] = "--range",
+    [CLAUSE_KERNEL] = "--kernel", [CLAUSE_EXCLUDE] = "--exclude",
 };
 
-static const struct sieve_interval every_number = {NA + 1, INT64_MAX};
+static const struct clause_interval every_number = {NA + 1, INT64_MAX};
 
-static struct sieve *add_sieve(struct filter *filter, enum sieve_key key)
+static struct clause *add_clause(struct filter *filter, enum clause_key key)
 {
-    struct sieve *sieve = &filter->sieves[filter->count++];
-    sieve->key = key;
-    return sieve;
+    struct clause *clause = &filter->clauses[filter->count++];
+    clause->key = key;
+    return clause;
 }
 
-static void add_typed(struct sieve *sieve, const char *quote, const char *value)
+static void add_typed(struct clause *clause, const char *quote, const char *value)
 {
-    strbuf_printf(&sieve->typed, "%s%s %s%s%s", sieve->typed.len ? " " : "",
-                  option_names[sieve->key], quote, value, quote);
+    strbuf_printf(&clause->typed, "%s%s %s%s%s", clause->typed.len ? " " : "",
+                  option_names[clause->key], quote, value, quote);
 }
 
 /* Reads N, A:B, A: or :B. The interval is empty if B is not above A. */
-static bool parse_interval(struct str text, struct sieve_interval *interval)
+static bool parse_interval(struct str text, struct clause_interval *interval)
 {
     size_t colon = str_find(text, ":");
     *interval = every_number;
@@ -49,13 +49,13 @@ static bool parse_interval(struct str text, struct sieve_interval *interval)
     return first.len || end.len;
 }
 
-static bool add_intervals(struct sieve *sieve, const char *value, struct error *err)
+static bool add_intervals(struct clause *clause, const char *value, struct error *err)
 {
-    const char *option = option_names[sieve->key];
+    const char *option = option_names[clause->key];
     struct str rest = str_of(value), piece;
-    add_typed(sieve, "", value);
+    add_typed(clause, "", value);
     while (str_split(&rest, ',', &piece)) {
-        struct sieve_interval interval;
+        struct clause_interval interval;
         if (!parse_interval(str_trim(piece), &interval))
             return error_set(err, "%s takes N, A:B, A: or :B, in whole numbers, not \"%s\"", option,
                              value);
@@ -64,31 +64,31 @@ static bool add_intervals(struct sieve *sieve, const char *value, struct error *
                              "%s %s can match nothing: A:B ends just before B, so B must be "
                              "above A",
                              option, value);
-        ARRAY_PUSH(&sieve->intervals, interval);
+        ARRAY_PUSH(&clause->intervals, interval);
     }
     return true;
 }
 
-static bool add_numbers(struct filter *filter, enum sieve_key key, const struct cli_list *values,
+static bool add_numbers(struct filter *filter, enum clause_key key, const struct cli_list *values,
                         struct error *err)
 {
-    struct sieve *sieve = values->count ? add_sieve(filter, key) : NULL;
+    struct clause *clause = values->count ? add_clause(filter, key) : NULL;
     for (size_t i = 0; i < values->count; i++)
-        if (!add_intervals(sieve, values->items[i], err))
+        if (!add_intervals(clause, values->items[i], err))
             return false;
     return true;
 }
 
-static bool add_expressions(struct filter *filter, enum sieve_key key,
+static bool add_expressions(struct filter *filter, enum clause_key key,
                             const struct cli_list *values, struct error *err)
 {
-    struct sieve *sieve = values->count ? add_sieve(filter, key) : NULL;
+    struct clause *clause = values->count ? add_clause(filter, key) : NULL;
     for (size_t i = 0; i < values->count; i++) {
         struct pattern *pattern = pattern_compile(values->items[i], option_names[key], err);
         if (!pattern)
             return false;
-        add_typed(sieve, "'", values->items[i]);
-        ARRAY_PUSH(&sieve->expressions, (struct sieve_expression){values->items[i], pattern});
+        add_typed(clause, "'", values->items[i]);
+        ARRAY_PUSH(&clause->expressions, (struct clause_expression){values->items[i], pattern});
     }
     return true;
 }
@@ -107,7 +107,7 @@ static bool parse_time(const char *value, int64_t *ns)
     return number_parse_fixed(str_trim(text), units[unit].decimals, ns);
 }
 
-static bool add_time(struct filter *filter, enum sieve_key key, const char *value, int64_t *ns,
+static bool add_time(struct filter *filter, enum clause_key key, const char *value, int64_t *ns,
                      struct error *err)
 {
     if (!value)
@@ -115,18 +115,18 @@ static bool add_time(struct filter *filter, enum sieve_key key, const char *valu
     if (!parse_time(value, ns))
         return error_set(err, "%s takes microseconds, or a time such as 2.5ms or 1s, not \"%s\"",
                          option_names[key], value);
-    struct sieve *sieve = add_sieve(filter, key);
-    add_typed(sieve, "", value);
-    ARRAY_PUSH(&sieve->intervals, key == SIEVE_FROM ? (struct sieve_interval){*ns, INT64_MAX}
-                                                    : (struct sieve_interval){NA + 1, *ns - 1});
+    struct clause *clause = add_clause(filter, key);
+    add_typed(clause, "", value);
+    ARRAY_PUSH(&clause->intervals, key == CLAUSE_FROM ? (struct clause_interval){*ns, INT64_MAX}
+                                                      : (struct clause_interval){NA + 1, *ns - 1});
     return true;
 }
 
 static bool add_times(struct filter *filter, const char *from, const char *to, struct error *err)
 {
     int64_t from_ns = NA, to_ns = INT64_MAX;
-    if (!add_time(filter, SIEVE_FROM, from, &from_ns, err) ||
-        !add_time(filter, SIEVE_TO, to, &to_ns, err))
+    if (!add_time(filter, CLAUSE_FROM, from, &from_ns, err) ||
+        !add_time(filter, CLAUSE_TO, to, &to_ns, err))
         return false;
     if (from && to && to_ns <= from_ns)
         return error_set(err, "--from %s --to %s can match nothing: --to must be the later", from,
@@ -134,29 +134,29 @@ static bool add_times(struct filter *filter, const char *from, const char *to, s
     return true;
 }
 
-static bool add_sieves(struct filter *filter, const struct filter_options *options,
-                       struct error *err)
+static bool add_clauses(struct filter *filter, const struct filter_options *options,
+                        struct error *err)
 {
-    if (!add_numbers(filter, SIEVE_DEVICE, &options->device, err) ||
-        !add_numbers(filter, SIEVE_STREAM, &options->stream, err))
+    if (!add_numbers(filter, CLAUSE_DEVICE, &options->device, err) ||
+        !add_numbers(filter, CLAUSE_STREAM, &options->stream, err))
         return false;
     if (options->whole_steps) {
-        struct sieve *sieve = add_sieve(filter, SIEVE_WHOLE_STEPS);
-        strbuf_add_cstr(&sieve->typed, option_names[SIEVE_WHOLE_STEPS]);
-        ARRAY_PUSH(&sieve->intervals, every_number);
+        struct clause *clause = add_clause(filter, CLAUSE_WHOLE_STEPS);
+        strbuf_add_cstr(&clause->typed, option_names[CLAUSE_WHOLE_STEPS]);
+        ARRAY_PUSH(&clause->intervals, every_number);
     }
-    return add_numbers(filter, SIEVE_STEP, &options->step, err) &&
-           add_numbers(filter, SIEVE_DISPATCH, &options->dispatch, err) &&
+    return add_numbers(filter, CLAUSE_STEP, &options->step, err) &&
+           add_numbers(filter, CLAUSE_DISPATCH, &options->dispatch, err) &&
            add_times(filter, options->from, options->to, err) &&
-           add_expressions(filter, SIEVE_RANGE, &options->range, err) &&
-           add_expressions(filter, SIEVE_KERNEL, &options->kernel, err) &&
-           add_expressions(filter, SIEVE_EXCLUDE, &options->exclude, err);
+           add_expressions(filter, CLAUSE_RANGE, &options->range, err) &&
+           add_expressions(filter, CLAUSE_KERNEL, &options->kernel, err) &&
+           add_expressions(filter, CLAUSE_EXCLUDE, &options->exclude, err);
 }
 
 struct filter *filter_new(const struct filter_options *options, struct error *err)
 {
     struct filter *filter = NEW(struct filter, 1);
-    if (add_sieves(filter, options, err))
+    if (add_clauses(filter, options, err))
         return filter;
     filter_free(filter);
     return NULL;
@@ -167,21 +167,21 @@ bool filter_is_active(const struct filter *filter)
     return filter->count > 0;
 }
 
-static bool holds_number(struct sieve *sieve, int64_t value)
+static bool holds_number(struct clause *clause, int64_t value)
 {
-    for (size_t i = 0; i < sieve->intervals.count; i++)
-        if (value >= sieve->intervals.items[i].first && value <= sieve->intervals.items[i].last)
+    for (size_t i = 0; i < clause->intervals.count; i++)
+        if (value >= clause->intervals.items[i].first && value <= clause->intervals.items[i].last)
             return true;
-    if (!sieve->passed)
-        number_set_add(&sieve->refused, value);
+    if (!clause->passed)
+        number_set_add(&clause->refused, value);
     return false;
 }
 
 /* A name pasted from a table is full of ( * and [, so an expression also matches as plain text. */
-static bool matches_any(const struct sieve *sieve, struct str text)
+static bool matches_any(const struct clause *clause, struct str text)
 {
-    for (size_t i = 0; i < sieve->expressions.count; i++) {
-        const struct sieve_expression *expression = &sieve->expressions.items[i];
+    for (size_t i = 0; i < clause->expressions.count; i++) {
+        const struct clause_expression *expression = &clause->expressions.items[i];
         if (str_has(text, expression->text) || pattern_search(expression->pattern, text, NULL))
             return true;
     }
@@ -189,81 +189,82 @@ static bool matches_any(const struct sieve *sieve, struct str text)
 }
 
 /* A short name must be given whole: its words, such as "gemm", need not be in the kernel's name. */
-static bool has_short_name(const struct sieve *sieve, struct str name)
+static bool has_short_name(const struct clause *clause, struct str name)
 {
     struct strbuf demangled = {0}, short_name = {0};
     struct kernel_rules *rules = kernel_rules_load(NULL, NULL);
     kernel_demangle(&demangled, name);
     kernel_short_name(&short_name, rules, strbuf_str(&demangled));
     bool found = false;
-    for (size_t i = 0; i < sieve->expressions.count; i++)
-        found = found || str_is(strbuf_str(&short_name), sieve->expressions.items[i].text);
+    for (size_t i = 0; i < clause->expressions.count; i++)
+        found = found || str_is(strbuf_str(&short_name), clause->expressions.items[i].text);
     kernel_rules_free(rules);
     strbuf_free(&demangled);
     strbuf_free(&short_name);
     return found;
 }
 
-static bool matches_text(struct sieve *sieve, struct str text)
+static bool matches_text(struct clause *clause, struct str text)
 {
-    uint32_t id = intern_add(&sieve->texts, text);
-    if (id == sieve->text_matches.count)
-        ARRAY_PUSH(&sieve->text_matches, matches_any(sieve, text) || (sieve->key != SIEVE_RANGE &&
-                                                                      has_short_name(sieve, text)));
-    return sieve->text_matches.items[id];
+    uint32_t id = intern_add(&clause->texts, text);
+    if (id == clause->text_matches.count)
+        ARRAY_PUSH(&clause->text_matches,
+                   matches_any(clause, text) ||
+                       (clause->key != CLAUSE_RANGE && has_short_name(clause, text)));
+    return clause->text_matches.items[id];
 }
 
-static bool passes(struct sieve *sieve, const struct filter_item *item)
+static bool passes(struct clause *clause, const struct filter_item *item)
 {
-    switch (sieve->key) {
-    case SIEVE_DEVICE:
-        return holds_number(sieve, item->device);
-    case SIEVE_STREAM:
-        return holds_number(sieve, item->stream);
-    case SIEVE_WHOLE_STEPS:
-    case SIEVE_STEP:
-        return holds_number(sieve, item->step);
-    case SIEVE_DISPATCH:
-        return holds_number(sieve, item->dispatch);
-    case SIEVE_FROM:
-    case SIEVE_TO:
-        return holds_number(sieve, item->start_ns);
-    case SIEVE_RANGE:
-        return matches_text(sieve, item->range);
-    case SIEVE_KERNEL:
-        return matches_text(sieve, item->name);
+    switch (clause->key) {
+    case CLAUSE_DEVICE:
+        return holds_number(clause, item->device);
+    case CLAUSE_STREAM:
+        return holds_number(clause, item->stream);
+    case CLAUSE_WHOLE_STEPS:
+    case CLAUSE_STEP:
+        return holds_number(clause, item->step);
+    case CLAUSE_DISPATCH:
+        return holds_number(clause, item->dispatch);
+    case CLAUSE_FROM:
+    case CLAUSE_TO:
+        return holds_number(clause, item->start_ns);
+    case CLAUSE_RANGE:
+        return matches_text(clause, item->range);
+    case CLAUSE_KERNEL:
+        return matches_text(clause, item->name);
     default:
-        return !matches_text(sieve, item->name);
+        return !matches_text(clause, item->name);
     }
 }
 
 bool filter_keeps(struct filter *filter, const struct filter_item *item)
 {
     for (size_t i = 0; i < filter->count; i++) {
-        struct sieve *sieve = &filter->sieves[i];
-        sieve->reached++;
-        if (!passes(sieve, item))
+        struct clause *clause = &filter->clauses[i];
+        clause->reached++;
+        if (!passes(clause, item))
             return false;
-        sieve->passed++;
+        clause->passed++;
     }
     return true;
 }
 
-static void free_sieve(struct sieve *sieve)
+static void free_clause(struct clause *clause)
 {
-    for (size_t i = 0; i < sieve->expressions.count; i++)
-        pattern_free(sieve->expressions.items[i].pattern);
-    strbuf_free(&sieve->typed);
-    free(sieve->intervals.items);
-    number_set_free(&sieve->refused);
-    free(sieve->expressions.items);
-    intern_free(&sieve->texts);
-    free(sieve->text_matches.items);
+    for (size_t i = 0; i < clause->expressions.count; i++)
+        pattern_free(clause->expressions.items[i].pattern);
+    strbuf_free(&clause->typed);
+    free(clause->intervals.items);
+    number_set_free(&clause->refused);
+    free(clause->expressions.items);
+    intern_free(&clause->texts);
+    free(clause->text_matches.items);
 }
 
 void filter_free(struct filter *filter)
 {
     for (size_t i = 0; filter && i < filter->count; i++)
-        free_sieve(&filter->sieves[i]);
+        free_clause(&filter->clauses[i]);
     free(filter);
 }

@@ -1,27 +1,27 @@
 /* What to say when a filter keeps nothing: the option at fault, and what it could have matched. */
 #include "base/utf8.h"
-#include "trace/select/sieve.h"
+#include "trace/select/clause.h"
 
 enum { MAX_TEXTS_SHOWN = 3, SHOWN_BYTES = 100 };
 
-static void add_numbers(struct strbuf *out, const struct sieve *sieve, const char *one,
+static void add_numbers(struct strbuf *out, const struct clause *clause, const char *one,
                         const char *several)
 {
-    size_t count = sieve->refused.values.count;
+    size_t count = clause->refused.values.count;
     if (count == 0)
         strbuf_printf(out, "no %s is recorded", one);
     else if (count == 1)
         strbuf_printf(out, "the only %s is ", one);
     else
         strbuf_printf(out, "the %s are ", several);
-    number_set_describe(out, &sieve->refused);
+    number_set_describe(out, &clause->refused);
 }
 
-static void add_starts(struct strbuf *out, const struct sieve *sieve)
+static void add_starts(struct strbuf *out, const struct clause *clause)
 {
     char first[NUMBER_MAX_LEN], last[NUMBER_MAX_LEN];
-    int first_len = (int)number_format(first, sieve->refused.least, 3);
-    int last_len = (int)number_format(last, sieve->refused.greatest, 3);
+    int first_len = (int)number_format(first, clause->refused.least, 3);
+    int last_len = (int)number_format(last, clause->refused.greatest, 3);
     strbuf_printf(out, "start_us runs from %.*s to %.*s", first_len, first, last_len, last);
 }
 
@@ -46,13 +46,13 @@ static void add_quoted(struct strbuf *out, struct str text)
     strbuf_printf(out, "\"%.*s%s\"", STR_ARG(shown), shown.len < text.len ? "..." : "");
 }
 
-static void add_nearest(struct strbuf *out, const struct sieve *sieve, const char *noun)
+static void add_nearest(struct strbuf *out, const struct clause *clause, const char *noun)
 {
-    struct str word = str_of(sieve->expressions.items[0].text);
-    struct near_text *texts = NEW(struct near_text, intern_count(&sieve->texts));
+    struct str word = str_of(clause->expressions.items[0].text);
+    struct near_text *texts = NEW(struct near_text, intern_count(&clause->texts));
     size_t count = 0;
-    for (uint32_t id = 0; id < intern_count(&sieve->texts); id++) {
-        struct str text = intern_text(&sieve->texts, id);
+    for (uint32_t id = 0; id < intern_count(&clause->texts); id++) {
+        struct str text = intern_text(&clause->texts, id);
         if (text.len)
             texts[count++] = (struct near_text){str_distance_within(word, text), text};
     }
@@ -81,32 +81,32 @@ static void add_kernel_hint(struct strbuf *out, struct str word)
         strbuf_add_cstr(out, "; in a regular expression, .* stands for any text");
 }
 
-static void add_what_there_is(struct strbuf *out, const struct sieve *sieve)
+static void add_what_there_is(struct strbuf *out, const struct clause *clause)
 {
-    switch (sieve->key) {
-    case SIEVE_DEVICE:
-        add_numbers(out, sieve, "device", "devices");
+    switch (clause->key) {
+    case CLAUSE_DEVICE:
+        add_numbers(out, clause, "device", "devices");
         break;
-    case SIEVE_STREAM:
-        add_numbers(out, sieve, "stream", "streams");
+    case CLAUSE_STREAM:
+        add_numbers(out, clause, "stream", "streams");
         break;
-    case SIEVE_WHOLE_STEPS:
-    case SIEVE_STEP:
-        add_numbers(out, sieve, "step", "steps");
+    case CLAUSE_WHOLE_STEPS:
+    case CLAUSE_STEP:
+        add_numbers(out, clause, "step", "steps");
         break;
-    case SIEVE_DISPATCH:
-        add_numbers(out, sieve, "dispatch", "dispatches");
+    case CLAUSE_DISPATCH:
+        add_numbers(out, clause, "dispatch", "dispatches");
         break;
-    case SIEVE_FROM:
-    case SIEVE_TO:
-        add_starts(out, sieve);
+    case CLAUSE_FROM:
+    case CLAUSE_TO:
+        add_starts(out, clause);
         break;
-    case SIEVE_RANGE:
-        add_nearest(out, sieve, "range");
+    case CLAUSE_RANGE:
+        add_nearest(out, clause, "range");
         break;
-    case SIEVE_KERNEL:
-        add_nearest(out, sieve, "name");
-        add_kernel_hint(out, str_of(sieve->expressions.items[0].text));
+    case CLAUSE_KERNEL:
+        add_nearest(out, clause, "name");
+        add_kernel_hint(out, str_of(clause->expressions.items[0].text));
         break;
     default:
         strbuf_add_cstr(out, "it matches every name; narrow it with ^ and $");
@@ -115,18 +115,18 @@ static void add_what_there_is(struct strbuf *out, const struct sieve *sieve)
 
 bool filter_fail_empty(const struct filter *filter, const char *input, struct error *err)
 {
-    const struct sieve *sieve = filter->sieves;
+    const struct clause *clause = filter->clauses;
     struct strbuf earlier = {0}, holds = {0};
-    for (; sieve->passed && sieve + 1 < filter->sieves + filter->count; sieve++)
-        if (sieve->passed < sieve->reached)
-            strbuf_printf(&earlier, "%s %s", earlier.len ? "" : " left by", sieve->typed.ptr);
-    add_what_there_is(&holds, sieve);
-    if (sieve->reached == 1)
-        error_negative(err, "%s: %s drops the one launch%s; %s", input, sieve->typed.ptr,
+    for (; clause->passed && clause + 1 < filter->clauses + filter->count; clause++)
+        if (clause->passed < clause->reached)
+            strbuf_printf(&earlier, "%s %s", earlier.len ? "" : " left by", clause->typed.ptr);
+    add_what_there_is(&holds, clause);
+    if (clause->reached == 1)
+        error_negative(err, "%s: %s drops the one launch%s; %s", input, clause->typed.ptr,
                        strbuf_str(&earlier).ptr, holds.ptr);
     else
-        error_negative(err, "%s: %s keeps none of the %zu launches%s; %s", input, sieve->typed.ptr,
-                       sieve->reached, strbuf_str(&earlier).ptr, holds.ptr);
+        error_negative(err, "%s: %s keeps none of the %zu launches%s; %s", input, clause->typed.ptr,
+                       clause->reached, strbuf_str(&earlier).ptr, holds.ptr);
     strbuf_free(&earlier);
     strbuf_free(&holds);
     return false;

@@ -1,6 +1,5 @@
-/* Chrome's trace event format, which many profilers write, each in a dialect of its own. This file
- * decides which events matter and passes each to its dialect: kineto.c where a category says what
- * it is, and tracks.c where only its track does. */
+/* Chrome's trace event format, which many profilers write, each in a dialect of its own. walk.c
+ * finds the events, pairs.c joins those that come in halves, and dialect.c passes them on. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -9,26 +8,6 @@
 #include "trace/formats/chrome/walk.h"
 
 enum { NAMING_BYTES = 4096 };
-
-/* Whether one text begins with the other. */
-static bool may_be(struct str opening, struct str name)
-{
-    size_t len = MIN(opening.len, name.len);
-    return len == 0 || (*opening.ptr == *name.ptr && memcmp(opening.ptr, name.ptr, len) == 0);
-}
-
-bool chrome_needs(struct chrome *chrome, enum role role, struct str opening)
-{
-    chrome->saw_host_op |= role == ROLE_OP;
-    chrome->saw_counters |= role == ROLE_COUNTERS;
-    chrome->saw_call |= role == ROLE_CALL;
-    if (role == ROLE_FRAME)
-        return builder_needs_frame(chrome->builder, opening);
-    if (role == ROLE_OP)
-        return builder_needs_ops(chrome->builder) || may_be(opening, STR("ProfilerStep#")) ||
-               may_be(opening, STR(BUILDER_BACKWARD_NODE));
-    return role != ROLE_NONE && role != ROLE_COUNTERS;
-}
 
 static bool is_flow_to_kernel(struct str category)
 {
@@ -41,7 +20,7 @@ static bool wants(void *context, struct str phase, struct str category, struct s
     switch (event_phase(phase)) {
     case 0:
     case 'X':
-        return !category.ptr || chrome_needs(chrome, event_role(category), opening);
+        return !category.ptr || dialect_needs(chrome, event_kind(category), opening);
     case 'B':
     case 'E':
     case 'M':
@@ -58,28 +37,16 @@ static bool wants(void *context, struct str phase, struct str category, struct s
     }
 }
 
-void chrome_span(struct chrome *chrome, const struct event *event)
-{
-    enum role role = event_role(event->category);
-    bool illegible = role == ROLE_GARBLED || role == ROLE_BY_TRACK;
-    if (illegible && json_get(event->args, "stream")->type == JSON_NUMBER)
-        builder_skipped(chrome->builder, NULL, "event on a stream with no legible category", 1);
-    else if (role == ROLE_BY_TRACK)
-        tracks_event(chrome, event);
-    else
-        kineto_event(chrome, event, role);
-}
-
 static void on_event(void *context, const struct json_value *whole)
 {
     struct chrome *chrome = context;
     struct event event;
     event_read(&event, whole);
-    if (event.phase == 'X' && !chrome_needs(chrome, event_role(event.category), event.name))
+    if (event.phase == 'X' && !dialect_needs(chrome, event_kind(event.category), event.name))
         return;
     event_read_times(&event);
     if (event.phase == 'X')
-        chrome_span(chrome, &event);
+        dialect_event(chrome, &event);
     else if (event.phase == 'B' || event.phase == 'E')
         pairs_add(chrome, &event);
     else if (event.phase == 'M')
@@ -88,7 +55,7 @@ static void on_event(void *context, const struct json_value *whole)
         tracks_flow(chrome, &event);
     else if (str_is(event.category, "fwdbwd"))
         kineto_backward_flow(chrome, &event);
-    else if (event.phase == 0 && event_role(event.category) == ROLE_KERNEL)
+    else if (event.phase == 0 && event_kind(event.category) == EVENT_KERNEL)
         builder_skipped(chrome->builder, NULL, "kernel without a time", 1);
 }
 

@@ -60,34 +60,34 @@ static bool is_nearly_kernel(struct str category)
     return category.len == strlen("kernel") && str_distance(category, STR("kernel")) <= 1;
 }
 
-enum role event_role(struct str category)
+enum event_kind event_kind(struct str category)
 {
     if (IS(category, "python_function"))
-        return ROLE_FRAME;
+        return EVENT_FRAME;
     if (IS(category, "cpu_op") || IS(category, "Operator"))
-        return ROLE_OP;
+        return EVENT_OP;
     if (IS(category, "kernel") || IS(category, "Kernel"))
-        return ROLE_KERNEL;
+        return EVENT_KERNEL;
     if (IS(category, "cuda_runtime") || IS(category, "Runtime"))
-        return ROLE_CALL;
+        return EVENT_CALL;
     if (IS(category, "user_annotation"))
-        return ROLE_RANGE;
+        return EVENT_RANGE;
     if (IS(category, "gpu_memcpy") || IS(category, "Memcpy"))
-        return ROLE_COPY;
+        return EVENT_COPY;
     if (IS(category, "gpu_memset") || IS(category, "Memset"))
-        return ROLE_MEMSET;
+        return EVENT_MEMSET;
     if (IS(category, "mtia_ccp_events"))
-        return ROLE_MTIA;
+        return EVENT_MTIA;
     if (IS(category, "cuda_profiler_range"))
-        return ROLE_COUNTERS;
+        return EVENT_COUNTERS;
     if (str_ends(category, "_runtime") || str_ends(category, "_driver"))
-        return ROLE_CALL;
+        return EVENT_CALL;
     for (size_t i = 0; i < category.len; i++)
         if ((signed char)category.ptr[i] < ' ' || strchr("\"\\{}[]", category.ptr[i]))
-            return ROLE_GARBLED;
+            return EVENT_GARBLED;
     if (is_nearly_kernel(category))
-        return ROLE_GARBLED;
-    return category.len == 0 ? ROLE_BY_TRACK : ROLE_NONE;
+        return EVENT_GARBLED;
+    return category.len == 0 ? EVENT_BY_TRACK : EVENT_NONE;
 }
 
 uint64_t event_text_key(struct str text)

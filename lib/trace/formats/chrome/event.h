@@ -18,19 +18,19 @@ struct event { /* points into a tree; a value that is absent is json_absent */
 };
 
 /* What an event is, by its category. */
-enum role {
-    ROLE_NONE,
-    ROLE_KERNEL,
-    ROLE_COPY,
-    ROLE_MEMSET,
-    ROLE_MTIA, /* any of the three, or nothing, by its name */
-    ROLE_CALL,
-    ROLE_RANGE,
-    ROLE_OP,
-    ROLE_FRAME,
-    ROLE_COUNTERS,
-    ROLE_GARBLED,  /* its category is no word */
-    ROLE_BY_TRACK, /* it has no category */
+enum event_kind {
+    EVENT_NONE,
+    EVENT_KERNEL,
+    EVENT_COPY,
+    EVENT_MEMSET,
+    EVENT_MTIA, /* any of the three, or nothing, by its name */
+    EVENT_CALL,
+    EVENT_RANGE,
+    EVENT_OP,
+    EVENT_FRAME,
+    EVENT_COUNTERS,
+    EVENT_GARBLED,  /* its category is no word */
+    EVENT_BY_TRACK, /* it has no category */
 };
 
 /* All zero is empty, in the four below. */
@@ -82,7 +82,7 @@ struct chrome {
 void event_read(struct event *event, const struct json_value *whole);
 void event_read_times(struct event *event);
 char event_phase(struct str text); /* 0 unless it is one letter */
-enum role event_role(struct str category);
+enum event_kind event_kind(struct str category);
 
 /* A hash. That of a pid or a tid is the same whether it is written as a number or as a string. */
 uint64_t event_text_key(struct str text);
@@ -95,7 +95,7 @@ int64_t event_id_number(struct str id);
 struct host_span event_span(const struct event *event, uint64_t scope, uint64_t thread);
 
 /* kineto.c: events with a category. The event's times have been read. */
-void kineto_event(struct chrome *chrome, const struct event *event, enum role role);
+void kineto_event(struct chrome *chrome, const struct event *event, enum event_kind kind);
 void kineto_backward_flow(struct chrome *chrome, const struct event *flow);
 void kineto_property(struct chrome *chrome, struct str key, const struct json_value *value);
 void kineto_end_document(struct chrome *chrome);
@@ -113,7 +113,7 @@ void tracks_event(struct chrome *chrome, const struct event *event);
 void tracks_flow(struct chrome *chrome, const struct event *flow);
 void tracks_end_document(struct chrome *chrome);
 
-/* pairs.c: B and E events, which become whole ones for chrome_span. */
+/* pairs.c: B and E events, which become whole ones for dialect_event. */
 void pairs_add(struct chrome *chrome, const struct event *event);
 void pairs_end_document(struct chrome *chrome);
 
@@ -122,13 +122,13 @@ void shelf_put(struct chrome *chrome, struct shelf *shelf, const struct event *e
 bool shelf_take(struct chrome *chrome, struct shelf *shelf, struct event *event);
 void shelf_free(struct shelf *shelf);
 
-/* chrome.c: passes an event with its times to its dialect. */
-void chrome_span(struct chrome *chrome, const struct event *event);
+/* dialect.c: passes an event with its times to its dialect. */
+void dialect_event(struct chrome *chrome, const struct event *event);
 
-/* Whether an event of this role, whose name begins so, can matter. */
-bool chrome_needs(struct chrome *chrome, enum role role, struct str opening);
+/* Whether an event of this kind, whose name begins so, can matter. */
+bool dialect_needs(struct chrome *chrome, enum event_kind kind, struct str opening);
 
-/* All of the Chrome reader but the opening of the stream, which it closes. */
+/* chrome.c: all of the Chrome reader but the opening of the stream, which it closes. */
 bool chrome_read_json(struct json *json, const char *name, struct builder *builder,
                       struct error *err);
 

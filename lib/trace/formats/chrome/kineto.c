@@ -118,7 +118,6 @@ static void add_launch(struct chrome *chrome, const struct event *event, enum la
     record.duration_ns = event->duration_ns;
     record.scope = scope_of(chrome, event);
     record.grid_unit = GRID_BY_CALL;
-    record.track = event_text_key(event->pid->text);
     const struct json_value *device = event->pid, *stream = event->tid, *call_stack = NULL;
     JSON_EACH (arg, event->args) {
         if (JSON_KEY_IS(arg, "device"))
@@ -131,6 +130,8 @@ static void add_launch(struct chrome *chrome, const struct event *event, enum la
             read_sizes(record.grid, arg);
         else if (JSON_KEY_IS(arg, "block"))
             read_sizes(record.block, arg);
+        else if (JSON_KEY_IS(arg, "rank")) /* from a script that merged ranks */
+            record.rank = json_int(arg);
         else if (JSON_KEY_IS(arg, "bytes"))
             record.bytes = json_int(arg);
         else if (JSON_KEY_IS(arg, "op_name"))
@@ -142,6 +143,7 @@ static void add_launch(struct chrome *chrome, const struct event *event, enum la
         else if (arg->key.len > 0 && arg->key.ptr[0] == 'u')
             read_own_arg(&record, arg);
     }
+    record.track = event_text_key(event->pid->text) ^ random_mix((uint64_t)record.rank);
     record.device = event_id_number(device->text);
     record.stream = event_id_number(stream->text);
     if (call_stack)
@@ -170,12 +172,12 @@ static void add_call(struct chrome *chrome, const struct event *event)
 }
 
 /* Before 2022, steps were operators. */
-static void add_span(struct chrome *chrome, const struct event *event, enum role role)
+static void add_span(struct chrome *chrome, const struct event *event, enum event_kind kind)
 {
     struct host_span span = span_of(chrome, event);
-    if (role == ROLE_FRAME) {
+    if (kind == EVENT_FRAME) {
         builder_frame(chrome->builder, &span, event->name);
-    } else if (role == ROLE_RANGE || str_starts(event->name, "ProfilerStep#")) {
+    } else if (kind == EVENT_RANGE || str_starts(event->name, "ProfilerStep#")) {
         builder_range(chrome->builder, &span, event->name);
     } else if (!builder_needs_ops(chrome->builder)) {
         builder_op(chrome->builder, &span, event->name, STR(""));
@@ -192,30 +194,30 @@ void kineto_backward_flow(struct chrome *chrome, const struct event *flow)
                           flow->phase == 's');
 }
 
-void kineto_event(struct chrome *chrome, const struct event *event, enum role role)
+void kineto_event(struct chrome *chrome, const struct event *event, enum event_kind kind)
 {
-    switch (role) {
-    case ROLE_KERNEL:
+    switch (kind) {
+    case EVENT_KERNEL:
         add_launch(chrome, event, LAUNCH_KERNEL);
         break;
-    case ROLE_COPY:
+    case EVENT_COPY:
         add_launch(chrome, event, LAUNCH_COPY);
         break;
-    case ROLE_MEMSET:
+    case EVENT_MEMSET:
         add_launch(chrome, event, LAUNCH_MEMSET);
         break;
-    case ROLE_MTIA:
+    case EVENT_MTIA:
         if (!str_is(event->name, "event_record") && !str_is(event->name, "event_wait"))
             add_launch(chrome, event,
                        str_is(event->name, "dma_request") ? LAUNCH_COPY : LAUNCH_KERNEL);
         break;
-    case ROLE_CALL:
+    case EVENT_CALL:
         add_call(chrome, event);
         break;
-    case ROLE_RANGE:
-    case ROLE_OP:
-    case ROLE_FRAME:
-        add_span(chrome, event, role);
+    case EVENT_RANGE:
+    case EVENT_OP:
+    case EVENT_FRAME:
+        add_span(chrome, event, kind);
         break;
     default:
         break;

@@ -29,7 +29,7 @@ struct pairs_thread {
 void pairs_add(struct chrome *chrome, const struct event *event)
 {
     struct pairs *pairs = &chrome->pairs;
-    enum role role = event_role(event->category);
+    enum event_kind kind = event_kind(event->category);
     uint32_t id = idmap_number(&pairs->thread_ids, event_thread_key(event));
     if (id == pairs->threads.count)
         ARRAY_PUSH(&pairs->threads, (struct pairs_thread){.latest_ns = NA});
@@ -38,8 +38,8 @@ void pairs_add(struct chrome *chrome, const struct event *event)
     if (event->name.len > 0)
         half.name = (uint32_t)random_mix(event_text_key(event->name)) | 1;
     if (event->phase == 'E') {
-        half.kind = role == ROLE_KERNEL ? HALF_KERNEL_END : HALF_END;
-    } else if (chrome_needs(chrome, role, event->name)) {
+        half.kind = kind == EVENT_KERNEL ? HALF_KERNEL_END : HALF_END;
+    } else if (dialect_needs(chrome, kind, event->name)) {
         half.kind = HALF_SHELVED_BEGIN;
         shelf_put(chrome, &pairs->begins, event);
         pairs->shelved++;
@@ -112,10 +112,10 @@ static void complete(struct chrome *chrome, struct event *event, int64_t end_ns)
 {
     if (end_ns == NA || __builtin_sub_overflow(end_ns, event->start_ns, &event->duration_ns))
         event->duration_ns = NA;
-    if (end_ns == NA && event_role(event->category) == ROLE_KERNEL)
+    if (end_ns == NA && event_kind(event->category) == EVENT_KERNEL)
         builder_skipped(chrome->builder, NULL, "kernel that began and never ended", 1);
     else
-        chrome_span(chrome, event);
+        dialect_event(chrome, event);
 }
 
 void pairs_end_document(struct chrome *chrome)

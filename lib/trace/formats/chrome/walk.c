@@ -5,14 +5,14 @@
 
 enum { HEAD_BYTES = 4096, LEADING_MEMBERS = 3, OPENING_BYTES = 8 };
 
-struct walk {
+struct event_walk {
     struct json *json;
     const struct chrome_visitor *visitor;
     bool found_events;
     bool in_document; /* something was visited since the last end_document */
 };
 
-static void walk_document(struct walk *walk);
+static void walk_document(struct event_walk *walk);
 
 static bool is_one_of(struct str key, const char *const *names)
 {
@@ -27,13 +27,13 @@ static bool is_property(struct str key)
     return str_is(key, "deviceProperties") || str_is(key, "baseTimeNanoseconds");
 }
 
-static struct str head(struct walk *walk, size_t len)
+static struct str head(struct event_walk *walk, size_t len)
 {
     return str_slice(json_ahead(walk->json, len), 0, len);
 }
 
 /* Among events, another trace may start: after one that was cut, or in a list of traces. */
-static bool at_document(struct walk *walk)
+static bool at_document(struct event_walk *walk)
 {
     static const char *const keys[] = {"schemaVersion", "traceEvents",     "displayTimeUnit",
                                        "otherData",     "distributedInfo", NULL};
@@ -42,7 +42,7 @@ static bool at_document(struct walk *walk)
 }
 
 /* Outside any list, an object is a document unless it opens as an event does. */
-static bool at_event(struct walk *walk)
+static bool at_event(struct event_walk *walk)
 {
     static const char *const keys[] = {"ph",   "cat", "name", "pid", "tid", "ts", "dur",
                                        "args", "id",  "bp",   "s",   "tts", NULL};
@@ -50,7 +50,7 @@ static bool at_event(struct walk *walk)
     return str_starts(text, "{}") || (is_one_of(key, keys) && !str_has(text, "\"traceEvents\""));
 }
 
-static void end_document(struct walk *walk)
+static void end_document(struct event_walk *walk)
 {
     if (walk->in_document && walk->visitor->end_document)
         walk->visitor->end_document(walk->visitor->context);
@@ -61,7 +61,7 @@ struct glance {
     struct str phase, category, opening;
 };
 
-static struct glance glance_at_event(struct walk *walk)
+static struct glance glance_at_event(struct event_walk *walk)
 {
     struct json_value leading[LEADING_MEMBERS];
     struct glance glance = {0};
@@ -78,7 +78,7 @@ static struct glance glance_at_event(struct walk *walk)
 }
 
 /* If not, the stream is told to pass over all that opens like it, as far as it took to decide. */
-static bool is_wanted(struct walk *walk, const struct glance *glance)
+static bool is_wanted(struct event_walk *walk, const struct glance *glance)
 {
     const struct chrome_visitor *visitor = walk->visitor;
     if (!glance->phase.ptr || !visitor->wants ||
@@ -96,7 +96,7 @@ static bool is_wanted(struct walk *walk, const struct glance *glance)
     return false;
 }
 
-static void visit_event(struct walk *walk)
+static void visit_event(struct event_walk *walk)
 {
     const struct chrome_visitor *visitor = walk->visitor;
     struct glance glance = glance_at_event(walk);
@@ -115,19 +115,19 @@ static void visit_event(struct walk *walk)
     visitor->event(visitor->context, event);
 }
 
-static void walk_events(struct walk *walk)
+static void walk_events(struct event_walk *walk)
 {
     while (json_seek_record(walk->json))
         visit_event(walk);
 }
 
-static void visit_property(struct walk *walk, struct str key)
+static void visit_property(struct event_walk *walk, struct str key)
 {
     if (walk->visitor->property)
         walk->visitor->property(walk->visitor->context, key, json_take(walk->json));
 }
 
-static void walk_document(struct walk *walk)
+static void walk_document(struct event_walk *walk)
 {
     end_document(walk);
     if (!json_enter(walk->json, JSON_OBJECT))
@@ -149,7 +149,7 @@ static void walk_document(struct walk *walk)
 }
 
 /* A bare array with nothing in it but empty objects is a trace without events. */
-static bool at_empty_array(struct walk *walk)
+static bool at_empty_array(struct event_walk *walk)
 {
     struct str text = head(walk, HEAD_BYTES);
     for (size_t i = 1; i < text.len; i++)
@@ -160,7 +160,7 @@ static bool at_empty_array(struct walk *walk)
 
 bool chrome_walk(struct json *json, const struct chrome_visitor *visitor)
 {
-    struct walk walk = {.json = json, .visitor = visitor};
+    struct event_walk walk = {.json = json, .visitor = visitor};
     while (json_next_item(json)) {
         char first = *json_ahead(json, 1).ptr;
         if (first == '[') {

@@ -1,7 +1,7 @@
 /* A gap is the host's if the call of the launch that ends it had not returned when it began. What
  * the host did is then the innermost span of the launching thread that fills over half of the
- * wait. Such a span covers the middle of the wait, so it is looked for at that moment. */
-#include "trace/host/waits.h"
+ * wait. Such a span covers the middle of the wait, so it is looked for at that instant. */
+#include "trace/host/gaps.h"
 
 #include "base/strbuf.h"
 #include "trace/host/calls.h"
@@ -16,7 +16,7 @@ struct host_wait { /* from the start of a gap until the launch's call returned, 
 struct host_waits {
     struct host_wait *items;
     size_t count, capacity;
-    struct moments middles; /* with the wait's index as id */
+    struct instants middles; /* with the wait's index as id */
 };
 
 static void measure_gaps(struct trace *trace)
@@ -32,7 +32,7 @@ static void measure_gaps(struct trace *trace)
         const struct launch *launch = &trace->launches.items[i];
         int64_t *until_ns = &busy_until_ns[device_of[launch->queue]];
         if (*until_ns != NA && *until_ns < launch->start_ns)
-            trace->details[i].gap_ns = launch->start_ns - *until_ns;
+            trace->extras[i].gap_ns = launch->start_ns - *until_ns;
         *until_ns = MAX(*until_ns, launch->start_ns + launch->duration_ns);
     }
     free(busy_until_ns);
@@ -45,23 +45,23 @@ static struct host_waits classify_gaps(const struct host_calls *calls, struct tr
     struct host_waits waits = {0};
     for (size_t i = 0; i < trace->launches.count; i++) {
         const struct launch *launch = &trace->launches.items[i];
-        struct launch_detail *detail = &trace->details[i];
+        struct launch_extra *extra = &trace->extras[i];
         if (launch->dispatch == NA ||
             calls->items[launch->dispatch].traits & (CALL_INFERRED | CALL_STAND_IN))
             continue;
         const struct host_call *call = &calls->items[launch->dispatch];
-        struct host_wait wait = {launch->start_ns - detail->gap_ns,
+        struct host_wait wait = {launch->start_ns - extra->gap_ns,
                                  MIN(launch->start_ns, call->end_ns), i};
-        detail->issued_ns = call->start_ns;
-        if (detail->gap_ns > 0)
-            detail->wait = call->end_ns > wait.start_ns ? WAIT_HOST : WAIT_QUEUED;
-        if (detail->wait == WAIT_HOST) {
+        extra->issued_ns = call->start_ns;
+        if (extra->gap_ns > 0)
+            extra->wait = call->end_ns > wait.start_ns ? WAIT_HOST : WAIT_QUEUED;
+        if (extra->wait == WAIT_HOST) {
             ARRAY_PUSH(&waits, wait);
-            moments_add(&waits.middles, call->thread,
-                        wait.start_ns + (wait.end_ns - wait.start_ns) / 2);
+            instants_add(&waits.middles, call->thread,
+                         wait.start_ns + (wait.end_ns - wait.start_ns) / 2);
         }
     }
-    moments_sort(&waits.middles);
+    instants_sort(&waits.middles);
     return waits;
 }
 
@@ -106,15 +106,15 @@ static uint32_t *find_synchronisations(struct host_events *events, const struct 
                                        struct intern *texts)
 {
     uint32_t *names = NEW(uint32_t, calls->count), at = 0;
-    struct moments starts = join_moments(calls);
-    moments_sort(&starts);
+    struct instants starts = issue_instants(calls);
+    instants_sort(&starts);
     struct stored_span span;
     struct str name;
     events_rewind_spans(events, SPAN_CALL);
     while (events_next_span(events, SPAN_CALL, &span, &name)) {
         if (!call_synchronises(name))
             continue;
-        at = moments_find(&starts, span.thread, MAX(span.end_ns, span.start_ns + 1), at);
+        at = instants_find(&starts, span.thread, MAX(span.end_ns, span.start_ns + 1), at);
         if (at < starts.count && starts.items[at].thread == span.thread)
             names[starts.items[at].id] = intern_add(texts, name);
     }
@@ -136,7 +136,7 @@ static uint32_t describe(struct intern *texts, uint32_t synchronisation, uint32_
     return id;
 }
 
-void waits_find(struct host_events *events, const struct host_calls *calls, struct trace *trace)
+void gaps_explain(struct host_events *events, const struct host_calls *calls, struct trace *trace)
 {
     measure_gaps(trace);
     struct host_waits waits = classify_gaps(calls, trace);
@@ -145,8 +145,7 @@ void waits_find(struct host_events *events, const struct host_calls *calls, stru
     for (size_t i = 0; i < waits.count; i++) {
         size_t launch = waits.items[i].launch;
         uint32_t *synchronisation = &synchronisations[trace->launches.items[launch].dispatch];
-        trace->details[launch].host =
-            describe(&trace->texts, *synchronisation, activities[i].value);
+        trace->extras[launch].host = describe(&trace->texts, *synchronisation, activities[i].value);
         *synchronisation = 0; /* a graph's later gaps are not due to it */
     }
     free(synchronisations);

@@ -1,6 +1,6 @@
 /* A galloping search. Events come nearly in order, so each lies near the one before it. */
-#ifndef UPLIFTER_TRACE_HOST_SEARCH_H
-#define UPLIFTER_TRACE_HOST_SEARCH_H
+#ifndef UPLIFTER_TRACE_HOST_GALLOP_H
+#define UPLIFTER_TRACE_HOST_GALLOP_H
 
 #include <stdbool.h>
 
@@ -9,7 +9,7 @@
 /* The first index for which `reached` holds, as it must from there on; else count. It is inline
  * so that `reached` is. */
 static inline __attribute__((always_inline)) size_t
-search_near(size_t guess, size_t count, bool (*reached)(const void *, size_t), const void *target)
+gallop(size_t guess, size_t count, bool (*reached)(const void *, size_t), const void *target)
 {
     size_t low = guess, high = guess;
     for (size_t stride = 1; high < count && !reached(target, high); stride *= 2) {

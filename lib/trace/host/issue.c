@@ -1,6 +1,6 @@
 /* The launches are sorted by link, and each call is looked up among them. So only the calls that
  * launched something take memory. */
-#include "trace/host/join.h"
+#include "trace/host/issue.h"
 
 #include "trace/host/links.h"
 #include "trace/host/merged.h"
@@ -13,6 +13,7 @@ struct join {
     struct links links;
     uint32_t *call_at; /* by position in links: the index of its call plus 1, or 0 */
     struct host_calls calls;
+    bool links_by_process;
 };
 
 static void find_calls(struct join *join, struct host_events *events)
@@ -21,7 +22,7 @@ static void find_calls(struct join *join, struct host_events *events)
     events_rewind_calls(events);
     for (size_t count; (count = events_next_calls(events)) > 0;) {
         for (const struct linked_call *call = events->batch; call < events->batch + count; call++) {
-            int64_t link = events->by_process
+            int64_t link = join->links_by_process
                                ? link_of(events_owner(events, call->call.thread), call->link)
                                : call->link;
             size_t at = links_find(links, link);
@@ -80,10 +81,11 @@ static void infer_calls(struct join *join)
     }
 }
 
-struct host_calls join_calls(struct host_events *events, struct trace *trace)
+struct host_calls issue_find_calls(struct host_events *events, struct trace *trace)
 {
-    merged_separate(events, trace);
+    bool links_by_process = merged_separate(events, trace);
     struct join join = {.trace = trace,
+                        .links_by_process = links_by_process,
                         .links = links_sort(trace),
                         .call_at = NEW(uint32_t, trace->launches.count)};
     find_calls(&join, events);
@@ -99,11 +101,11 @@ struct host_calls join_calls(struct host_events *events, struct trace *trace)
     return join.calls;
 }
 
-struct moments join_moments(const struct host_calls *calls)
+struct instants issue_instants(const struct host_calls *calls)
 {
-    struct moments moments = {0};
-    ARRAY_RESERVE(&moments, calls->count);
+    struct instants instants = {0};
+    ARRAY_RESERVE(&instants, calls->count);
     for (size_t i = 0; i < calls->count; i++)
-        moments_add(&moments, calls->items[i].thread, calls->items[i].start_ns);
-    return moments;
+        instants_add(&instants, calls->items[i].thread, calls->items[i].start_ns);
+    return instants;
 }
