@@ -74,7 +74,7 @@ usual() {
         tsv 'start_us|duration_us|gap_us|wait|host|kernel_name' '0|10|0|NA|NA|a' "70|30|60|$wait|aten::mm|b" |
             cyclestats | field '.notes[] | "\(.kind) \(.text)"' >$wait
     done
-    has 'host_bound The run is bound by its host: for 60% of the time the GPU waits for a launch that came late, about 100% of that with the host in aten::mm.' <host
+    has 'host_bound The run is bound by its host: for 60% of the time the GPU waits for a launch that came late, about 100% of that at one place, with the host in aten::mm.' <host
     has 'idle In the run the GPU idles 60% of the time. For 100% of that the next kernel was already queued' <queued
 }
 
@@ -268,6 +268,12 @@ usual() {
         COLUMNS=30 cycreport | sed -n '/^\$/,$p' | cut -c 2- >pasted
     wc -l <pasted | same 3
     sh pasted | same 'FIRST_COUNTER SECOND_COUNTER THIRD_COUNTER'
+}
+
+@test "a quoted word that is wider than the screen is not broken" {
+    word="a long name, $(seq -s , 30)"
+    findings "bankConflict|NA|NA|NA|NA|1|NA|NA|Collect with: printf '%s\\\\n' '$word' END|w|k" |
+        COLUMNS=30 cycreport | sed -n '/^\$/,$p' | cut -c 2- | sh | same "$word" END
 }
 
 @test "findings without counters are not called clean" {

@@ -74,7 +74,7 @@ zsh_completes() {
     bash_offers cycreport --format '' | same 'html json markdown text'
     bash_offers cycreport --format = h | same html
     bash_offers uplifter comp | same 'compare-all compare-csv'
-    bash_offers uplifter diff --fail-on '' | same slower
+    bash_offers uplifter diff --fail-on '' | same 'slower wall'
     bash_offers uplifter compare-csv -m | same -mode
     bash_offers uplifter -input t.json -mode '' | same 'all llm'
 }

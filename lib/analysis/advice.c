@@ -8,7 +8,8 @@
 #include "base/sort.h"
 #include "counter/collect.h"
 
-static const double MIN_GAIN = 0.01; /* of the step */
+static const double MIN_GAIN = 0.01, MIN_LONG_GAP = 0.05; /* of the step */
+static const double MIN_ACTIVITY = 0.05; /* of the late time, for an activity to be named */
 
 /* Well-tuned kernels reach about this share of a data sheet's limit, and none reaches all of it. */
 static const double REACHABLE_PCT = 80;
@@ -159,35 +160,51 @@ static void advise_on_fusion(struct analysis *analysis)
 static const char *before_row(struct analysis *analysis, const struct stats_row *row)
 {
     struct intern *texts = &analysis->texts;
-    return prose_format(texts, "most of all before %s%s%s",
+    return prose_format(texts, "before %s%s%s",
                         prose_name(texts, row->short_name.len ? row->short_name : row->kernel_name),
                         wording_at(texts, row), launched_from(analysis, row));
+}
+
+/* Returns false for an activity that is only part of a host that is slow throughout. */
+static bool advise_on_activity(struct analysis *analysis, const struct host_activity *activity)
+{
+    struct intern *texts = &analysis->texts;
+    const char *name = wording_host(texts, activity->name);
+    bool is_long = activity->late_ns >= MIN_LONG_GAP * analysis->sides[SIDE_BASE].wall_ns;
+    if (activity->synchronises)
+        advise(analysis, "synchronisation", activity->late_ns, NULL,
+               prose_format(texts,
+                            "The host waits for the GPU in %s, and the GPU then idles until the "
+                            "next launch, most of all %s. Defer the synchronisation, or drop it.",
+                            name, before_row(analysis, activity->worst)));
+    else if (activity->is_one_gap && is_long)
+        advise(analysis, "long_gap", activity->late_ns, NULL,
+               prose_format(texts,
+                            "The GPU waits for the host at one place, %s%s%s. Overlap the host's "
+                            "work there with the GPU's, unless it is only start-up.",
+                            before_row(analysis, activity->worst),
+                            *name ? ", while the host is in " : "", name));
+    return activity->synchronises || (activity->is_one_gap && is_long);
 }
 
 static void advise_on_host(struct analysis *analysis)
 {
     struct intern *texts = &analysis->texts;
     struct host_activities all = host_activities_of(analysis, SIDE_BASE);
-    const char *doing = "";
-    size_t named = 0;
+    size_t kept = 0, named = 0;
     double late_ns = 0;
     for (size_t i = 0; i < all.count; i++) {
-        const struct host_activity *activity = &all.items[i];
-        if (activity->synchronises) {
-            advise(analysis, "synchronisation", activity->late_ns, NULL,
-                   prose_format(texts,
-                                "The host waits for the GPU in %s, and the GPU then idles until "
-                                "the next launch, %s. Defer the synchronisation, or drop it.",
-                                prose_name(texts, activity->name),
-                                before_row(analysis, activity->worst)));
-            continue;
+        if (!advise_on_activity(analysis, &all.items[i])) {
+            late_ns += all.items[i].late_ns;
+            all.items[kept++] = all.items[i];
         }
-        late_ns += activity->late_ns;
-        if (activity->name.len && named < NAMED_ACTIVITIES)
+    }
+    const char *doing = "";
+    for (size_t i = 0; i < kept && named < NAMED_ACTIVITIES; i++)
+        if (all.items[i].name.len && all.items[i].late_ns >= MIN_ACTIVITY * late_ns)
             doing = prose_format(
                 texts, "%s%s %s (%s)", doing, named++ ? " and" : " The host is then most often in",
-                prose_name(texts, activity->name), human_time(activity->late_ns).text);
-    }
+                wording_host(texts, all.items[i].name), human_time(all.items[i].late_ns).text);
     advise(analysis, "late_launches", late_ns, NULL,
            prose_format(texts,
                         "The GPU waits for launches that the host issues too late.%s%s Replay a "

@@ -51,7 +51,7 @@ static const char *quote(struct analysis *analysis, int side, struct str text)
 {
     struct intern *texts = &analysis->texts;
     size_t end = str_find(text, ": "), word = str_find(text, "warning: ");
-    if (end >= word || end == text.len)
+    if (end >= word)
         end = 0;
     struct str file = str_slice(text, 0, end), before = str_slice(text, end, word), after = STR("");
     if (word < text.len)

@@ -43,7 +43,8 @@ void analysis_add_hints(struct analysis *analysis)
     unsigned extras = analysis->results.layout.extras;
     struct missing missing = find_missing(&analysis->results);
     if (extras & (STATS_WORK | STATS_WHERE))
-        hint(analysis, "no_operators", missing.op, "no operator, so no rate and no source line",
+        hint(analysis, "no_operators", missing.op,
+             "no operator, so no rate and no source line of its own",
              "If it is a replayed graph, give --capture a trace of its capture; else record it "
              "with PyTorch's profiler and CPU activity");
     if (extras & STATS_WORK) {

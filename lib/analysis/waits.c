@@ -9,7 +9,8 @@ static void add_row(struct host_activities *all, struct intern *ids, const struc
         return;
     uint32_t id = intern_add(ids, row->host);
     if (id == all->count)
-        ARRAY_PUSH(all, (struct host_activity){row->host, call_synchronises(row->host), 0, row});
+        ARRAY_PUSH(all,
+                   (struct host_activity){row->host, call_synchronises(row->host), .worst = row});
     struct host_activity *activity = &all->items[id];
     activity->late_ns += (double)row->host_gap_ns;
     if (row->host_gap_ns > activity->worst->host_gap_ns)
@@ -33,8 +34,12 @@ struct host_activities host_activities_of(const struct analysis *analysis, int s
         add_row(&all, &ids, &results->copies[side].items[i]);
     intern_free(&ids);
     const struct side_totals *totals = &analysis->sides[side];
-    for (size_t i = 0; i < all.count; i++)
-        all.items[i].late_ns *= totals->wall_ns / totals->recorded.wall_ns;
+    for (size_t i = 0; i < all.count; i++) {
+        struct host_activity *activity = &all.items[i];
+        activity->is_one_gap = activity->worst->count <= MAX(totals->steps, totals->devices) &&
+                               (double)activity->worst->host_gap_ns > activity->late_ns / 2;
+        activity->late_ns *= totals->wall_ns / totals->recorded.wall_ns;
+    }
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, compare_activities);
     return all;

@@ -9,6 +9,7 @@
 struct host_activity {
     struct str name; /* empty where the trace does not show it */
     bool synchronises;
+    bool is_one_gap; /* most of its time is one gap, or one in each step */
     double late_ns;
     const struct stats_row *worst; /* the row that waits longest for it */
 };

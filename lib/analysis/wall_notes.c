@@ -2,6 +2,7 @@
 #include "analysis/prose.h"
 #include "analysis/steps.h"
 #include "analysis/waits.h"
+#include "analysis/wording.h"
 #include "base/human.h"
 #include "kernel/kernel.h"
 
@@ -96,9 +97,10 @@ static const char *main_activity(struct analysis *analysis, int side)
     double share = all.count ? all.items[0].late_ns / analysis->sides[side].late_ns : 0;
     const char *text = "";
     if (share >= MIN_ACTIVITY && all.items[0].name.len)
-        text = prose_format(&analysis->texts, ", about %s of that with the host in %s",
+        text = prose_format(&analysis->texts, ", about %s of that %swith the host in %s",
                             human_percent(100 * share, false).text,
-                            prose_name(&analysis->texts, all.items[0].name));
+                            all.items[0].is_one_gap ? "at one place, " : "",
+                            wording_host(&analysis->texts, all.items[0].name));
     free(all.items);
     return text;
 }

@@ -49,9 +49,21 @@ const char *wording_at(struct intern *store, const struct stats_row *row)
 
 const char *wording_source(struct intern *store, struct str source)
 {
-    const char *slash = source.len ? memrchr(source.ptr, '/', str_find(source, "(")) : NULL;
+    struct str path = str_slice(source, 0, str_find(source, "("));
+    const char *slash = path.len ? memrchr(path.ptr, '/', path.len) : NULL;
     return prose_name(store,
                       str_slice(source, slash ? (size_t)(slash + 1 - source.ptr) : 0, source.len));
+}
+
+const char *wording_host(struct intern *store, struct str host)
+{
+    static const char joint[] = ", then ";
+    size_t at = str_find(host, joint);
+    struct str last = at != STR_NOT_FOUND ? str_slice(host, at + strlen(joint), host.len) : host;
+    const char *name = str_has(last, "): ") ? wording_source(store, last) : prose_name(store, last);
+    if (at == STR_NOT_FOUND)
+        return name;
+    return prose_format(store, "%s (then %s)", prose_name(store, str_slice(host, 0, at)), name);
 }
 
 const char *wording_cycle(struct intern *store, const struct results *results,

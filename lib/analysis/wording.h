@@ -22,6 +22,9 @@ const char *wording_at(struct intern *store, const struct stats_row *row);
 /* A source line with no more of its path than the file's name: "model.py(35): forward". */
 const char *wording_source(struct intern *store, struct str source);
 
+/* A cell of the column `host`, with any source line in it as short. */
+const char *wording_host(struct intern *store, struct str host);
+
 /* "Cycle 2: decoder layer", with the number that its places have. */
 const char *wording_cycle(struct intern *store, const struct results *results,
                           const struct result_pair *pair);

@@ -13,7 +13,8 @@ struct screen {
 /* That of fd where it is a terminal. COLUMNS and LINES overrule it. */
 struct screen screen_of(int fd);
 
-/* No line is wider than the screen. A `tight` text has no empty lines. */
+/* No line is wider than the screen, but for a long word of a command. A `tight` text has no empty
+ * lines. */
 void form_text(struct strbuf *out, const struct doc *doc, const struct screen *screen, bool tight);
 
 void form_markdown(struct strbuf *out, const struct doc *doc);

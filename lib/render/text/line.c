@@ -140,17 +140,49 @@ static size_t break_before(struct str text, size_t most)
     return most;
 }
 
-void line_wrap(struct line *line, const char *prose, enum tone tone, const char *goes_on)
+/* The length of a command's first word, with any spaces that stand in single quotes. */
+static size_t shell_word_len(struct str command)
+{
+    size_t len = 0;
+    for (bool quoted = false; len < command.len && (quoted || command.ptr[len] != ' '); len++) {
+        if (command.ptr[len] == '\'')
+            quoted = !quoted;
+        else if (command.ptr[len] == '\\' && !quoted && len + 1 < command.len)
+            len++;
+    }
+    return len;
+}
+
+void line_wrap_command(struct line *line, const char *prose)
+{
+    static const char goes_on[] = " \\";
+    struct strbuf plain = {0};
+    prose_add_plain(&plain, prose);
+    size_t indent = line->column;
+    for (struct str rest = strbuf_str(&plain); rest.len;) {
+        struct str word = str_slice(rest, 0, shell_word_len(rest));
+        if (line->column > indent && 1 + word.len + strlen(goes_on) > room_left(line)) {
+            put(line, str_of(goes_on), strlen(goes_on), "", TONE_PLAIN);
+            line_end(line);
+        }
+        line_move_to(line, line->column > indent ? line->column + 1 : indent);
+        put(line, word, word.len, "", TONE_PLAIN);
+        rest = str_trim(str_slice(rest, word.len, rest.len));
+    }
+    line_end(line);
+    strbuf_free(&plain);
+}
+
+void line_wrap(struct line *line, const char *prose, enum tone tone)
 {
     struct strbuf plain = {0};
     prose_add_plain(&plain, prose);
-    size_t indent = line->column,
-           room = MAX(room_left(line), 2 + strlen(goes_on)) - strlen(goes_on), width;
+    size_t indent = line->column, room = MAX(room_left(line), 2), width;
     for (struct str rest = strbuf_str(&plain); rest.len;) {
         struct str shown = fitting(rest, room, &width);
         shown = fitting(str_slice(rest, 0, break_before(rest, shown.len)), room, &width);
         line_move_to(line, indent);
-        put(line, shown, width, shown.len < rest.len ? goes_on : "", tone);
+        put(line, shown, width, "", tone);
         line_end(line);
         rest = str_trim(str_slice(rest, shown.len, rest.len));
     }

@@ -22,9 +22,12 @@ void line_repeat(struct line *line, const char *glyph, size_t count, enum tone t
 /* Moves right to a column, if that is still ahead. */
 void line_move_to(struct line *line, size_t column);
 
-/* Adds prose over as many lines as it needs, each further one starting under its first word. All
- * but the last end in `goes_on`. */
-void line_wrap(struct line *line, const char *prose, enum tone tone, const char *goes_on);
+/* Adds prose over as many lines as it needs, each further one starting under its first word. */
+void line_wrap(struct line *line, const char *prose, enum tone tone);
+
+/* The same for a shell command, which stays fit to paste: lines end in a backslash, and a word that
+ * is wider than the screen is left whole. */
+void line_wrap_command(struct line *line, const char *prose);
 
 void line_end(struct line *line);
 

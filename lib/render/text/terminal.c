@@ -204,14 +204,14 @@ void form_text(struct strbuf *out, const struct doc *doc, const struct screen *s
         } else if (block->kind == BLOCK_ITEM) {
             line_add(&line, block->tone == TONE_PLAIN ? "→" : "!", block->tone, 1);
             line_move_to(&line, INDENT);
-            line_wrap(&line, block->text, TONE_PLAIN, "");
+            line_wrap(&line, block->text, TONE_PLAIN);
         } else if (block->kind == BLOCK_COMMAND) {
             line_add(&line, "$", TONE_QUIET, 1);
             line_move_to(&line, INDENT);
-            line_wrap(&line, block->text, TONE_PLAIN, " \\");
+            line_wrap_command(&line, block->text);
         } else {
             line_wrap(&line, block->text,
-                      is_title && block->tone == TONE_PLAIN ? TONE_STRONG : block->tone, "");
+                      is_title && block->tone == TONE_PLAIN ? TONE_STRONG : block->tone);
         }
     }
 }
