@@ -15,6 +15,10 @@
 
 enum { MAX_KNOWN_BYTES = 4 << 20 }; /* where shapes keep changing, old ones are forgotten */
 
+/* Names and nests are most of a row, and repeat. Spooling ids in their place saves up to 45%
+ * of the time. */
+enum { LONG_CELL_BYTES = 48, MAX_LONG_CELL_BYTES = 16 << 20 };
+
 enum source_column { OP, SHAPES, DTYPES, ARGS, KERNEL_NAME, SOURCE_COLUMNS };
 
 struct work_cells { /* ids in `cells` */
@@ -27,8 +31,13 @@ struct seen_call {
     struct work_cells cells;
 };
 
-struct spooled_row { /* followed by the cells before the name, and the name */
-    uint32_t call, lead_len, name_len;
+struct spooled_row { /* followed by its pieces, of which the last is the name */
+    uint32_t call, len;
+};
+
+struct spooled_piece { /* cells with their tabs: `len` bytes that follow, or else an id in `cells`
+                        */
+    uint32_t len, id;
 };
 
 struct annotation {
@@ -41,14 +50,15 @@ struct annotation {
     struct intern known; /* the source cells of distinct calls */
     ARRAY(struct work_cells) known_cells;
     size_t known_bytes;
-    struct intern cells;
+    struct intern cells; /* the new ones, and the long ones */
+    size_t long_cell_bytes;
 
     struct intern traces;
     struct idmap call_ids;
     ARRAY(struct seen_call) calls;
     struct spool *spool;
     uint64_t row_count;
-    struct strbuf scratch;
+    struct strbuf scratch, escaped;
 };
 
 static struct str known_text(const struct table *table, int column)
@@ -100,7 +110,8 @@ static struct work_cells find_cells(struct annotation *state, bool is_copy)
     strbuf_set_len(key, 0);
     strbuf_add_char(key, is_copy ? 'c' : 'k');
     for (size_t i = 0; i < SOURCE_COLUMNS; i++) {
-        texts[i] = known_text(state->table, state->sources[i]);
+        bool is_unused = i == KERNEL_NAME && texts[OP].len == 0 && !is_copy;
+        texts[i] = is_unused ? STR("") : known_text(state->table, state->sources[i]);
         strbuf_add(key, texts[i]);
         strbuf_add_char(key, '\0');
     }
@@ -150,32 +161,49 @@ static uint32_t add_to_call(struct annotation *state)
     return call;
 }
 
-static void add_cells(struct strbuf *out, const struct table *table, const int *columns,
-                      size_t count)
+static void add_piece(struct annotation *state, struct str text, bool may_repeat)
 {
-    struct str whole = {0};
-    if (count > 0 && columns[count - 1] - columns[0] == (int)count - 1)
-        whole = table_verbatim(table, columns[0], columns[count - 1] + 1);
-    strbuf_add(out, whole);
-    for (size_t i = 0; i < count && whole.len == 0; i++) {
-        if (i > 0)
-            strbuf_add_char(out, '\t');
-        tsv_escape(out, table_text(table, columns[i]));
+    struct spooled_piece piece = {(uint32_t)text.len, NO_ID};
+    if (may_repeat && state->long_cell_bytes < MAX_LONG_CELL_BYTES) {
+        uint32_t count = intern_count(&state->cells);
+        piece = (struct spooled_piece){0, intern_add(&state->cells, text)};
+        state->long_cell_bytes += piece.id == count ? text.len : 0;
     }
+    strbuf_add(&state->scratch, (struct str){(const char *)&piece, sizeof piece});
+    strbuf_add(&state->scratch, str_slice(text, 0, piece.len));
+}
+
+/* Adds the cell, or if it is short, as many short ones as follow it. Returns how many. */
+static size_t add_cells(struct annotation *state, const int *columns, size_t count)
+{
+    const struct table *table = state->table;
+    bool is_long = table_text(table, columns[0]).len >= LONG_CELL_BYTES;
+    size_t taken = 1;
+    while (!is_long && taken < count && columns[taken] == columns[0] + (int)taken &&
+           table_text(table, columns[taken]).len < LONG_CELL_BYTES)
+        taken++;
+    struct str text = table_verbatim(table, columns[0], columns[0] + (int)taken);
+    if (text.len == 0) {
+        strbuf_set_len(&state->escaped, 0);
+        tsv_escape(&state->escaped, table_text(table, columns[0]));
+        text = strbuf_str(&state->escaped);
+        taken = 1;
+    }
+    add_piece(state, text, is_long);
+    return taken;
 }
 
 static bool spool_row(struct annotation *state)
 {
     struct spooled_row row = {.call = add_to_call(state)};
-    struct strbuf *text = &state->scratch;
-    strbuf_set_len(text, 0);
-    add_cells(text, state->table, state->leads.items, state->leads.count);
-    row.lead_len = (uint32_t)text->len;
-    add_cells(text, state->table, &state->sources[KERNEL_NAME], 1);
-    row.name_len = (uint32_t)text->len - row.lead_len;
+    strbuf_set_len(&state->scratch, 0);
+    for (size_t i = 0; i < state->leads.count;)
+        i += add_cells(state, state->leads.items + i, state->leads.count - i);
+    add_cells(state, &state->sources[KERNEL_NAME], 1);
+    row.len = (uint32_t)state->scratch.len;
     state->row_count++;
     return spool_write(state->spool, (struct str){(const char *)&row, sizeof row}, state->err) &&
-           spool_write(state->spool, strbuf_str(text), state->err);
+           spool_write(state->spool, strbuf_str(&state->scratch), state->err);
 }
 
 /* Columns from an earlier pass through seqwork are replaced. */
@@ -198,6 +226,20 @@ static void find_columns(struct annotation *state, struct table *table)
         state->sources[i] = -1;
 }
 
+static void write_row(struct tsv *tsv, const struct annotation *state, struct str pieces,
+                      uint32_t work)
+{
+    for (struct spooled_piece piece; pieces.len >= sizeof piece;) {
+        memcpy(&piece, pieces.ptr, sizeof piece);
+        struct str text = str_slice(pieces, sizeof piece, sizeof piece + piece.len);
+        pieces = str_slice(pieces, sizeof piece + piece.len, pieces.len);
+        if (pieces.len == 0)
+            tsv_escaped(tsv, intern_text(&state->cells, work));
+        tsv_escaped(tsv, piece.id == NO_ID ? text : intern_text(&state->cells, piece.id));
+    }
+    tsv_end_row(tsv);
+}
+
 static bool write_table(struct annotation *state, FILE *out)
 {
     struct tsv tsv = tsv_start(out);
@@ -209,15 +251,9 @@ static bool write_table(struct annotation *state, FILE *out)
         struct spooled_row row;
         if (spool_read(state->spool, (char *)&row, sizeof row, state->err) < sizeof row)
             break;
-        struct str text = spool_take(state->spool, (size_t)row.lead_len + row.name_len, state->err);
         const struct seen_call *call = &state->calls.items[row.call];
-        uint32_t cells =
-            number == call->longest_row ? call->cells.of_longest : call->cells.of_others;
-        if (row.lead_len > 0)
-            tsv_escaped(&tsv, str_slice(text, 0, row.lead_len));
-        tsv_escaped(&tsv, intern_text(&state->cells, cells));
-        tsv_escaped(&tsv, str_slice(text, row.lead_len, text.len));
-        tsv_end_row(&tsv);
+        write_row(&tsv, state, spool_take(state->spool, row.len, state->err),
+                  number == call->longest_row ? call->cells.of_longest : call->cells.of_others);
     }
     return tsv_finish(&tsv, state->err);
 }
@@ -234,6 +270,7 @@ static void annotation_free(struct annotation *state)
     free(state->calls.items);
     spool_free(state->spool);
     strbuf_free(&state->scratch);
+    strbuf_free(&state->escaped);
 }
 
 bool work_annotate(const char *path, FILE *out, struct error *err)

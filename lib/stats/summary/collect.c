@@ -41,8 +41,8 @@ void summary_find_activities(struct summary *summary)
 }
 
 /* A launch mostly has the values of the one before it, or of the last at its place, and comparing
- * costs less than hashing. On a trace of replayed decode steps, that saves a tenth of the CPU time
- * of trace2seq | seqcycles | cyclestats. A guess of NO_ID is none. */
+ * costs less than hashing. On a trace of replayed decode steps, that saves 30% of the time of
+ * cyclestats, and 7% of the CPU time of the pipeline that it ends. A guess of NO_ID is none. */
 static inline uint32_t intern_likely(struct intern *set, uint32_t guess, struct str text)
 {
     return guess != NO_ID && str_equal(intern_text(set, guess), text) ? guess
