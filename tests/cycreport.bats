@@ -207,6 +207,14 @@ usual() {
     said 'table:1:'
 }
 
+@test "--launches takes the families and names that the user's rules gave the table" {
+    layers 8 'layer == 7 && place == 3 ? 2 : 1' >rows
+    tsv 'attention|^attention$|our flash' >named
+    cyclestats --rules named rows | field '.doubts[].text' --launches rows | has 'our flash'
+    tsv 'communication|^attention$' >collective
+    cyclestats --rules collective rows | field '.doubts | length' --launches rows | same 0
+}
+
 @test "one run gets its wall time, families and heaviest places" {
     tsv 'start_us|duration_us|kernel_name' '0|600|my_gemm' '800|200|rms_norm' | cyclestats |
         cycreport --new-name night >report

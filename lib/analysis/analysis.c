@@ -65,6 +65,10 @@ static bool read_launches(struct analysis *analysis, const struct cli_list *path
         return error_set(err, "%s", ways_out[wanted]);
     for (int side = 0; side < (int)paths->count; side++) {
         analysis->sides[side].history = &analysis->histories[side];
+        for (size_t i = 0; i < analysis->results.rows.count; i++)
+            if (analysis->results.rows.items[i].has[side])
+                history_learn_kernel(&analysis->histories[side],
+                                     &analysis->results.rows.items[i].sides[side]);
         if (!history_read(&analysis->histories[side], paths->items[side], err))
             return false;
         warn_of_other_launches(analysis, side, paths->items[side], err);

@@ -5,8 +5,8 @@
  * a high median pace over the passes, so a single stall does not make one. Warm-up is a high pace
  * in the first passes, and drift a pace that differs between the first third and the last.
  *
- * A finding has to be large, to stand clear of the scatter of the rest, and to cost a share of the
- * run that is worth a sentence. */
+ * A finding has to be large, to exceed the scatter of the other samples, and to cost at least
+ * MIN_COST of the run. */
 #include "stats/anomaly.h"
 
 #include <math.h>
@@ -25,7 +25,7 @@ enum { MIN_LAYERS = 4, MIN_PASSES = 3, MIN_FOR_DRIFT = 6 };
 
 struct sample { /* a repetition, a pass or a layer */
     double pace, usual_ns;
-    const struct history_repetition *repetition; /* that one; the first; one of usual pace */
+    const struct history_repetition *repetition; /* itself, a pass's first, a layer's median */
     size_t repetitions;
 };
 
@@ -91,7 +91,7 @@ static struct series passes_of(const struct series *repetitions)
     struct series passes = {0};
     for (size_t i = 0; i < repetitions->count; i++) {
         const struct sample *one = &repetitions->items[i];
-        if (i == 0 || one->repetition->round != one[-1].repetition->round)
+        if (i == 0 || one->repetition->pass != one[-1].repetition->pass)
             ARRAY_PUSH(&passes, (struct sample){.repetition = one->repetition});
         struct sample *pass = &passes.items[passes.count - 1];
         pass->usual_ns += one->usual_ns;
@@ -178,7 +178,7 @@ static struct anomaly_layer find_slow_layer(const struct history *history,
         }
     }
     free(layers.items);
-    if (slow == 0 || MIN_LAYERS * slow > found.of) /* so many are a pattern of the model */
+    if (slow == 0 || MIN_LAYERS * slow > found.of) /* so many slow layers are by design */
         return (struct anomaly_layer){0};
     found.others = slow - 1;
     return found;
@@ -193,7 +193,7 @@ static struct anomaly_trend find_warm_up(const struct series *series)
     struct level level = level_of(series->items + most, series->count - most);
     double usual_ns = 0;
     while (stands_out(series->items[found.count].pace, level, MIN_WARM_UP)) {
-        if (found.count == most) /* too long for warm-up: the check for drift will speak of it */
+        if (found.count == most) /* too long for warm-up: this is drift */
             return (struct anomaly_trend){0};
         const struct sample *slow = &series->items[found.count++];
         found.cost_ns += (slow->pace - level.median) * slow->usual_ns;

@@ -31,7 +31,7 @@ static void add_repetition(struct heatgrid *grid, uint32_t *counts, const struct
     if (grid->dispatches[column] == NO_ID)
         grid->dispatches[column] = launches[repetition->first].dispatch;
     for (uint32_t at = repetition->first; at != NO_ID; at = launches[at].next) {
-        size_t cell = history->places.items[launches[at].place].slot * grid->columns + column;
+        size_t cell = history->places.items[launches[at].place].position * grid->columns + column;
         grid->mean_ns[cell] += (double)launches[at].duration_ns;
         counts[cell]++;
     }

@@ -45,6 +45,32 @@ static uint32_t read_device(struct history *history, const struct table *table)
     return intern_add(&history->devices, strbuf_str(&reading->scratch));
 }
 
+static struct history_kernel describe_kernel(struct history *history, struct str family,
+                                             struct str short_name)
+{
+    return (struct history_kernel){intern_keep(&history->texts, short_name),
+                                   str_is(family, FAMILY_COMMUNICATION)};
+}
+
+void history_learn_kernel(struct history *history, const struct stats_row *row)
+{
+    if (row->short_name.len > 0 &&
+        intern_add(&history->kernel_names, row->kernel_name) == history->kernels.count)
+        ARRAY_PUSH(&history->kernels, describe_kernel(history, row->family, row->short_name));
+}
+
+static struct history_kernel find_kernel(struct history *history, struct str name)
+{
+    struct history_reading *reading = history->reading;
+    uint32_t id = intern_find(&history->kernel_names, name);
+    if (id != NO_ID)
+        return history->kernels.items[id];
+    strbuf_set_len(&reading->scratch, 0);
+    kernel_short_name(&reading->scratch, reading->rules, name);
+    return describe_kernel(history, str_of(kernel_family(reading->rules, name)),
+                           strbuf_str(&reading->scratch));
+}
+
 static void add_place(struct history *history, uint32_t number, uint32_t index, struct str name)
 {
     struct history_reading *reading = history->reading;
@@ -53,14 +79,11 @@ static void add_place(struct history *history, uint32_t number, uint32_t index, 
         ARRAY_PUSH(&history->cycles, (struct history_cycle){.number = number});
     ARRAY_PUSH(&history->cycles.items[cycle].places, (uint32_t)history->places.count);
 
-    strbuf_set_len(&reading->scratch, 0);
-    kernel_short_name(&reading->scratch, reading->rules, name);
-    struct history_place place = {
-        .cycle = cycle,
-        .index = index,
-        .short_name = intern_keep(&history->texts, strbuf_str(&reading->scratch)),
-        .is_collective = strcmp(kernel_family(reading->rules, name), FAMILY_COMMUNICATION) == 0,
-    };
+    struct history_kernel kernel = find_kernel(history, name);
+    struct history_place place = {.cycle = cycle,
+                                  .index = index,
+                                  .short_name = kernel.short_name,
+                                  .is_collective = kernel.is_collective};
     ARRAY_PUSH(&history->places, place);
 }
 
@@ -129,11 +152,11 @@ static int compare_places(const void *left, const void *right, void *history)
     return ORDER(a, b);
 }
 
-static void number_slots(struct history *history, struct history_cycle *cycle)
+static void number_positions(struct history *history, struct history_cycle *cycle)
 {
     qsort_r(cycle->places.items, cycle->places.count, sizeof(uint32_t), compare_places, history);
-    for (uint32_t slot = 0; slot < cycle->places.count; slot++)
-        history->places.items[cycle->places.items[slot]].slot = slot;
+    for (uint32_t position = 0; position < cycle->places.count; position++)
+        history->places.items[cycle->places.items[position]].position = position;
 }
 
 static void measure_places(struct history *history)
@@ -179,7 +202,7 @@ static struct history_repetition *continued(const struct history *history,
         if (last->rep != launch->rep || last->parent_rep != launch->parent_rep)
             continue;
         const struct history_place *places = history->places.items;
-        if (back == 1 || places[launch->place].slot > places[last->place].slot)
+        if (back == 1 || places[launch->place].position > places[last->place].position)
             return repetition;
     }
     return NULL;
@@ -194,7 +217,7 @@ static struct history_repetition *open_repetition(const struct history *history,
         const struct history_repetition *before =
             &track->repetitions.items[track->repetitions.count - 1];
         bool same_parent = history->launches.items[before->first].parent_rep == launch->parent_rep;
-        repetition.round = before->round + !(same_parent && launch->rep > before->rep);
+        repetition.pass = before->pass + !(same_parent && launch->rep > before->rep);
     }
     ARRAY_PUSH(&track->repetitions, repetition);
     return &track->repetitions.items[track->repetitions.count - 1];
@@ -239,7 +262,7 @@ void history_finish(struct history *history)
 
     restore_order(history);
     for (size_t i = 0; i < history->cycles.count; i++)
-        number_slots(history, &history->cycles.items[i]);
+        number_positions(history, &history->cycles.items[i]);
     measure_places(history);
     gather_repetitions(history);
 }
@@ -268,5 +291,7 @@ void history_free(struct history *history)
     free(history->tracks.items);
     intern_free(&history->devices);
     intern_free(&history->texts);
+    intern_free(&history->kernel_names);
+    free(history->kernels.items);
     *history = (struct history){0};
 }

@@ -5,6 +5,7 @@
 #define UPLIFTER_STATS_HISTORY_H
 
 #include "base/idmap.h"
+#include "stats/row.h"
 #include "table/reader.h"
 
 struct history_launch { /* an id or a number that is missing is NO_ID */
@@ -16,7 +17,7 @@ struct history_launch { /* an id or a number that is missing is NO_ID */
 };
 
 struct history_place {
-    uint32_t cycle, slot; /* history.cycles.items[cycle].places.items[slot] is this place */
+    uint32_t cycle, position; /* history.cycles.items[cycle].places.items[position] is this place */
     int64_t index;
     struct str short_name;
     bool is_collective;
@@ -33,7 +34,7 @@ struct history_cycle {
 struct history_repetition {
     uint32_t first, last; /* launches */
     uint32_t rep;
-    uint32_t round; /* counts the track's enclosing repetitions from 0 */
+    uint32_t pass; /* counts the track's enclosing repetitions from 0 */
 
     /* Both leave out collectives, whose time is that of other ranks. */
     double spent_ns, usual_ns; /* the sums of the launches' durations, and of their medians */
@@ -44,15 +45,25 @@ struct history_track { /* one cycle on one device */
     ARRAY(struct history_repetition) repetitions; /* in order of time */
 };
 
+struct history_kernel {
+    struct str short_name;
+    bool is_collective;
+};
+
 struct history {                           /* all zero is empty */
     ARRAY(struct history_launch) launches; /* each device's in order of time */
     ARRAY(struct history_place) places;
     ARRAY(struct history_cycle) cycles;
     ARRAY(struct history_track) tracks;
     double total_ns;
-    struct intern devices, texts;
-    struct history_reading *reading; /* private */
+    struct intern devices, texts, kernel_names;
+    ARRAY(struct history_kernel) kernels; /* by their ids in kernel_names */
+    struct history_reading *reading;      /* private */
 };
+
+/* Before reading: takes the family and short name that a stats table gives a kernel, which the
+ * user's rules may have set. Other kernels are named by the built-in rules. */
+void history_learn_kernel(struct history *history, const struct stats_row *row);
 
 /* For a caller that reads the labelled rows itself: start, add each row, and finish. A failure is
  * the table's. */

@@ -1,9 +1,9 @@
-/* Names that slip. A profiler that records a name twice, or loses one, puts every later duration
- * beside a neighbour's name. The file stays sound, and every average is wrong.
+/* If the profiler drops a kernel's name, or records one twice, later durations attach to the wrong
+ * kernels. The file is still valid, but every average is wrong. This file detects that shift.
  *
- * A repetition's profile is the logarithm of its durations, place by place. The names have slipped
- * where the profile leaves the one that held before, stays in its new shape, and is the old one
- * moved by a few places. A change of batch size alters a profile too, but does not move it. */
+ * A repetition's profile is the logarithm of its durations, place by place. A shift shows as a
+ * lasting change of profile, where the new one matches the old one moved by a few places. A change
+ * of batch size alters a profile too, but does not move it. */
 #include <math.h>
 
 #include "stats/anomaly.h"
@@ -35,10 +35,11 @@ static bool take_profile(struct profile *profile, const struct history *history,
         held++;
     if (2 * held <= profile->length)
         return false;
-    for (size_t slot = 0; slot < profile->length; slot++)
-        profile->logs[slot] = NAN;
+    for (size_t position = 0; position < profile->length; position++)
+        profile->logs[position] = NAN;
     for (uint32_t at = first; at != NO_ID; at = launches[at].next)
-        profile->logs[history->places.items[launches[at].place].slot] = log_duration(&launches[at]);
+        profile->logs[history->places.items[launches[at].place].position] =
+            log_duration(&launches[at]);
     profile->repetition = repetition;
     return true;
 }
@@ -54,8 +55,8 @@ static double distance(const struct profile *a, const struct profile *b, size_t 
 {
     double sum = 0;
     size_t shared = 0;
-    for (size_t slot = 0; slot < a->length; slot++) {
-        double apart = fabs(a->logs[slot] - b->logs[(slot + shift) % a->length]);
+    for (size_t position = 0; position < a->length; position++) {
+        double apart = fabs(a->logs[position] - b->logs[(position + shift) % a->length]);
         if (!isnan(apart)) {
             sum += apart;
             shared++;
@@ -77,15 +78,15 @@ static bool has_moved(const struct profile *before, const struct profile *after)
     return false;
 }
 
-/* The first launch after `before` that does not fit its place there, or the strays that lead up
- * to it: a name that was recorded twice belongs to no cycle. */
+/* The first launch after `before` that does not fit its place there, or the launches outside
+ * cycles just before it: a name that was recorded twice belongs to no cycle. */
 static uint32_t first_misfit(const struct history *history, const struct history_track *track,
                              const struct profile *before, size_t end)
 {
     const struct history_launch *launches = history->launches.items;
     for (size_t i = before->repetition; i <= end; i++) {
         for (uint32_t at = track->repetitions.items[i].first; at != NO_ID; at = launches[at].next) {
-            double was = before->logs[history->places.items[launches[at].place].slot];
+            double was = before->logs[history->places.items[launches[at].place].position];
             if (!(fabs(log_duration(&launches[at]) - was) > UNLIKE))
                 continue;
             while (at > 0 && launches[at - 1].place == NO_ID &&
