@@ -212,7 +212,10 @@ static const struct op_entry *entry_named(const struct op_call *call, struct str
                                           struct str name)
 {
     for (const struct op_entry *entry = entries; entry < entries + COUNT_OF(entries); entry++)
-        if (words_have(str_of(entry->spaces), space) && has_name(entry, name, call->operands.count))
+        if (memmem(entry->names, strlen(entry->names), name.ptr,
+                   name.len) && /* spares most the split */
+            words_have(str_of(entry->spaces), space) &&
+            has_name(entry, name, call->operands.count))
             return entry;
     return NULL;
 }
@@ -220,7 +223,7 @@ static const struct op_entry *entry_named(const struct op_call *call, struct str
 /* aten::add also stands for add_, _foreach_add, _foreach_add_ and add.Tensor. */
 static const struct op_entry *find_entry(struct op_call *call)
 {
-    struct str op = call->cells.op, name = {0};
+    struct str op = call->cells.op, name = STR("");
     size_t colons = MIN(str_find(op, "::"), op.len);
     struct str space = str_slice(op, 0, colons), rest = str_slice(op, colons + 2, op.len);
     str_split(&rest, '.', &name);
@@ -245,6 +248,8 @@ static struct op_cost apply_formula(struct op_call *call)
 {
     if (json_get(call->args, "collective")->text.len > 0)
         return cost_recorded_collective(call);
+    if (call->cells.op.len == 0)
+        return UNKNOWN_COST;
     if (is_inductors(call))
         return cost_inductor(call);
     const struct op_entry *entry = find_entry(call);

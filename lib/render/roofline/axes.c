@@ -55,9 +55,9 @@ static double pixel_of(const struct axis *axis, double value)
     return axis->low_px + share * (axis->high_px - axis->low_px);
 }
 
-struct spot plot_spot(const struct plot *plot, double intensity, double gflops)
+struct pixel plot_pixel(const struct plot *plot, double intensity, double gflops)
 {
-    return (struct spot){pixel_of(&plot->x, intensity), pixel_of(&plot->y, gflops)};
+    return (struct pixel){pixel_of(&plot->x, intensity), pixel_of(&plot->y, gflops)};
 }
 
 static void draw_tick_label(struct plot *plot, bool is_x, double px, int power)
@@ -79,11 +79,11 @@ static void draw_across(struct plot *plot, bool is_x, double px, double start, d
                         const char *attributes)
 {
     if (is_x)
-        plot_draw_line(plot, (struct spot){px, PLOT_BOTTOM - start},
-                       (struct spot){px, PLOT_BOTTOM - end}, attributes);
+        plot_draw_line(plot, (struct pixel){px, PLOT_BOTTOM - start},
+                       (struct pixel){px, PLOT_BOTTOM - end}, attributes);
     else
-        plot_draw_line(plot, (struct spot){PLOT_LEFT + start, px},
-                       (struct spot){PLOT_LEFT + end, px}, attributes);
+        plot_draw_line(plot, (struct pixel){PLOT_LEFT + start, px},
+                       (struct pixel){PLOT_LEFT + end, px}, attributes);
 }
 
 static void draw_ticks(struct plot *plot, bool is_x)

@@ -17,7 +17,7 @@ enum { RING_COST = 14, SLANT_COST = 8, LEVEL_LINE_COST = 60, MOST_FOR_A_NAME = 2
 
 struct place {
     struct box box;
-    struct spot from, to; /* the line to the point; both the same if there is none */
+    struct pixel from, to; /* the line to the point; both the same if there is none */
     double cost;
 };
 
@@ -27,7 +27,7 @@ static bool is_near_others(const struct plot *plot, const struct roofline_point 
 {
     for (size_t i = 0; i < plot->roofline->points.count; i++) {
         const struct roofline_point *point = &plot->roofline->points.items[i];
-        struct spot at = plot_spot(plot, point->intensity, point->gflops);
+        struct pixel at = plot_pixel(plot, point->intensity, point->gflops);
         double clear = plot_radius_px(plot, point->total_us) + CLEAR_OF_OTHERS_PX;
         if (point->kernel != own->kernel && fabs(at.x - box.centre.x) < box.width / 2 + clear &&
             fabs(at.y - box.centre.y) < box.height / 2 + clear / 2)
@@ -39,12 +39,12 @@ static bool is_near_others(const struct plot *plot, const struct roofline_point 
 static struct place try_place(const struct plot *plot, const struct roofline_point *point,
                               struct box box, int ring, int direction)
 {
-    struct spot at = plot_spot(plot, point->intensity, point->gflops);
+    struct pixel at = plot_pixel(plot, point->intensity, point->gflops);
     double radius = plot_radius_px(plot, point->total_us);
     double angle = 2 * M_PI * direction / DIRECTIONS, dx = cos(angle), dy = sin(angle);
     double near = radius + 4, far = near + ring * RING_PX;
     struct place place = {.box = box, .to = {at.x + far * dx, at.y + far * dy}};
-    place.from = ring == 0 ? place.to : (struct spot){at.x + radius * dx, at.y + radius * dy};
+    place.from = ring == 0 ? place.to : (struct pixel){at.x + radius * dx, at.y + radius * dy};
 
     /* The line meets an end of the box or, from straight above or below, the middle of a side. */
     bool is_upright = fabs(dx) < 0.1, is_level = fabs(dy) < 0.1;
@@ -53,7 +53,7 @@ static struct place try_place(const struct plot *plot, const struct roofline_poi
 
     struct overlap text = space_overlap(plot->space, place.box), line = {0};
     if (ring > 0) {
-        struct spot start = {at.x + (near + 3) * dx, at.y + (near + 3) * dy};
+        struct pixel start = {at.x + (near + 3) * dx, at.y + (near + 3) * dy};
         line = space_overlap(plot->space, box_of_line(start, place.to));
     }
     place.cost = text.cost + line.cost / 2 + RING_COST * ring;

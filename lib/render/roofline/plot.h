@@ -36,9 +36,9 @@ struct plot {
 /* Chooses ranges that hold every point and every corner of the roofs. */
 void plot_choose_axes(struct plot *plot);
 void plot_draw_axes(struct plot *plot);
-struct spot plot_spot(const struct plot *plot, double intensity, double gflops);
+struct pixel plot_pixel(const struct plot *plot, double intensity, double gflops);
 
-void plot_draw_line(struct plot *plot, struct spot from, struct spot to, const char *attributes);
+void plot_draw_line(struct plot *plot, struct pixel from, struct pixel to, const char *attributes);
 
 /* Draws text in the middle of the box, with a white rim that keeps it legible over lines. */
 void plot_draw_label(struct plot *plot, struct box box, struct str text, const char *colour);

@@ -17,7 +17,7 @@ double plot_radius_px(const struct plot *plot, double total_us)
 
 /* Opens a shape, whose tag the caller closes. Levels often have the same bytes, so the corners
  * reach out from under the circle. */
-static void open_marker(struct strbuf *svg, enum roof level, struct spot at, double radius)
+static void open_marker(struct strbuf *svg, enum roof level, struct pixel at, double radius)
 {
     static const struct {
         int corners;
@@ -70,11 +70,11 @@ static void join_points(struct plot *plot)
     const struct roofline_point *points = plot->roofline->points.items;
     size_t count = plot->roofline->points.count;
     for (size_t first = 0, end; first < count; first = end) {
-        struct spot left = plot_spot(plot, points[first].intensity, points[first].gflops);
-        struct spot right = left;
+        struct pixel left = plot_pixel(plot, points[first].intensity, points[first].gflops);
+        struct pixel right = left;
         end = roofline_next_kernel(plot->roofline, first);
         for (size_t i = first + 1; i < end; i++) {
-            struct spot at = plot_spot(plot, points[i].intensity, points[i].gflops);
+            struct pixel at = plot_pixel(plot, points[i].intensity, points[i].gflops);
             left = at.x < left.x ? at : left;
             right = at.x > right.x ? at : right;
         }
@@ -98,7 +98,7 @@ void plot_draw_points(struct plot *plot)
                                 "stroke-width=\"0.7\">\n");
     for (size_t i = 0; i < roofline->points.count; i++) {
         const struct roofline_point *point = &roofline->points.items[i];
-        struct spot at = plot_spot(plot, point->intensity, point->gflops);
+        struct pixel at = plot_pixel(plot, point->intensity, point->gflops);
         double radius = plot_radius_px(plot, point->total_us);
         open_marker(&plot->svg, point->level, at, radius);
         strbuf_add_char(&plot->svg, '>');
@@ -141,7 +141,7 @@ void plot_draw_legend(struct plot *plot)
     for (enum roof level = 0; level <= ROOF_DRAM; level++) {
         if (!has_points_at(plot->roofline, level))
             continue;
-        open_marker(&plot->svg, level, (struct spot){x + 6, LEGEND_Y}, 4.5);
+        open_marker(&plot->svg, level, (struct pixel){x + 6, LEGEND_Y}, 4.5);
         strbuf_add_cstr(&plot->svg, "/>\n");
         x = draw_legend_text(plot, x + 17, plot_roof_title(plot, level));
     }

@@ -33,7 +33,7 @@ double plot_highest_roof(const double *roofs, enum roof first, enum roof last)
 }
 
 /* Stores the ends of what shows of a roof, or returns false if nothing does. */
-static bool find_ends(const struct plot *plot, enum roof roof, struct spot *from, struct spot *to)
+static bool find_ends(const struct plot *plot, enum roof roof, struct pixel *from, struct pixel *to)
 {
     const double *roofs = plot->roofline->roofs;
     double rate = roofs[roof], left = pow(10, plot->x.low), right = pow(10, plot->x.high);
@@ -47,8 +47,8 @@ static bool find_ends(const struct plot *plot, enum roof roof, struct spot *from
     } else {
         left = fmax(left, rate / plot_highest_roof(roofs, ROOF_LDS, ROOF_DRAM));
     }
-    *from = plot_spot(plot, left, roof <= ROOF_DRAM ? left * rate : rate);
-    *to = plot_spot(plot, right, roof <= ROOF_DRAM ? right * rate : rate);
+    *from = plot_pixel(plot, left, roof <= ROOF_DRAM ? left * rate : rate);
+    *to = plot_pixel(plot, right, roof <= ROOF_DRAM ? right * rate : rate);
     return left < right;
 }
 
@@ -58,7 +58,7 @@ static double rise_px(const struct plot *plot, enum roof from, enum roof to)
     const double *roofs = plot->roofline->roofs;
     if ((from <= ROOF_DRAM) != (to <= ROOF_DRAM))
         return NAN;
-    return plot_spot(plot, 1, roofs[from]).y - plot_spot(plot, 1, roofs[to]).y;
+    return plot_pixel(plot, 1, roofs[from]).y - plot_pixel(plot, 1, roofs[to]).y;
 }
 
 static bool coincide(const struct plot *plot, enum roof a, enum roof b)
@@ -77,7 +77,7 @@ static bool lies_on_earlier(const struct plot *plot, enum roof roof)
 void plot_draw_roofs(struct plot *plot)
 {
     for (enum roof roof = 0; roof < ROOF_COUNT; roof++) {
-        struct spot from, to;
+        struct pixel from, to;
         if (!find_ends(plot, roof, &from, &to))
             continue;
         char attributes[160];
@@ -152,7 +152,7 @@ void plot_label_roofs(struct plot *plot)
 {
     struct strbuf text = {0};
     for (enum roof roof = 0; roof < ROOF_COUNT; roof++) {
-        struct spot from, to;
+        struct pixel from, to;
         if (!find_ends(plot, roof, &from, &to) || lies_on_earlier(plot, roof))
             continue;
         strbuf_set_len(&text, 0);

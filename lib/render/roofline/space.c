@@ -12,12 +12,12 @@
 #define OUTSIDE SIZE_MAX
 
 struct space {
-    struct spot origin;
+    struct pixel origin;
     size_t columns, rows;
     unsigned char ink[];
 };
 
-struct space *space_new(struct spot top_left, struct spot bottom_right)
+struct space *space_new(struct pixel top_left, struct pixel bottom_right)
 {
     size_t columns = (size_t)((bottom_right.x - top_left.x) / CELL_PX);
     size_t rows = (size_t)((bottom_right.y - top_left.y) / CELL_PX);
@@ -85,7 +85,7 @@ struct overlap space_overlap(const struct space *space, struct box box)
     return overlap;
 }
 
-struct box box_of_line(struct spot from, struct spot to)
+struct box box_of_line(struct pixel from, struct pixel to)
 {
     double dx = to.x - from.x, dy = to.y - from.y;
     return (struct box){{from.x + dx / 2, from.y + dy / 2}, hypot(dx, dy), 0, atan2(dy, dx)};

@@ -4,12 +4,12 @@
 
 #include "base/str.h"
 
-struct spot { /* in pixels, from the top left */
+struct pixel { /* in pixels, from the top left */
     double x, y;
 };
 
 struct box {
-    struct spot centre;
+    struct pixel centre;
     double width, height;
     double angle; /* in radians, clockwise */
 };
@@ -25,7 +25,7 @@ struct overlap {
 struct space;
 
 /* Labels must stay between these corners. The caller frees the result with free. */
-struct space *space_new(struct spot top_left, struct spot bottom_right);
+struct space *space_new(struct pixel top_left, struct pixel bottom_right);
 
 /* The caller frees the result with free. */
 struct space *space_copy(const struct space *space);
@@ -34,7 +34,7 @@ void space_mark(struct space *space, struct box box, enum ink ink);
 struct overlap space_overlap(const struct space *space, struct box box);
 
 /* A thin box from one spot to the other. */
-struct box box_of_line(struct spot from, struct spot to);
+struct box box_of_line(struct pixel from, struct pixel to);
 
 /* An estimate for Helvetica and Arial, which errs on the wide side. */
 double text_width(struct str text, double font_px);

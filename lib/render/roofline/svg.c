@@ -8,7 +8,7 @@
 
 enum { TITLE_FONT_PX = 16, TITLE_BASELINE = 26, MAX_TITLE_SOURCE_BYTES = 56 };
 
-void plot_draw_line(struct plot *plot, struct spot from, struct spot to, const char *attributes)
+void plot_draw_line(struct plot *plot, struct pixel from, struct pixel to, const char *attributes)
 {
     strbuf_printf(&plot->svg, "<line x1=\"%.1f\" y1=\"%.1f\" x2=\"%.1f\" y2=\"%.1f\" %s/>\n",
                   from.x, from.y, to.x, to.y, attributes);
@@ -113,7 +113,7 @@ static void write_page(const struct plot *plot, const char *given_title, FILE *o
 static void draw_remark(struct plot *plot, struct str text)
 {
     struct box box = plot_label_box(text);
-    box.centre = (struct spot){PLOT_RIGHT - 20 - box.width / 2, PLOT_BOTTOM - 24};
+    box.centre = (struct pixel){PLOT_RIGHT - 20 - box.width / 2, PLOT_BOTTOM - 24};
     plot_draw_label(plot, box, text, "#555");
 }
 
@@ -132,8 +132,8 @@ static void explain_points_above_roofs(struct plot *plot)
 void roofline_write_svg(const struct roofline *roofline, const char *title, FILE *out)
 {
     struct plot plot = {.roofline = roofline, .height_px = PAGE_HEIGHT};
-    plot.space = space_new((struct spot){PLOT_LEFT + 2, PLOT_TOP + 2},
-                           (struct spot){PLOT_RIGHT - 2, PLOT_BOTTOM - 2});
+    plot.space = space_new((struct pixel){PLOT_LEFT + 2, PLOT_TOP + 2},
+                           (struct pixel){PLOT_RIGHT - 2, PLOT_BOTTOM - 2});
     plot_choose_axes(&plot);
 
     draw_caption(&plot);

@@ -6,11 +6,11 @@
 
 static const int64_t most_ns = INT64_C(1) << 60; /* 36 years */
 
-struct kernel_facts summary_facts(struct summary *summary, uint32_t name)
+struct summary_kernel_facts summary_facts(struct summary *summary, uint32_t name)
 {
     while (summary->facts.count <= name)
-        ARRAY_PUSH(&summary->facts, (struct kernel_facts){NO_ID, NO_ID});
-    struct kernel_facts *facts = &summary->facts.items[name];
+        ARRAY_PUSH(&summary->facts, (struct summary_kernel_facts){NO_ID, NO_ID});
+    struct summary_kernel_facts *facts = &summary->facts.items[name];
     if (facts->family == NO_ID) {
         struct str text = intern_text(&summary->texts, name);
         struct strbuf short_name = {0};
@@ -28,7 +28,7 @@ void summary_find_activities(struct summary *summary)
     uint32_t kernel = intern_add(&summary->texts, STR("kernel"));
     unsigned char *activities = NEW(unsigned char, intern_count(&summary->contexts));
     for (uint32_t id = 0; id < intern_count(&summary->contexts); id++) {
-        struct context context;
+        struct summary_context context;
         RECALL(&summary->contexts, id, &context);
         uint32_t kind = context.texts[CONTEXT_KIND];
         uint32_t family = summary_facts(summary, context.texts[CONTEXT_NAME]).family;
@@ -83,9 +83,9 @@ static inline int64_t read_label(struct summary *summary, int column, bool is_re
     return is_sound ? value : refuse_label(summary, column);
 }
 
-static struct repetition read_repetition(struct summary *summary)
+static struct summary_repetition read_repetition(struct summary *summary)
 {
-    struct repetition in = {0, 0, NA, NA, NA};
+    struct summary_repetition in = {0, 0, NA, NA, NA};
     if (summary->cycle >= 0 && (in.cycle = read_label(summary, summary->cycle, true)) != 0) {
         in.rep = read_label(summary, summary->rep, false);
         in.parent = read_label(summary, summary->parent, false);
@@ -95,7 +95,7 @@ static struct repetition read_repetition(struct summary *summary)
 }
 
 /* The last launch at a place, or outside cycles. */
-static struct recent_launch *last_at(struct summary *summary, int64_t cycle, int64_t index)
+static struct summary_recent *last_at(struct summary *summary, int64_t cycle, int64_t index)
 {
     uint32_t id =
         idmap_number(&summary->place_ids, idmap_pair((uint32_t)cycle, (uint32_t)(index + 1)));
@@ -107,15 +107,15 @@ static struct recent_launch *last_at(struct summary *summary, int64_t cycle, int
             ARRAY_PUSH(&summary->places, 0);
         summary->places.items[number]++;
     }
-    ARRAY_PUSH(&summary->last_at, (struct recent_launch){.context_id = NO_ID, .group = NO_ID});
+    ARRAY_PUSH(&summary->last_at, (struct summary_recent){.context_id = NO_ID, .group = NO_ID});
     return &summary->last_at.items[id];
 }
 
 /* Returns whether the context differs from that of the place's last launch. */
-static bool read_context(struct summary *summary, struct recent_launch *last)
+static bool read_context(struct summary *summary, struct summary_recent *last)
 {
-    struct context *context = &last->context;
-    struct device *device = &last->device;
+    struct summary_context *context = &last->context;
+    struct summary_device *device = &last->device;
     bool differs = last->context_id == NO_ID;
     differs |= update_text(summary, summary->trace, &device->trace);
     differs |= update_text(summary, summary->device, &device->number);
@@ -146,12 +146,12 @@ static uint32_t read_key(struct summary *summary, int column, uint32_t name)
 /* Labelled tables joined by cat give one number to different cycles, which shows as a place with
  * two groups. */
 static void read_group(struct summary *summary, int64_t cycle, int64_t index,
-                       struct recent_launch *last)
+                       struct summary_recent *last)
 {
     uint32_t name = last->context.texts[CONTEXT_NAME], before = last->group;
-    struct group group = {{0}};
+    struct summary_group group = {{0}};
     if (summary->layout.by_place)
-        group = (struct group){{(uint32_t)cycle, (uint32_t)index, name}};
+        group = (struct summary_group){{(uint32_t)cycle, (uint32_t)index, name}};
     for (size_t i = 0; !summary->layout.by_place && i < summary->layout.key_count; i++)
         group.keys[i] = read_key(summary, summary->keys[i], name);
     last->group = INTERN_STRUCT(&summary->groups, group);
@@ -164,17 +164,17 @@ static void read_group(struct summary *summary, int64_t cycle, int64_t index,
 
 static void read_wait(struct summary *summary)
 {
-    struct launch_wait wait = {table_ns(summary->table, summary->gap), TEXT_NA, WAIT_UNKNOWN};
+    struct summary_wait wait = {table_ns(summary->table, summary->gap), TEXT_NA, CAUSE_UNKNOWN};
     struct str cause = table_text(summary->table, summary->wait);
     if (wait.gap_ns != NA && (wait.gap_ns < 0 || wait.gap_ns > most_ns))
         table_fail(summary->table,
                    "gap_us is \"%.*s\", which is no duration; mend or drop this row",
                    STR_BRIEF(table_text(summary->table, summary->gap)));
     if (str_is(cause, "host"))
-        wait =
-            (struct launch_wait){wait.gap_ns, read_text(summary, summary->host, NO_ID), WAIT_HOST};
+        wait = (struct summary_wait){wait.gap_ns, read_text(summary, summary->host, NO_ID),
+                                     CAUSE_HOST};
     else if (str_is(cause, "queued"))
-        wait.cause = WAIT_QUEUED;
+        wait.cause = CAUSE_QUEUED;
     ARRAY_PUSH(&summary->waits, wait);
 }
 
@@ -185,7 +185,7 @@ static double read_amount(struct summary *summary, int column)
 }
 
 /* As in seqwork, a copy is a call of its own, and so is a launch without an op_id. */
-static void read_work(struct summary *summary, const struct sample *sample, uint32_t trace)
+static void read_work(struct summary *summary, const struct summary_sample *sample, uint32_t trace)
 {
     struct str kind = table_text(summary->table, summary->kind);
     int64_t op_id = str_is(kind, "kernel") || str_is(kind, "NA")
@@ -202,12 +202,12 @@ static void read_work(struct summary *summary, const struct sample *sample, uint
     summary->call_times_ns.items[call] += table_ok(summary->table) ? sample->duration_ns : 0;
     int64_t group_size = table_int(summary->table, summary->group_size);
     ARRAY_PUSH(&summary->works,
-               (struct launch_work){
+               (struct summary_work){
                    read_amount(summary, summary->flops), read_amount(summary, summary->bytes), call,
                    group_size > 0 && group_size < INT32_MAX ? (uint32_t)group_size : 0});
 }
 
-static void read_times(struct summary *summary, struct sample *sample)
+static void read_times(struct summary *summary, struct summary_sample *sample)
 {
     struct table *table = summary->table;
     sample->duration_ns = table_ns(table, summary->duration);
@@ -237,17 +237,18 @@ void summary_add(struct summary *summary)
         return;
     }
     size_t count = summary->samples.count;
-    struct sample sample = count ? summary->samples.items[count - 1]
-                                 : (struct sample){.step = NO_ID, .repetition = NO_ID};
+    struct summary_sample sample =
+        count ? summary->samples.items[count - 1]
+              : (struct summary_sample){.step = NO_ID, .repetition = NO_ID};
     sample.row = count & INT32_MAX;
     read_times(summary, &sample);
     sample.dispatch = table_int(summary->table, summary->dispatch);
     sample.range = read_text(summary, summary->range, sample.range);
 
-    struct repetition in = read_repetition(summary);
+    struct summary_repetition in = read_repetition(summary);
     int64_t index =
         in.cycle && summary->index >= 0 ? read_label(summary, summary->index, true) : -1;
-    struct recent_launch *last = last_at(summary, in.cycle, index);
+    struct summary_recent *last = last_at(summary, in.cycle, index);
     if (read_context(summary, last) || !summary->layout.by_place)
         read_group(summary, in.cycle, index, last);
     sample.context = last->context_id;
@@ -255,7 +256,7 @@ void summary_add(struct summary *summary)
     in.device = last->context.device;
     sample.repetition = INTERN_LIKELY(&summary->repetitions, sample.repetition, in);
     update_text(summary, summary->step, &summary->last_step);
-    struct step step = {last->context.device, summary->last_step};
+    struct summary_step step = {last->context.device, summary->last_step};
     sample.step =
         step.number == TEXT_NA ? NO_ID : INTERN_LIKELY(&summary->steps, sample.step, step);
 

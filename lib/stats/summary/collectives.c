@@ -4,7 +4,7 @@
  * launches are, whatever their sizes, and the others count as outside cycles. */
 #include "stats/summary/internal.h"
 
-static uint32_t collective_of(const struct summary *summary, const struct sample *sample)
+static uint32_t collective_of(const struct summary *summary, const struct summary_sample *sample)
 {
     return summary_context(summary, sample).texts[CONTEXT_COLLECTIVE];
 }
@@ -16,7 +16,7 @@ static uint32_t *find_commonest(const struct summary *summary)
     uint32_t *commonest = NEW(uint32_t, group_count), *most = NEW(uint32_t, group_count);
     struct idmap counts = {0};
     for (size_t i = 0; i < summary->samples.count; i++) {
-        const struct sample *sample = &summary->samples.items[i];
+        const struct summary_sample *sample = &summary->samples.items[i];
         uint32_t collective = collective_of(summary, sample);
         if (collective == TEXT_NA)
             continue;
@@ -37,18 +37,18 @@ void summary_part_collectives(struct summary *summary)
 {
     uint32_t *commonest = find_commonest(summary);
     for (size_t i = 0; i < summary->samples.count; i++) {
-        struct sample *sample = &summary->samples.items[i];
+        struct summary_sample *sample = &summary->samples.items[i];
         uint32_t collective = collective_of(summary, sample);
         if (collective == TEXT_NA)
             continue;
-        struct repetition in = summary_repetition(summary, sample->repetition);
+        struct summary_repetition in = summary_repetition(summary, sample->repetition);
         if (in.cycle != 0 && collective == commonest[sample->group])
             continue;
-        const struct launch_work *work = &summary->works.items[sample->row];
-        struct repetition outside = {in.device, 0, NA, NA, NA};
-        struct group group = {{0, NO_ID, summary_context(summary, sample).texts[CONTEXT_NAME],
-                               collective, work->group_size,
-                               (uint32_t)stats_size_class(work->bytes)}};
+        const struct summary_work *work = &summary->works.items[sample->row];
+        struct summary_repetition outside = {in.device, 0, NA, NA, NA};
+        struct summary_group group = {
+            {0, NO_ID, summary_context(summary, sample).texts[CONTEXT_NAME], collective,
+             work->group_size, (uint32_t)stats_size_class(work->bytes)}};
         sample->repetition = INTERN_STRUCT(&summary->repetitions, outside);
         sample->group = INTERN_STRUCT(&summary->groups, group);
     }

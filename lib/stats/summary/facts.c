@@ -28,8 +28,8 @@ static void find_own_times(struct summary *summary)
     struct idmap stream_ids = {0};
     ARRAY(int64_t) ends_ns = {0}; /* by stream */
     for (size_t i = 0; i < summary->samples.count; i++) {
-        const struct sample *sample = &summary->samples.items[i];
-        struct context context = summary_context(summary, sample);
+        const struct summary_sample *sample = &summary->samples.items[i];
+        struct summary_context context = summary_context(summary, sample);
         summary->timings[i].own_ns = sample->duration_ns;
         if (summary->lacks_starts || context.texts[CONTEXT_STREAM] == TEXT_NA)
             continue;
@@ -51,8 +51,8 @@ static struct passes find_passes(const struct summary *summary)
     struct intern outer = {0};
     bool has_steps = intern_count(&summary->steps) > 0;
     for (size_t i = 0; i < summary->samples.count; i++) {
-        const struct sample *sample = &summary->samples.items[i];
-        struct repetition in = summary_repetition(summary, sample->repetition);
+        const struct summary_sample *sample = &summary->samples.items[i];
+        struct summary_repetition in = summary_repetition(summary, sample->repetition);
         bool is_nested = in.parent != NA;
         int64_t key[] = {in.device, is_nested ? in.parent : in.cycle,
                          is_nested ? in.parent_rep : in.rep};
@@ -139,7 +139,7 @@ static int64_t count_devices(const struct summary *summary)
 static struct stats_row find_totals(struct summary *summary, struct passes *passes,
                                     const struct stats_row *rows)
 {
-    const struct sample *samples = summary->samples.items;
+    const struct summary_sample *samples = summary->samples.items;
     struct stats_row totals = {.devices = count_devices(summary)};
     for (uint32_t i = 0; i < summary->samples.count; i++)
         if (!samples[i].skipped && summary->activities[samples[i].context] == ACTIVITY_COMPUTATION)
@@ -159,8 +159,8 @@ static struct stats_row find_totals(struct summary *summary, struct passes *pass
     return totals;
 }
 
-void summary_add_facts(struct summary *summary, const struct grouping *grouping, int64_t tick_ns,
-                       struct stats_row *rows)
+void summary_add_facts(struct summary *summary, const struct summary_grouping *grouping,
+                       int64_t tick_ns, struct stats_row *rows)
 {
     find_own_times(summary);
     struct passes passes = find_passes(summary);

@@ -7,7 +7,7 @@
 #include "stats/summary.h"
 #include "work/gpus.h"
 
-struct sample { /* a launch */
+struct summary_sample { /* a launch */
     int64_t start_ns, duration_ns, dispatch;
     uint32_t group, context, repetition; /* indexes into the summary's arrays */
     uint32_t range;                      /* a text */
@@ -33,52 +33,52 @@ enum context_column {
     CONTEXT_COLUMNS,
 };
 
-struct context {
+struct summary_context {
     uint32_t device;
     uint32_t texts[CONTEXT_COLUMNS];
 };
 
-struct launch_wait { /* from trace2seq --waits */
+struct summary_wait { /* from trace2seq --waits */
     int64_t gap_ns;
     uint32_t host; /* a text */
-    enum { WAIT_UNKNOWN, WAIT_HOST, WAIT_QUEUED } cause;
+    enum { CAUSE_UNKNOWN, CAUSE_HOST, CAUSE_QUEUED } cause;
 };
 
-struct launch_work { /* from seqwork */
+struct summary_work { /* from seqwork */
     double flops, bytes;
     uint32_t call;       /* an index into call_times_ns */
     uint32_t group_size; /* 0 if it is not known */
 };
 
-struct launch_timing { /* for the further columns */
-    int64_t own_ns;    /* see STATS_FACTS */
+struct summary_timing { /* for the further columns */
+    int64_t own_ns;     /* see STATS_FACTS */
     int64_t exposed_ns, idle_ns;
 };
 
-struct device { /* texts */
+struct summary_device { /* texts */
     uint32_t trace, rank, number;
 };
 
-struct step { /* of one device */
+struct summary_step { /* of one device */
     uint32_t device;
     uint32_t number; /* a text */
 };
 
-struct repetition { /* on one device; the launches outside cycles form one too */
+struct summary_repetition { /* on one device; the launches outside cycles form one too */
     int64_t device, cycle, rep, parent, parent_rep;
 };
 
-struct group {                     /* a row to be */
+struct summary_group {             /* a row to be */
     uint32_t keys[STATS_MAX_KEYS]; /* texts; by place, the cycle, the index and the name */
 };
 
-struct recent_launch { /* the last at a place; its ids are NO_ID before the first */
+struct summary_recent { /* the last at a place; its ids are NO_ID before the first */
     uint32_t context_id, group;
-    struct context context;
-    struct device device;
+    struct summary_context context;
+    struct summary_device device;
 };
 
-struct kernel_facts { /* texts, and NO_ID until asked for */
+struct summary_kernel_facts { /* texts, and NO_ID until asked for */
     uint32_t family, short_name;
 };
 
@@ -103,23 +103,23 @@ struct summary {
     int keys[STATS_MAX_KEYS];
 
     struct intern texts;                                         /* TEXT_NA is the empty one */
-    ARRAY(struct kernel_facts) facts;                            /* by the name's text */
+    ARRAY(struct summary_kernel_facts) facts;                    /* by the name's text */
     struct intern devices, steps, contexts, repetitions, groups; /* of structs, as bytes */
     uint32_t last_step;                                          /* a text */
     struct idmap place_ids;                                      /* by cycle and index */
-    ARRAY(struct recent_launch) last_at;                         /* by place */
+    ARRAY(struct summary_recent) last_at;                        /* by place */
     ARRAY(uint32_t) places; /* how many each cycle has, by its number in `cycles` */
     struct idmap cycles;
 
-    ARRAY(struct sample) samples;
-    ARRAY(struct launch_wait) waits; /* by a sample's row; only with STATS_WAITS */
-    ARRAY(struct launch_work) works; /* by a sample's row; only with STATS_WORK */
-    struct idmap call_ids;           /* by trace and op_id */
+    ARRAY(struct summary_sample) samples;
+    ARRAY(struct summary_wait) waits; /* by a sample's row; only with STATS_WAITS */
+    ARRAY(struct summary_work) works; /* by a sample's row; only with STATS_WORK */
+    struct idmap call_ids;            /* by trace and op_id */
     ARRAY(int64_t) call_times_ns;
     struct gpu_limits given_limits;
     bool has_given_limits;
-    struct launch_timing *timings; /* by sample; only with STATS_FACTS or STATS_WAITS */
-    unsigned char *activities;     /* by context */
+    struct summary_timing *timings; /* by sample; only with STATS_FACTS or STATS_WAITS */
+    unsigned char *activities;      /* by context */
     bool *is_minor_device;
     int64_t total_ns;
     bool lacks_starts, has_warned_of_starts;
@@ -132,22 +132,23 @@ struct summary {
 /* Copies out the struct that has this id. */
 #define RECALL(set, id, into) memcpy(into, intern_text(set, id).ptr, sizeof *(into))
 
-static inline struct context summary_context(const struct summary *summary,
-                                             const struct sample *sample)
+static inline struct summary_context summary_context(const struct summary *summary,
+                                                     const struct summary_sample *sample)
 {
-    struct context context;
+    struct summary_context context;
     RECALL(&summary->contexts, sample->context, &context);
     return context;
 }
 
-static inline struct repetition summary_repetition(const struct summary *summary, uint32_t id)
+static inline struct summary_repetition summary_repetition(const struct summary *summary,
+                                                           uint32_t id)
 {
-    struct repetition repetition;
+    struct summary_repetition repetition;
     RECALL(&summary->repetitions, id, &repetition);
     return repetition;
 }
 
-struct kernel_facts summary_facts(struct summary *summary, uint32_t name);
+struct summary_kernel_facts summary_facts(struct summary *summary, uint32_t name);
 
 /* Where several launches run at once, the wall time counts for the first of these. */
 enum activity { ACTIVITY_COMPUTATION, ACTIVITY_COMMUNICATION, ACTIVITY_COPY };
@@ -166,18 +167,18 @@ void summary_share_wall_time(struct summary *summary, struct stats_row *rows);
 
 /* The samples of each group that are not skipped: those of group g are members[first[g]] up to
  * members[first[g + 1]], in order of time. */
-struct grouping {
+struct summary_grouping {
     uint32_t *members;
     size_t *first;
     size_t group_count;
 };
 
 /* Each sets its columns in the rows, by group, whose default columns must be set. */
-void summary_add_facts(struct summary *summary, const struct grouping *grouping, int64_t tick_ns,
-                       struct stats_row *rows);
-void summary_add_waits(struct summary *summary, const struct grouping *grouping,
+void summary_add_facts(struct summary *summary, const struct summary_grouping *grouping,
+                       int64_t tick_ns, struct stats_row *rows);
+void summary_add_waits(struct summary *summary, const struct summary_grouping *grouping,
                        struct stats_row *rows, struct intern *texts);
-void summary_add_rates(struct summary *summary, const struct grouping *grouping,
+void summary_add_rates(struct summary *summary, const struct summary_grouping *grouping,
                        struct stats_row *rows, struct intern *texts);
 
 /* Gives unlike collectives that share a kernel name groups of their own. */

@@ -65,11 +65,11 @@ static double peak_tflops(const struct gpu_limits *limits, enum arithmetic arith
  * gave flops and bytes by hand, and no precision, is taken to be of floats. */
 static bool find_call(const struct summary *summary, uint32_t member, struct timed_call *call)
 {
-    const struct sample *sample = &summary->samples.items[member];
-    const struct launch_work *work = &summary->works.items[sample->row];
+    const struct summary_sample *sample = &summary->samples.items[member];
+    const struct summary_work *work = &summary->works.items[sample->row];
     if (!(work->flops > 0 || work->bytes > 0))
         return false;
-    struct context context = summary_context(summary, sample);
+    struct summary_context context = summary_context(summary, sample);
     *call = (struct timed_call){
         work->flops,      work->bytes,    (double)summary->call_times_ns.items[work->call],
         work->group_size, ARITHMETIC_F32, context.texts[CONTEXT_COLLECTIVE]};
@@ -214,7 +214,7 @@ static void note_unknown_gpu(const struct summary *summary, struct str gpu)
                STR_BRIEF(gpu));
 }
 
-void summary_add_rates(struct summary *summary, const struct grouping *grouping,
+void summary_add_rates(struct summary *summary, const struct summary_grouping *grouping,
                        struct stats_row *rows, struct intern *texts)
 {
     struct row_calls calls = {0};
@@ -223,7 +223,7 @@ void summary_add_rates(struct summary *summary, const struct grouping *grouping,
         struct stats_row *row = &rows[group];
         calls.calls.count = 0;
         for (size_t i = grouping->first[group]; i < grouping->first[group + 1]; i++) {
-            const struct launch_work *work =
+            const struct summary_work *work =
                 &summary->works.items[summary->samples.items[grouping->members[i]].row];
             struct timed_call call;
             if (find_call(summary, grouping->members[i], &call))

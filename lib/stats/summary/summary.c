@@ -156,7 +156,7 @@ struct summary *summary_start(struct table *table, const struct summary_options 
 
 static int by_time(const void *left, const void *right)
 {
-    const struct sample *a = left, *b = right;
+    const struct summary_sample *a = left, *b = right;
     if (a->start_ns != b->start_ns)
         return ORDER(a->start_ns, b->start_ns);
     return a->dispatch != b->dispatch ? ORDER(a->dispatch, b->dispatch) : ORDER(a->row, b->row);
@@ -165,8 +165,9 @@ static int by_time(const void *left, const void *right)
 /* Each device's samples must be in order of time, as they are unless a user has moved rows. */
 static void put_in_order(struct summary *summary)
 {
-    struct sample *samples = summary->samples.items;
-    const struct sample **latest = NEW(const struct sample *, intern_count(&summary->devices));
+    struct summary_sample *samples = summary->samples.items;
+    const struct summary_sample **latest =
+        NEW(const struct summary_sample *, intern_count(&summary->devices));
     bool in_order = true;
     for (size_t i = 0; i < summary->samples.count && in_order; i++) {
         uint32_t device = summary_context(summary, &samples[i]).device;

@@ -9,7 +9,7 @@ static int64_t gap_of(const struct summary *summary, uint32_t sample)
                                  : MIN(MAX(gap_ns, 0), summary->timings[sample].idle_ns);
 }
 
-void summary_add_waits(struct summary *summary, const struct grouping *grouping,
+void summary_add_waits(struct summary *summary, const struct summary_grouping *grouping,
                        struct stats_row *rows, struct intern *texts)
 {
     int64_t *host_ns = NEW(int64_t, intern_count(&summary->texts)); /* by what the host did */
@@ -20,12 +20,12 @@ void summary_add_waits(struct summary *summary, const struct grouping *grouping,
         uint32_t longest = TEXT_NA;
         row->gap_ns = row->host_gap_ns = row->queued_gap_ns = 0;
         for (const uint32_t *at = first; at < end; at++) {
-            struct launch_wait wait = summary->waits.items[summary->samples.items[*at].row];
+            struct summary_wait wait = summary->waits.items[summary->samples.items[*at].row];
             int64_t gap_ns = MIN(gap_of(summary, *at), INT64_MAX / 2 - row->gap_ns);
             row->gap_ns += gap_ns;
-            row->host_gap_ns += wait.cause == WAIT_HOST ? gap_ns : 0;
-            row->queued_gap_ns += wait.cause == WAIT_QUEUED ? gap_ns : 0;
-            if (wait.cause == WAIT_HOST && (host_ns[wait.host] += gap_ns) > host_ns[longest])
+            row->host_gap_ns += wait.cause == CAUSE_HOST ? gap_ns : 0;
+            row->queued_gap_ns += wait.cause == CAUSE_QUEUED ? gap_ns : 0;
+            if (wait.cause == CAUSE_HOST && (host_ns[wait.host] += gap_ns) > host_ns[longest])
                 longest = wait.host;
         }
         row->host = intern_keep(texts, intern_text(&summary->texts, longest));

@@ -31,7 +31,7 @@ struct sharing {
 
 static void credit(struct sharing *work, size_t i, int64_t exposed_ns, int64_t idle_ns)
 {
-    const struct sample *sample = &work->summary->samples.items[i];
+    const struct summary_sample *sample = &work->summary->samples.items[i];
     if (sample->skipped)
         return;
     work->rows[sample->group].exposed_ns += exposed_ns;
@@ -81,7 +81,7 @@ static void sweep(struct sharing *work, enum activity lower)
         clock->claims.count = clock->settled = 0;
     }
     for (size_t i = 0; i < work->summary->samples.count; i++) {
-        const struct sample *sample = &work->summary->samples.items[i];
+        const struct summary_sample *sample = &work->summary->samples.items[i];
         enum activity activity = work->summary->activities[sample->context];
         struct device_clock *clock = &work->clocks[work->devices[sample->context]];
         struct claim launch = {sample->start_ns,
@@ -109,7 +109,7 @@ static void find_minor_devices(struct sharing *work)
     uint32_t *ranks = NEW(uint32_t, count);
     int64_t *spans_ns = NEW(int64_t, count), *longest_ns = NEW(int64_t, count);
     for (uint32_t i = 0; i < count; i++) {
-        struct device device;
+        struct summary_device device;
         RECALL(&summary->devices, i, &device);
         ranks[i] = idmap_number(&rank_ids, idmap_pair(device.trace, device.rank));
         if (work->clocks[i].first_ns != NA)
@@ -129,7 +129,7 @@ static void find_spans(struct sharing *work)
     for (uint32_t i = 0; i < intern_count(&work->summary->devices); i++)
         work->clocks[i].first_ns = work->clocks[i].last_ns = NA;
     for (size_t i = 0; i < work->summary->samples.count; i++) {
-        const struct sample *sample = &work->summary->samples.items[i];
+        const struct summary_sample *sample = &work->summary->samples.items[i];
         struct device_clock *clock = &work->clocks[work->devices[sample->context]];
         if (work->summary->activities[sample->context] == ACTIVITY_COPY) {
             work->has_copies = true;
@@ -147,7 +147,7 @@ void summary_share_wall_time(struct summary *summary, struct stats_row *rows)
     struct sharing work = {summary, rows, .clocks = NEW(struct device_clock, device_count),
                            .devices = NEW(uint32_t, intern_count(&summary->contexts))};
     for (uint32_t id = 0; id < intern_count(&summary->contexts); id++)
-        work.devices[id] = summary_context(summary, &(struct sample){.context = id}).device;
+        work.devices[id] = summary_context(summary, &(struct summary_sample){.context = id}).device;
     find_spans(&work);
     find_minor_devices(&work);
     sweep(&work, ACTIVITY_COMMUNICATION);
