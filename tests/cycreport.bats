@@ -106,6 +106,11 @@ usual() {
         has 'against 1.01 ms. But small at 1:1 takes 12 times as long, which costs 110 µs.'
 }
 
+@test "kernels that a graph hides are not said to have won their time" {
+    comparison 'big|gemm|60|NA|removed' 'n|norm|40|NA|removed' 'CUDA graph 1|graph|NA|93|new' |
+        field .explanation | same 'It wins 70.0 µs in kernels without a partner.'
+}
+
 @test "a fusion is spelled out, and its gain is one cause" {
     comparison 'c|copy|10|15|faster|match_type=fused|new_family=other' \
         'c|copy|10|NA|faster|match_type=fused|group=1' 'n|norm|10|NA|faster|match_type=fused|group=1' \

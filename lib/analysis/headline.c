@@ -13,7 +13,8 @@ static const double MIN_OUTSIZED = 0.002;     /* of the kernel time */
 
 enum { NAMED_CAUSES = 2, NAMED_SHARES = 3 };
 
-/* The costliest kernel that takes several times as long as it did, whatever the total does. */
+/* The costliest kernel that takes several times as long as it did, whatever the total does. A
+ * collective may only have waited longer. */
 static const char *outsized_loss(struct analysis *analysis, bool total_is_worse)
 {
     const struct results *results = &analysis->results;
@@ -24,7 +25,7 @@ static const char *outsized_loss(struct analysis *analysis, bool total_is_worse)
         const struct result_judgement *judgement = &ranked->group->judgement;
         bool counts = judgement->verdict == RESULT_SLOWER || result_is_untested(ranked->group);
         if (counts && judgement->typical_pct >= OUTSIZED_PCT && !judgement->doubt.len &&
-            result_impact_ns(ranked->group->sums) > 0 &&
+            !result_is_collective(ranked->group) && result_impact_ns(ranked->group->sums) > 0 &&
             ranked->weight_ns >= MIN_OUTSIZED * results->sums[SIDE_BASE].total_ns) {
             worst = worst ? worst : ranked;
             count++;
@@ -94,9 +95,10 @@ static void add_cause(struct causes *causes, const char *where, double change_ns
 static const char *cause_of(struct analysis *analysis, const struct result_group *group)
 {
     struct result_subject subject = result_subject(group->sums);
-    const char *part = analysis->roles.count ? wording_part(&analysis->texts, subject.role) : "";
+    if (analysis_counts_as_unpaired(analysis, group))
+        return ANALYSIS_UNPAIRED;
     if (analysis->roles.count)
-        return *part ? part : WORDING_NO_ROLE;
+        return wording_share(&analysis->texts, group, false);
     if (!analysis->families.count)
         return "kernels";
     for (size_t i = 0; i < SIDES * group->row_count; i++) {

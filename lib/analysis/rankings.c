@@ -31,12 +31,10 @@ static struct share *share_named(struct shares *shares, struct intern *ids, cons
     return &shares->items[id];
 }
 
-/* Sorts the shares, or drops them all if too much of the time has none. */
-static void finish_shares(const struct analysis *analysis, struct shares *shares, double unknown_ns,
-                          double most_unknown)
+/* Sorts the shares, or drops them all. */
+static void finish_shares(struct shares *shares, bool are_telling)
 {
-    double all_ns = analysis->sides[SIDE_BASE].kernel_ns + analysis->sides[SIDE_NEW].kernel_ns;
-    if (unknown_ns > most_unknown * all_ns)
+    if (!are_telling)
         shares->count = 0;
     if (shares->count)
         qsort(shares->items, shares->count, sizeof *shares->items, compare_shares);
@@ -58,7 +56,8 @@ static void sum_families(struct analysis *analysis)
         unknown_ns += family.len ? 0 : ns;
     }
     intern_free(&ids);
-    finish_shares(analysis, &analysis->families, unknown_ns, MAX_SHARE_WITHOUT_FAMILY);
+    double all_ns = analysis->sides[SIDE_BASE].kernel_ns + analysis->sides[SIDE_NEW].kernel_ns;
+    finish_shares(&analysis->families, unknown_ns <= MAX_SHARE_WITHOUT_FAMILY * all_ns);
 }
 
 /* A group counts as a whole, so a fusion's gain is not split among what it replaced. */
@@ -69,16 +68,22 @@ static void sum_roles(struct analysis *analysis)
     struct rated {
         double ns, at_limit_ns;
     } *rated = NEW(struct rated, results->groups.count); /* by share */
-    double unknown_ns = 0;
+    double unknown_ns = 0, computing_ns = 0;
     for (size_t i = 0; i < results->groups.count; i++) {
-        const struct result_sum *sums = results->groups.items[i].sums;
+        const struct result_group *group = &results->groups.items[i];
+        const struct result_sum *sums = group->sums;
         struct result_subject subject = result_subject(sums);
-        const char *name = analysis->compared ? wording_part(&analysis->texts, subject.role)
-                                              : wording_role(&analysis->texts, subject.role);
-        struct share *share = share_named(&analysis->roles, &ids, *name ? name : WORDING_NO_ROLE);
+        bool is_unpaired = analysis_counts_as_unpaired(analysis, group);
+        struct share *share =
+            share_named(&analysis->roles, &ids,
+                        is_unpaired ? ANALYSIS_UNPAIRED
+                                    : wording_share(&analysis->texts, group, !analysis->compared));
         for (int side = 0; side < SIDES; side++) {
-            share->ns[side] += sums[side].total_ns / analysis->divisor;
-            unknown_ns += *name ? 0 : sums[side].total_ns / analysis->divisor;
+            double ns = sums[side].total_ns / analysis->divisor;
+            share->ns[side] += ns;
+            computing_ns += result_is_collective(group) ? 0 : ns;
+            unknown_ns +=
+                result_is_collective(group) || (subject.role.len && !is_unpaired) ? 0 : ns;
         }
         if (!analysis->compared && !isnan(subject.stats->pct_of_limit)) {
             double ns = sums[SIDE_BASE].total_ns / analysis->divisor;
@@ -91,7 +96,7 @@ static void sum_roles(struct analysis *analysis)
             analysis->roles.items[i].pct_of_limit = rated[i].at_limit_ns / rated[i].ns;
     free(rated);
     intern_free(&ids);
-    finish_shares(analysis, &analysis->roles, unknown_ns, MAX_SHARE_WITHOUT_ROLE);
+    finish_shares(&analysis->roles, unknown_ns < MAX_SHARE_WITHOUT_ROLE * computing_ns);
 }
 
 /* The size of a group's change. A collective, and a kernel that starts early and waits, count only

@@ -10,6 +10,17 @@
 /* The sides' totals, from the results. A name may be NULL, and must outlive the model. */
 void analysis_add_totals(struct analysis *analysis, const char *const names[SIDES]);
 
+#define ANALYSIS_UNPAIRED "kernels without a partner"
+
+/* Where much is unpaired, a kernel that seems gone may only be hidden, as in a graph or under a
+ * compiler's name. No part of the model is then credited with it. */
+static inline bool analysis_counts_as_unpaired(const struct analysis *analysis,
+                                               const struct result_group *group)
+{
+    return analysis->compared && analysis->paired_pct < ANALYSIS_MIN_PAIRED_PCT &&
+           !result_is_paired(group->sums);
+}
+
 /* The families, the roles and the ranked rows. */
 void analysis_add_rankings(struct analysis *analysis);
 

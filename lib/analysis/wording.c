@@ -19,10 +19,16 @@ const char *wording_role(struct intern *store, struct str role)
     return kept;
 }
 
-const char *wording_part(struct intern *store, struct str role)
+const char *wording_share(struct intern *store, const struct result_group *group, bool finely)
 {
-    const char *part = role_part(role);
-    return *part ? part : prose_quote(store, role);
+    struct result_subject subject = result_subject(group->sums);
+    struct str family = subject.stats->family;
+    if (subject.role.len)
+        return finely || !*role_part(subject.role) ? wording_role(store, subject.role)
+                                                   : role_part(subject.role);
+    if (family.len == 0 || str_is(family, FAMILY_UNKNOWN))
+        return "other kernels without a role";
+    return prose_format(store, "%s kernels without a role", prose_quote(store, family));
 }
 
 static const char *place_of(struct intern *store, const struct stats_row *row, const char *before)
@@ -86,7 +92,8 @@ const char *wording_subject(struct intern *store, const struct result_group *gro
     const char *role = wording_role(store, subject.role);
     const char *kernel = prose_format(store, "%s%s", prose_name(store, subject.label),
                                       wording_at(store, subject.stats));
-    return *role ? prose_format(store, "%s (%s)", role, kernel) : kernel;
+    return *role && !result_is_collective(group) ? prose_format(store, "%s (%s)", role, kernel)
+                                                 : kernel;
 }
 
 /* "2 copies", "1 norm", "3 elementwise kernels". */
@@ -136,7 +143,7 @@ static const char *list_kernels(struct intern *store, const struct result_group 
     return text;
 }
 
-const char *wording_replacement(struct intern *store, const struct result_group *group)
+static const char *replacement(struct intern *store, const struct result_group *group)
 {
     const struct result_sum *base = &group->sums[SIDE_BASE], *fresh = &group->sums[SIDE_NEW];
     if (base->rows + fresh->rows == 1)
@@ -155,6 +162,14 @@ const char *wording_replacement(struct intern *store, const struct result_group 
     return prose_format(store, "%s, against %zu in the base%s%s",
                         human_count((double)fresh->rows, "place", "places").text, base->rows,
                         *was ? "; " : "", was);
+}
+
+const char *wording_replacement(struct intern *store, const struct result_group *group)
+{
+    const char *text = replacement(store, group);
+    if (!group->judgement.doubt.len || !result_is_paired(group->sums))
+        return text;
+    return prose_format(store, "%s%sthe pairing is unsure", text, *text ? "; " : "");
 }
 
 /* A side's flops or bytes over all its launches, or NAN if a kernel's are unknown. */

@@ -6,11 +6,12 @@
 
 #include "analysis/results.h"
 
-#define WORDING_NO_ROLE "kernels without a role"
-
-/* For the role mlp.up: "MLP up projection", and "MLP". */
+/* For the role mlp.up: "MLP up projection". */
 const char *wording_role(struct intern *store, struct str role);
-const char *wording_part(struct intern *store, struct str role);
+
+/* What a group's time is counted under: its part of the model ("MLP") or, with `finely`, its role;
+ * without one, as "gemm kernels without a role". */
+const char *wording_share(struct intern *store, const struct result_group *group, bool finely);
 
 /* "2:7": that of the group's heaviest kernel, in the new run if it is there. */
 const char *wording_place(struct intern *store, const struct results *results,
