@@ -175,15 +175,15 @@ struct op_cost cost_convolution(const struct op_call *call)
         op_returns(call, "transposed") ? 1 : operand_number(op_get(call, "transposed"), 0);
     if (x->rank < 3 || x->rank != weights->rank || isnan(transposed) ||
         op_get(call, "stride")->kind != OPERAND_VALUE ||
-        fmod(x->dims[1], weights->dims[transposed ? 0 : 1]) != 0)
+        fmod(x->dims[1], weights->dims[transposed != 0 ? 0 : 1]) != 0)
         return UNKNOWN_COST;
     struct operand y = *x;
-    y.dims[1] = transposed ? weights->dims[1] * operand_number(op_get(call, "groups"), NAN)
-                           : weights->dims[0];
+    y.dims[1] = transposed != 0 ? weights->dims[1] * operand_number(op_get(call, "groups"), NAN)
+                                : weights->dims[0];
     y.elements = y.dims[0] * y.dims[1];
     for (int axis = 2; axis < x->rank; axis++)
         y.elements *= window_count(call, axis - 2, x->dims[axis], weights->dims[axis]);
-    return product(call, x, convolution_multiply_adds(weights, transposed ? x : &y),
+    return product(call, x, convolution_multiply_adds(weights, transposed != 0 ? x : &y),
                    operand_bytes(x) + operand_bytes(weights) + y.elements * dtype_bytes(x->type));
 }
 
@@ -193,11 +193,12 @@ struct op_cost cost_convolution_backward(const struct op_call *call)
 {
     const struct operand *grad = op_get(call, "grad"), *x = op_get(call, "x");
     const struct operand *weights = op_get(call, "weights"), *mask = op_get(call, "mask");
-    double passes = (operand_item(mask, 0, NAN) + operand_item(mask, 1, NAN));
+    double passes = operand_item(mask, 0, NAN) + operand_item(mask, 1, NAN);
     double transposed = operand_number(op_get(call, "transposed"), NAN);
     if (!(passes == 1 || passes == 2) || isnan(transposed))
         return UNKNOWN_COST;
-    return product(call, grad, passes * convolution_multiply_adds(weights, transposed ? x : grad),
+    return product(call, grad,
+                   passes * convolution_multiply_adds(weights, transposed != 0 ? x : grad),
                    operand_bytes(grad) + passes * (operand_bytes(x) + operand_bytes(weights)));
 }
 
@@ -228,7 +229,7 @@ static double scores_kept(const struct op_call *call, double queries, double key
     double from_top = operand_number(op_get(call, "causal_from_top"), 0);
     double causal = operand_number(op_get(call, "causal"), 0) + from_top;
     double left = operand_number(op_get(call, "left"), -1);
-    double right = causal ? 0 : operand_number(op_get(call, "right"), -1);
+    double right = causal != 0 ? 0 : operand_number(op_get(call, "right"), -1);
     double diagonal = from_top == 1 ? 0 : keys - queries;
     if (isnan(causal + left + right) || (left == 0 && right == 0) ||
         operand_number(op_get(call, "chunk"), 0) != 0 ||

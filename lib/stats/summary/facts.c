@@ -35,7 +35,7 @@ static void find_own_times(struct summary *summary)
             continue;
         uint32_t stream =
             idmap_number(&stream_ids, idmap_pair(context.device, context.texts[CONTEXT_STREAM]));
-        if (stream == ends_ns.count)
+        while (stream >= ends_ns.count)
             ARRAY_PUSH(&ends_ns, sample->start_ns);
         int64_t from_ns = MAX(sample->start_ns, ends_ns.items[stream]);
         ends_ns.items[stream] = MAX(from_ns, sample->start_ns + sample->duration_ns);

@@ -43,10 +43,10 @@ static double per_ns(struct rate rate)
     return rate.ns > 0 ? rate.amount / rate.ns : NAN;
 }
 
-static size_t largest_of(const double *values, size_t count)
+static unsigned largest_of(const double *values, unsigned count)
 {
-    size_t largest = 0;
-    for (size_t i = 1; i < count; i++)
+    unsigned largest = 0;
+    for (unsigned i = 1; i < count; i++)
         largest = values[i] > values[largest] ? i : largest;
     return largest;
 }
