@@ -28,7 +28,7 @@ void error_note(struct error *err, const char *format, ...) __attribute__((forma
 enum caveat {
     CAVEAT_CUT,          /* a trace ends before the recording did */
     CAVEAT_DAMAGED,      /* events or rows were skipped */
-    CAVEAT_LEFT_OUT,     /* sound launches were left out */
+    CAVEAT_LEFT_OUT,     /* undamaged launches were left out */
     CAVEAT_FILE_LOST,    /* a file that should hold a rank or a run gave nothing */
     CAVEAT_RANKS_DIFFER, /* runs that were merged hold different ranks */
     CAVEAT_MIXED,        /* what was merged is unlike, or the same twice */
@@ -45,7 +45,7 @@ const char *caveat_word(enum caveat kind);
 void error_caveat(struct error *err, enum caveat kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Adds the notes and the failure of `from`, which a thread or a trial filled, to err. */
+/* Adds the notes and the failure of `from`, which a thread or an attempt filled, to err. */
 void error_merge(struct error *err, const struct error *from);
 
 /* What to do about a path that could not be opened, with errno `cause`. */

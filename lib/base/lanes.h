@@ -79,7 +79,7 @@ static inline uint64_t lanes_specials_in_block(const char *block)
 }
 
 /* The first special byte, from which LANES_BLOCK must be readable. This is for kernel names, which
- * are long enough to pay for AVX2 where there is that. */
+ * are long enough for AVX2 to help. */
 const char *lanes_skip_plain(const char *at);
 
 #endif

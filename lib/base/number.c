@@ -103,7 +103,8 @@ static inline bool parse_plain(struct str text, size_t decimals, int64_t *value)
         at += 8;
     at = add_digits(at, end, &magnitude);
     size_t whole = (size_t)(at - text.ptr), missing = decimals;
-    if (whole == 0 || whole + decimals > NUMBER_SAFE_DIGITS + 1) /* as nanoseconds since 1970 have */
+    if (whole == 0 ||
+        whole + decimals > NUMBER_SAFE_DIGITS + 1) /* nanoseconds since 1970 have 19 digits */
         return false;
     if (at < end) {
         size_t written = (size_t)(end - at) - 1;
@@ -190,7 +191,7 @@ static inline uint64_t spread_eight(uint64_t value)
     return high | (pairs - high * 10) << 8;
 }
 
-/* Writes the last `count` of eight digits, and may spoil the bytes up to the eighth. */
+/* Writes the last `count` of eight digits, and may overwrite the bytes up to the eighth. */
 static inline char *put_digits(char *out, uint64_t digits, unsigned count)
 {
     uint64_t word = htole64((digits | EIGHT_ZEROS) >> (64 - 8 * count));

@@ -3,8 +3,11 @@
  *
  * A lent page must not change until its bytes have been copied out. That they have left the pipe
  * is no proof, since a reader may splice them onward, as pv does. So pages are lent only to a
- * reader that promises to copy. Its promise is a lock on one byte of the pipe, which ends when the
- * reader does. Any other reader, and any system that refuses a step of this, gets write(2). */
+ * reader that promises to copy. It says so by locking one byte of the pipe, and the lock ends when
+ * the reader exits. Any other reader, and any system that refuses a step of this, gets write(2).
+ *
+ * Without lending, the pipeline takes 8% more processor time on an SGLang trace (4 to 20% from
+ * one series of runs to the next), and 13% more on a vLLM trace. */
 #include "io/pipe.h"
 
 #include <fcntl.h>
@@ -63,7 +66,7 @@ static bool map_ring(struct pipe_feed *feed)
     return feed->ring != NULL;
 }
 
-/* The promise is looked at last, so that it covers all that had left the pipe. */
+/* The lock is checked last, so that it also covers the bytes that have already been read. */
 static bool can_lend(struct pipe_feed *feed)
 {
     int unread;
@@ -91,7 +94,8 @@ struct str pipe_feed(struct pipe_feed *feed, struct str bytes)
     while (feed->fd >= 0 && bytes.len > 0) {
         size_t sent = can_lend(feed) ? lend(feed, bytes) : 0;
         if (sent == 0 && feed->ring)
-            pipe_feed_end(feed); /* for good; before the first loan, a promise may yet come */
+            pipe_feed_end(
+                feed); /* before the first page is lent, the reader may still be starting */
         if (sent == 0)
             break;
         bytes = str_slice(bytes, sent, bytes.len);

@@ -1,4 +1,4 @@
-/* Megabytes through a pipe between two of our programs, at a fraction of the cost of write(2). */
+/* A faster way than write(2) to send a table through a pipe to another of our programs. */
 #ifndef UPLIFTER_IO_PIPE_H
 #define UPLIFTER_IO_PIPE_H
 

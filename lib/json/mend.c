@@ -3,11 +3,11 @@
  *
  * The hard question is where a string ends. A quote ends it only if what follows could follow a
  * value there: in an object, a comma and a key with its colon, or a closing brace that is itself
- * followed by something sensible. Any other quote is text. In sound JSON that rule picks the true
+ * followed by something sensible. Any other quote is text. In valid JSON that rule picks the true
  * quote every time.
  *
  * A record that lacks its end must not take the next with it. So the parser gives up where it
- * sees a brace and the key with which records open, in a place where sound JSON cannot have
+ * sees a brace and the key with which records open, in a place where valid JSON cannot have
  * them. It also gives up at a long run of zeros, which is what a file system leaves of a write that
  * never arrived: what follows belongs to some other record. */
 #include "json/mend.h"
@@ -21,7 +21,7 @@ struct mender {
     struct str record_key, own_key;
     struct strbuf *out;
     size_t depth;
-    const char *swallowed; /* a value that is the next event, should this one prove broken */
+    const char *swallowed; /* where the next event starts, if this one turns out to lack its end */
     bool saw_junk, looked_past_end;
 };
 
@@ -228,9 +228,9 @@ static void mend_word(struct mender *mender, bool in_object)
             break;
     }
     struct str word = str_trim((struct str){start, (size_t)(at - start)});
-    bool sound = str_is(word, "true") || str_is(word, "false") ||
+    bool valid = str_is(word, "true") || str_is(word, "false") ||
                  (word.len > 0 && tree_skip_number(word.ptr) == word.ptr + word.len);
-    strbuf_add(mender->out, sound ? word : STR("null"));
+    strbuf_add(mender->out, valid ? word : STR("null"));
     mender->at = at;
 }
 

@@ -1,5 +1,5 @@
-/* Making sound JSON of one damaged value, and finding where it ends. Sound JSON keeps its
- * meaning. */
+/* Rewriting one damaged value as valid JSON, and finding where it ends. A value that is valid
+ * already keeps its meaning. */
 #ifndef UPLIFTER_JSON_MEND_H
 #define UPLIFTER_JSON_MEND_H
 

@@ -10,8 +10,8 @@
 
 enum {
     MAX_VALUES = 128,
-    FREE_LESSONS = 256, /* after these, records seem to have no shape in common, */
-    LESSON_PERIOD = 32, /* and only one in so many is learnt from */
+    EAGER_MISSES = 256, /* after so many, the records seem to have no shape in common, */
+    MISS_PERIOD = 32,   /* and only one in so many is learnt from */
 };
 
 struct hole {
@@ -189,8 +189,8 @@ static bool is_worth_learning(const struct json_value *tree)
 
 void stencils_learn(struct stencils *stencils, struct str record, const struct json_value *tree)
 {
-    bool is_due = stencils->lessons < FREE_LESSONS || stencils->lessons % LESSON_PERIOD == 0;
-    stencils->lessons++;
+    bool is_due = stencils->misses < EAGER_MISSES || stencils->misses % MISS_PERIOD == 0;
+    stencils->misses++;
     if (!is_due || !is_worth_learning(tree))
         return;
     size_t i = 0;

@@ -1,5 +1,8 @@
 /* Parsing a record by comparing it with an earlier one. A profiler writes each kind of event with
- * one format string, so two of a kind differ in a few values and nothing else. */
+ * one format string, so two of a kind differ in a few values and nothing else.
+ *
+ * Without it, the pipeline takes 15% more instructions on an SGLang trace, and 8 to 16% more
+ * processor time. */
 #ifndef UPLIFTER_JSON_STENCIL_H
 #define UPLIFTER_JSON_STENCIL_H
 
@@ -12,13 +15,13 @@ struct stencil;
 
 struct stencils {                       /* all zero is empty; the fields are private */
     struct stencil *list[STENCILS_MAX]; /* the last to fit comes first */
-    size_t count, lessons;
+    size_t count, misses;
 };
 
 /* Offers a record that no stencil fitted, with the tree that tree_parse_quickly made of it. */
 void stencils_learn(struct stencils *stencils, struct str record, const struct json_value *tree);
 
-/* Parses the record at text if a stencil fits it, and sets *len. Then it is sound JSON. The text
+/* Parses the record at text if a stencil fits it, and sets *len. Then it is valid JSON. The text
  * must be followed by 128 zeros. The tree is valid until the next call on the stencils. */
 const struct json_value *stencils_parse(struct stencils *stencils, const char *text, size_t *len);
 

@@ -1,7 +1,12 @@
-/* A record takes the cheapest way that works. The vector scan finds its end, which is all that a
- * skipped record needs. A wanted one that is like an earlier one is parsed by a stencil, with no
- * scan. Else it goes to the quick parser; if it has escapes, to yajl; and if it is damaged or very
- * long, through the mender to yajl. The outer levels are few, and are walked a byte at a time. */
+/* Each record is read in the cheapest way that works:
+ *
+ * 1. One that the caller does not want needs only its end, which the vector scan finds.
+ * 2. One that differs from an earlier record in its values alone is parsed by comparing the two
+ *    (stencil.c), with no scan.
+ * 3. Any other goes to the quick parser (quick.c), or to yajl if it has escapes.
+ * 4. One that is damaged or very long is first rewritten as valid JSON (mend.c), for yajl.
+ *
+ * The levels around the records are few, and are walked a byte at a time. */
 #include "json/stream.h"
 
 #include <inttypes.h>
@@ -28,8 +33,8 @@ struct json {
     size_t depth;
     bool pending;      /* the window is at a value that nobody has taken */
     bool pending_item; /* and json_next_item found it, so it may yet be sought as a record */
-    enum { NOT_SCANNED, SCANNED_SOUND, SCANNED_UNSURE } scanned;
-    size_t sound_len; /* of a sound one, with the comma and the space that follow it */
+    enum { NOT_SCANNED, SCANNED_VALID, SCANNED_UNSURE } scanned;
+    size_t valid_len; /* of a valid one, with the comma and the space that follow it */
     const struct json_value *stencilled; /* the pending value, if a stencil has parsed it */
     bool after_loss;                     /* so that one stretch of damage is counted once */
 
@@ -90,9 +95,9 @@ static void consume(struct json *json, size_t len)
     json->stencilled = NULL;
 }
 
-static void consume_sound(struct json *json)
+static void consume_valid(struct json *json)
 {
-    consume(json, json->sound_len);
+    consume(json, json->valid_len);
     json->after_loss = false;
 }
 
@@ -105,7 +110,7 @@ static inline bool ends_record(struct json *json)
     const char *at = json->window.at + json->scan.len, *limit = at + LOOKAHEAD_BYTES - 1;
     while (at < limit && (*at == ',' || char_is_space(*at)))
         at++;
-    json->sound_len = (size_t)(at - json->window.at);
+    json->valid_len = (size_t)(at - json->window.at);
     if (in_object(json))
         return *at == '"';
     return *at == '{';
@@ -123,9 +128,9 @@ static inline bool scan_pending(struct json *json)
             window_fill(&json->window, text.len + 1);
         else
             json->scanned =
-                result == SCAN_FOUND && ends_record(json) ? SCANNED_SOUND : SCANNED_UNSURE;
+                result == SCAN_FOUND && ends_record(json) ? SCANNED_VALID : SCANNED_UNSURE;
     }
-    return json->scanned == SCANNED_SOUND;
+    return json->scanned == SCANNED_VALID;
 }
 
 /* The tree points into the window, so a record is left to the scan if more must be read. */
@@ -136,11 +141,11 @@ static void try_stencils(struct json *json)
     if (tree && json->scan.len + LOOKAHEAD_BYTES <= MIN(text.len, SCAN_MAX_BYTES) &&
         ends_record(json)) {
         json->stencilled = tree;
-        json->scanned = SCANNED_SOUND;
+        json->scanned = SCANNED_VALID;
     }
 }
 
-static const struct json_value *parse_sound(struct json *json)
+static const struct json_value *parse_valid(struct json *json)
 {
     if (json->stencilled)
         return json->stencilled;
@@ -195,8 +200,8 @@ const struct json_value *json_take(struct json *json)
     const struct json_value *value = NULL;
     if (!json->pending)
         return &json_absent;
-    if (scan_pending(json) && (value = parse_sound(json)))
-        consume_sound(json);
+    if (scan_pending(json) && (value = parse_valid(json)))
+        consume_valid(json);
     if (!value && mend_and_consume(json)) {
         value = tree_parse(&json->tree, strbuf_str(&json->mended));
         if (json->tree.values.count == JSON_MAX_RECORD_VALUES)
@@ -250,7 +255,7 @@ static inline void skip_pending(struct json *json)
     if (!json->pending)
         return;
     if (scan_pending(json))
-        consume_sound(json);
+        consume_valid(json);
     else
         skip_unscanned(json);
 }
@@ -399,7 +404,7 @@ bool json_seek_record(struct json *json)
         }
         if (!scan_pending(json))
             return true;
-        consume_sound(json);
+        consume_valid(json);
     }
     return false;
 }

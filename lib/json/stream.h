@@ -62,7 +62,7 @@ const struct json_value *json_next_record(struct json *json);
 bool json_seek_record(struct json *json);
 
 /* Stores up to `wanted` leading members of the next value without parsing it, as far as they are
- * plain strings and it is a sound object. Returns how many, which may always be 0. */
+ * plain strings and it is a valid object. Returns how many, which may always be 0. */
 size_t json_glance(struct json *json, struct json_value *members, size_t wanted);
 
 /* From now on json_seek_record may pass over records that open with the same bytes as the next,

@@ -3,7 +3,7 @@
 
 #include <yajl/yajl_parse.h>
 
-struct growth {
+struct parse {
     struct json_tree *tree;
     struct str key;
     size_t open[JSON_MAX_DEPTH];
@@ -11,72 +11,72 @@ struct growth {
 };
 
 /* There is room for all of the value's text, so what was kept before does not move. */
-static struct str keep(struct growth *growth, const void *text, size_t len)
+static struct str keep(struct parse *parse, const void *text, size_t len)
 {
-    struct strbuf *texts = &growth->tree->texts;
+    struct strbuf *texts = &parse->tree->texts;
     strbuf_add(texts, (struct str){text, len});
     return (struct str){texts->ptr + texts->len - len, len};
 }
 
-static int add(struct growth *growth, enum json_type type, struct str text)
+static int add(struct parse *parse, enum json_type type, struct str text)
 {
-    if (growth->tree->values.count == JSON_MAX_RECORD_VALUES)
+    if (parse->tree->values.count == JSON_MAX_RECORD_VALUES)
         return false;
-    ARRAY_PUSH(&growth->tree->values, (struct json_value){growth->key, text, type, 1});
-    growth->key = (struct str){0};
+    ARRAY_PUSH(&parse->tree->values, (struct json_value){parse->key, text, type, 1});
+    parse->key = (struct str){0};
     return true;
 }
 
-static int on_null(void *growth)
+static int on_null(void *parse)
 {
-    return add(growth, JSON_NULL, (struct str){0});
+    return add(parse, JSON_NULL, (struct str){0});
 }
 
-static int on_boolean(void *growth, int truth)
+static int on_boolean(void *parse, int truth)
 {
-    return add(growth, JSON_BOOLEAN, truth ? STR("true") : STR("false"));
+    return add(parse, JSON_BOOLEAN, truth ? STR("true") : STR("false"));
 }
 
-static int on_number(void *growth, const char *text, size_t len)
+static int on_number(void *parse, const char *text, size_t len)
 {
-    return add(growth, JSON_NUMBER, keep(growth, text, len));
+    return add(parse, JSON_NUMBER, keep(parse, text, len));
 }
 
-static int on_string(void *growth, const unsigned char *text, size_t len)
+static int on_string(void *parse, const unsigned char *text, size_t len)
 {
-    return add(growth, JSON_STRING, keep(growth, text, len));
+    return add(parse, JSON_STRING, keep(parse, text, len));
 }
 
 static int on_key(void *context, const unsigned char *text, size_t len)
 {
-    struct growth *growth = context;
-    growth->key = keep(growth, text, len);
+    struct parse *parse = context;
+    parse->key = keep(parse, text, len);
     return true;
 }
 
-static int open_container(struct growth *growth, enum json_type type)
+static int open_container(struct parse *parse, enum json_type type)
 {
-    if (growth->depth == JSON_MAX_DEPTH)
+    if (parse->depth == JSON_MAX_DEPTH)
         return false;
-    growth->open[growth->depth++] = growth->tree->values.count;
-    return add(growth, type, (struct str){0});
+    parse->open[parse->depth++] = parse->tree->values.count;
+    return add(parse, type, (struct str){0});
 }
 
-static int on_object(void *growth)
+static int on_object(void *parse)
 {
-    return open_container(growth, JSON_OBJECT);
+    return open_container(parse, JSON_OBJECT);
 }
 
-static int on_array(void *growth)
+static int on_array(void *parse)
 {
-    return open_container(growth, JSON_ARRAY);
+    return open_container(parse, JSON_ARRAY);
 }
 
 static int on_close(void *context)
 {
-    struct growth *growth = context;
-    size_t first = growth->open[--growth->depth];
-    growth->tree->values.items[first].size = (uint32_t)(growth->tree->values.count - first);
+    struct parse *parse = context;
+    size_t first = parse->open[--parse->depth];
+    parse->tree->values.items[first].size = (uint32_t)(parse->tree->values.count - first);
     return true;
 }
 
@@ -97,13 +97,13 @@ const struct json_value *tree_parse(struct json_tree *tree, struct str text)
     strbuf_set_len(&tree->texts, 0);
     strbuf_reserve(&tree->texts, text.len);
 
-    struct growth growth = {.tree = tree};
-    yajl_handle parser = yajl_alloc(&callbacks, NULL, &growth);
+    struct parse parse = {.tree = tree};
+    yajl_handle parser = yajl_alloc(&callbacks, NULL, &parse);
     yajl_config(parser, yajl_dont_validate_strings, 1);
-    bool sound = yajl_parse(parser, (const unsigned char *)text.ptr, text.len) == yajl_status_ok &&
+    bool valid = yajl_parse(parser, (const unsigned char *)text.ptr, text.len) == yajl_status_ok &&
                  yajl_complete_parse(parser) == yajl_status_ok;
     yajl_free(parser);
-    return sound ? tree->values.items : NULL;
+    return valid ? tree->values.items : NULL;
 }
 
 void tree_free(struct json_tree *tree)

@@ -1,5 +1,5 @@
 /* The two parsers that turn one value's text into a tree: a quick one for plain objects, and
- * yajl for all other sound JSON. */
+ * yajl for all other valid JSON. */
 #ifndef UPLIFTER_JSON_TREE_H
 #define UPLIFTER_JSON_TREE_H
 

@@ -212,7 +212,7 @@ static void assume_header(struct table *table, struct str sample)
     refuse(table, source_fault(table->source) ? source_fault(table->source) : cause, TABLE_FOREIGN);
 }
 
-/* A title is shorter than the rows. So may a damaged row be, but that holds a number. */
+/* A title has fewer cells than the rows. A damaged row may too, but it holds a number. */
 static bool is_title(const struct table *table)
 {
     size_t used = cells_used(&table->row), width = table->names.count;

@@ -25,7 +25,7 @@ struct table {
     struct cells row;
     uint64_t row_line, row_count;
     bool row_is_cut, row_ends_in_quotes;
-    struct strbuf record; /* a row of several lines, or a line on trial */
+    struct strbuf record; /* a row of several lines, or a line that may be the header */
     struct strbuf number;
 };
 

@@ -1,7 +1,7 @@
 /* Numbers as spreadsheets write them: 1,234.5 and 1.234,5 and 1 234,5. Private to table/.
  *
- * "1,234" alone may be either, and our times have just three decimals. So the other numbers of
- * the file vote on what its decimal mark is. */
+ * "1,234" alone may be a fraction or a thousand and more, and our times have just three decimals.
+ * So the decimal mark is learnt from numbers that can be read in one way only, such as "0,5". */
 #ifndef UPLIFTER_TABLE_NUMERALS_H
 #define UPLIFTER_TABLE_NUMERALS_H
 
@@ -14,7 +14,7 @@ struct numerals { /* cells that can only be read with a decimal point, or comma 
 /* Counts the cell's vote, if it has one. */
 void numerals_observe(struct numerals *numerals, struct str cell);
 
-/* A few votes against many are text that looks like a number: a version, a list of devices. */
+/* In another program's CSV, a few cells against many are text: a version, a list of devices. */
 static inline bool numerals_votes_count(size_t votes, size_t against)
 {
     return votes * 8 > against;

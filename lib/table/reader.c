@@ -142,7 +142,8 @@ static bool join_quoted_lines(struct table *table, struct input_line *line)
     return table_ok(table);
 }
 
-/* Nearly every row is read this way. */
+/* The fast path, for a row just as our writer makes it. Without it, the pipeline takes 40% more
+ * processor time on an SGLang trace. */
 static bool read_verbatim(struct table *table)
 {
     if (table->dialect.separator != '\t')
@@ -211,7 +212,7 @@ bool table_next(struct table *table)
     if (table_ok(table) && !table->is_foreign)
         check_source(table);
     table->ended = true;
-    table->row.count = 0; /* a failed try has spoilt the cells */
+    table->row.count = 0; /* the cells of a row that failed must not be read */
     return false;
 }
 

@@ -82,7 +82,10 @@ struct str table_text(const struct table *table, int column);
 struct str table_verbatim(const struct table *table, int first, int end);
 
 /* Some columns that seldom change from row to row, so that one comparison can spare reading them.
- * Those that are absent are ignored. The caller frees `last`. */
+ * Those that are absent are ignored. The caller frees `last`.
+ *
+ * On an SGLang trace this saves 5% of the pipeline's instructions. With the other comparisons
+ * against the last row or launch, in trace/, cycle/ and stats/, it saves 13%. */
 struct table_watch {
     int first, end;
     struct strbuf last;
