@@ -1,14 +1,12 @@
 /* The steps, each in a file of its own:
  *
- *   launches, rows   read the table: names become integers, and the text waits in a spool
- *   schedule         sorts the launches into sequences, by stream or by device
- *   forest           searches each sequence, folds what was found, and searches again
- *     search           one round: a seed offers a pattern; follow, refine and extent find its run;
- *                      judge decides; claim, stragglers and edges lay the runs out
- *   labels           group and places make cycles of the patterns, and these are numbered */
+ *   label/launches, rows   read the table: names become integers, and the text waits in a spool
+ *   label/schedule         sorts the launches into sequences, by stream or by device
+ *   detect/forest          finds the patterns that describe those most briefly (start there)
+ *   label/group, shapes    part a pattern's repetitions by phase and by shape
+ *   label/labels           numbers cycles, repetitions and places */
 #include "cycle/cycles.h"
 
-#include "base/sort.h"
 #include "cycle/label/list.h"
 
 /* The caller frees the result, which is NULL without a pattern. */
@@ -30,75 +28,13 @@ static bool *match_anchors(const struct launches *launches, const struct pattern
     return is_anchor;
 }
 
-static void grow_sequence(struct forest *forest, const struct rules *rules,
-                          const struct launch *all, struct symbols rows, struct seat *seats)
-{
-    uint32_t *names = mem_alloc(rows.count, sizeof *names);
-    bool *opens_step = NEW(bool, rows.count), has_steps = false;
-    for (uint32_t i = 0; i < rows.count; i++) {
-        const struct launch *launch = &all[rows.items[i]];
-        names[i] = launch->name;
-        if (i > 0 && launch->step != NO_ID && launch->step != all[rows.items[i - 1]].step)
-            has_steps = opens_step[i] = true;
-    }
-    forest_grow(forest, rules,
-                (struct sequence){{names, rows.count}, has_steps ? opens_step : NULL}, seats);
-    free(opens_step);
-    free(names);
-}
-
-struct job { /* a sequence */
-    const struct launches *launches;
-    struct symbols rows;
-};
-
-static int compare_jobs(const void *left, const void *right)
-{
-    const struct job *a = left, *b = right;
-    if (a->rows.count != b->rows.count)
-        return ORDER(b->rows.count, a->rows.count);
-    return launches_compare(a->launches, a->rows.items[0], b->rows.items[0]);
-}
-
-/* The longest sequence goes first, as the others take over the patterns that it finds. */
-static void grow_forest(struct forest *forest, const struct rules *rules,
-                        const struct launches *launches, const struct schedule *schedule,
-                        struct seat *seats)
-{
-    size_t count = schedule->ends.count;
-    struct job *jobs = NEW(struct job, count);
-    for (uint32_t i = 0, first = 0; i < count; first = schedule->ends.items[i++])
-        jobs[i] = (struct job){launches, {schedule->rows + first, schedule->ends.items[i] - first}};
-    qsort(jobs, count, sizeof *jobs, compare_jobs);
-    for (size_t i = 0; i < count; i++)
-        grow_sequence(forest, rules, launches->all.items, jobs[i].rows,
-                      seats + (jobs[i].rows.items - schedule->rows));
-    free(jobs);
-}
-
-static struct labels detect(const struct launches *launches, const struct cycles_options *options,
-                            const bool *is_anchor)
-{
-    struct rules rules = {(uint32_t)options->min_reps, (uint32_t)options->min_length, is_anchor};
-    struct schedule schedule = schedule_launches(launches, options->by);
-    struct forest forest = {.catalog.name_count = intern_count(&launches->names)};
-    struct seat *seats = mem_alloc(launches->all.count, sizeof *seats);
-    grow_forest(&forest, &rules, launches, &schedule, seats);
-    struct findings findings = {launches, &schedule, &forest, seats};
-    struct labels labels = labels_assign(&findings, rules.min_reps, options->level == CYCLES_OUTER);
-    free(seats);
-    forest_free(&forest);
-    schedule_free(&schedule);
-    return labels;
-}
-
-static void write_label(struct tsv *tsv, const struct labels *labels, struct label label)
+static void write_label(struct tsv *tsv, const struct labels *labels, struct launch_label label)
 {
     if (label.rep == NO_ID) {
         tsv_escaped(tsv, STR("0\tNA\tNA\tNA\tNA"));
         return;
     }
-    struct repetition rep = labels->reps.items[label.rep];
+    struct labelled_rep rep = labels->reps.items[label.rep];
     tsv_int(tsv, rep.cycle);
     tsv_int(tsv, rep.number);
     tsv_int(tsv, label.index);
@@ -151,7 +87,7 @@ static bool label_launches(const struct launches *launches, const struct cycles_
                            const struct pattern *anchor, FILE *out, struct error *err)
 {
     bool *is_anchor = launches->all.count ? match_anchors(launches, anchor, err) : NULL;
-    struct labels labels = detect(launches, options, is_anchor);
+    struct labels labels = labels_find(launches, options, is_anchor);
     if (launches->all.count && labels.cycles.count == 0)
         note_no_cycle(launches, options, err);
     struct tsv tsv = tsv_start(out);

@@ -1,6 +1,7 @@
 /* Plants cycles in generated sequences, damages them, and requires them back. */
 #include "unit.h"
 
+#include "cycle/detect/catalog.h"
 #include "cycle/label/labels.h"
 #include "cycle/phase.h"
 
@@ -69,30 +70,22 @@ static void damage(struct plot *plot, uint32_t one_in)
 
 static struct labels detect(const struct plot *plot, bool outermost)
 {
-    uint32_t count = (uint32_t)plot->launches.count, *names = NEW(uint32_t, count);
     struct launches launches = {.device_count = 1};
     ARRAY_PUSH(&launches.streams, (struct stream){0});
-    for (uint32_t i = 0; i < count; i++) {
-        names[i] = plot->launches.items[i].name;
-        ARRAY_PUSH(&launches.all, (struct launch){i, names[i], 0, NO_ID, NO_ID});
-    }
-    struct schedule schedule = schedule_launches(&launches, CYCLES_BY_AUTO);
-    struct forest forest = {.catalog.name_count = MAX_NAMES};
-    struct seat *seats = NEW(struct seat, count);
-    forest_grow(&forest, &(struct rules){0}, (struct sequence){{names, count}, NULL}, seats);
-    struct labels labels =
-        labels_assign(&(struct findings){&launches, &schedule, &forest, seats}, 0, outermost);
-    free(seats);
-    forest_free(&forest);
-    schedule_free(&schedule);
+    for (uint32_t name = 0; name < MAX_NAMES; name++)
+        intern_add(&launches.names, (struct str){(const char *)&name, sizeof name});
+    for (uint32_t i = 0; i < plot->launches.count; i++)
+        ARRAY_PUSH(&launches.all,
+                   (struct launch){i, plot->launches.items[i].name, 0, NO_ID, NO_ID});
+    struct cycles_options options = {.level = outermost ? CYCLES_OUTER : CYCLES_INNER};
+    struct labels labels = labels_find(&launches, &options, NULL);
     launches_free(&launches);
-    free(names);
     return labels;
 }
 
 static uint64_t place_of(const struct labels *labels, size_t row)
 {
-    struct label label = labels->of_row[row];
+    struct launch_label label = labels->of_row[row];
     return label.rep == NO_ID ? 0 : idmap_pair(labels->reps.items[label.rep].cycle, label.index);
 }
 
@@ -123,10 +116,14 @@ static double share_in_place(const struct plot *plot, const struct labels *label
 /* A fault in the last layer of a step may cost that layer, so `lost` repetitions are forgiven. */
 static bool has_cycle(const struct labels *labels, uint32_t length, uint32_t reps, uint32_t lost)
 {
-    for (size_t i = 0; i < labels->cycles.count; i++)
-        if (labels->cycles.items[i].length == length && reps - labels->cycles.items[i].reps <= lost)
-            return true;
-    return false;
+    bool has = false;
+    for (size_t i = 0; i < labels->cycles.count; i++) {
+        uint32_t found = 0;
+        for (size_t rep = 0; rep < labels->reps.count; rep++)
+            found += labels->reps.items[rep].cycle == i + 1;
+        has |= labels->cycles.items[i].length == length && reps - found <= lost;
+    }
+    return has;
 }
 
 /* Steps of two stacks of layers, as forward and backward are. `one_in` is 0 for no damage. */
@@ -221,7 +218,7 @@ static bool labels_a_tangle_soundly(struct random *random, uint32_t size)
     struct idmap name_at = {0}, filled = {0};
     bool holds = true;
     for (size_t row = 0; row < plot.launches.count; row++) {
-        struct label label = labels.of_row[row];
+        struct launch_label label = labels.of_row[row];
         if (label.rep == NO_ID)
             continue;
         uint32_t name = plot.launches.items[row].name;
@@ -248,11 +245,13 @@ TEST(a_pattern_is_the_same_however_it_is_rotated)
 {
     const uint32_t twice[] = {1, 1, 2, 1, 1, 3, 1, 1, 2, 1, 1, 3};
     struct catalog catalog = {.name_count = 4};
+    assert_int_equal(catalog_add(&catalog, (struct ring){twice, 6}, 0), 0);
     for (uint32_t first = 0; first < 6; first++) {
-        struct spot spot = catalog_add(&catalog, (struct symbols){twice + first, 6});
-        assert_int_equal(spot.pattern, 0);
-        assert_int_equal(spot.place, first);
+        struct ring rotated = {twice + first, 6};
+        assert_int_equal(catalog_find(&catalog, rotated), 0);
+        assert_int_equal(catalog_add(&catalog, rotated, (6 - first) % 6), 0);
     }
+    assert_int_equal(catalog_find(&catalog, (struct ring){twice, 5}), NO_ID);
     catalog_free(&catalog);
 }
 

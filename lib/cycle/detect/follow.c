@@ -1,402 +1,242 @@
-/* A walk compares items with places, and wraps round at the pattern's end. At a mismatch it jumps
- * to the nearest point where they agree again. Matches raise its score and edits lower it; it
- * stops when the score has fallen too far, and the run ends where the score was highest.
- *
- * It also stops at a gap: a long insertion after several repetitions, with one more beyond it. That
- * is the end of one step and the start of the next, which the search must see to find the steps. */
+/* Seed and extend, as in BLAST. A match earns a point. At a mismatch the walk jumps to the best
+ * point nearby where text and pattern agree again, and pays for the jump. It stops when it can
+ * jump no more or has lost too much, and is cut back to where its score was highest. */
 #include "cycle/detect/follow.h"
 
-enum {
-    MATCH_GAIN = 4,
-    MISS_COST = 8,
-    INSERTION_COST = 1, /* for each further item: an intruder often comes with company */
-    MIN_AGREEMENT = 3,
-    LOOK_AHEAD = 24,
-    SHORT_JUMP = 32, /* items */
-    LONG_JUMP = 64,
-    SLACK = 2, /* how much longer than the nearest a better jump may be */
-    BUCKET_BITS = 7,
-    WINDOW = LONG_JUMP + LOOK_AHEAD,
-    MIN_GAP = 4,
-    LONGEST_LAYER = 400,
-};
+#include "base/random.h"
+#include "cycle/detect/tuning.h"
 
-struct walker {
-    struct ground *ground;
-    struct symbols pattern;
-    int direction;
-    const uint32_t *item; /* the next to compare */
+struct cursor {
+    const uint32_t *symbol; /* the next to compare */
+    uint32_t room;          /* symbols left within the bounds */
     uint32_t place;
+    int direction; /* 1 or -1 */
 };
 
-struct window { /* what lies ahead of a walker, in its direction */
-    uint32_t items[WINDOW], places[WINDOW];
-    uint32_t item_count;
-};
-
-struct jump {
-    uint32_t items, places;
-};
-
-struct progress {
-    int64_t score;
-    uint32_t items, places, matches, misses;
-    size_t edit_count;
-};
-
-static uint32_t next_place(const struct walker *walker, uint32_t place)
+static struct cursor skip(struct cursor at, struct ring ring, uint32_t items, uint32_t places)
 {
-    if (walker->direction > 0)
-        return place + 1 == walker->pattern.count ? 0 : place + 1;
-    return (place ? place : walker->pattern.count) - 1;
+    at.symbol += at.direction * (ptrdiff_t)items;
+    at.room -= items;
+    places = places < ring.length ? places : places % ring.length;
+    at.place += at.direction > 0 ? places : ring.length - places;
+    at.place -= at.place >= ring.length ? ring.length : 0;
+    return at;
 }
 
-static uint32_t pass_matches(struct walker *walker)
+static uint32_t count_matches(struct cursor at, struct ring ring, uint32_t limit)
 {
-    uint32_t count = 0;
-    for (; *walker->item == walker->pattern.items[walker->place]; count++) {
-        walker->item += walker->direction;
-        walker->place = next_place(walker, walker->place);
-    }
-    return count;
+    uint32_t room = at.room;
+    while (at.room > 0 && room - at.room < limit && *at.symbol == ring.symbols[at.place])
+        at = skip(at, ring, 1, 1);
+    return room - at.room;
 }
 
-static void look_ahead(const struct walker *walker, struct window *window)
+/* The jump that is followed by most matches, less what it skips. All zero if there is none. */
+static struct edit find_jump(struct cursor at, struct ring ring)
 {
-    const uint32_t *item = walker->item;
-    uint32_t place = walker->place, count = 0;
-    for (; count < WINDOW && *item != FOLLOW_WALL; count++, item += walker->direction)
-        window->items[count] = *item;
-    window->item_count = count;
-    for (uint32_t i = 0; i < WINDOW; i++, place = next_place(walker, place))
-        window->places[i] = walker->pattern.items[place];
-}
-
-/* Pairs skipped items with skipped places of the same symbol: they only changed their order.
- * Returns how many, and sets each item's partner, or NO_ID. */
-static uint32_t pair_moved(const struct window *window, struct jump jump, uint32_t *partners)
-{
-    uint64_t taken = 0;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < jump.items; i++) {
-        partners[i] = NO_ID;
-        for (uint32_t j = 0; j < jump.places && partners[i] == NO_ID; j++) {
-            if (window->items[i] != window->places[j] || (taken >> j & 1))
-                continue;
-            partners[i] = j;
-            taken |= (uint64_t)1 << j;
-            count++;
+    uint32_t max_extra = 0, max_missing = ring.length / 2;
+    while (max_extra < MIN(MIN(ring.length, MAX_JUMP), at.room) &&
+           at.symbol[at.direction * (ptrdiff_t)max_extra] < TEXT_CLAIMED)
+        max_extra++;
+    struct edit best = {0};
+    int best_value = -MAX_JUMP;
+    for (uint32_t total = 1;
+         total <= MIN(max_extra + max_missing, MAX_JUMP) && LOOK_AHEAD - (int)total > best_value;
+         total++) {
+        for (uint32_t extra = total - MIN(total, max_missing); extra <= MIN(total, max_extra);
+             extra++) {
+            uint32_t matches =
+                count_matches(skip(at, ring, extra, total - extra), ring, LOOK_AHEAD);
+            if (matches >= SHORT_WORD && (int)matches - (int)total > best_value) {
+                best_value = (int)matches - (int)total;
+                best = (struct edit){.extra = extra, .missing = total - extra};
+            }
         }
     }
-    return count;
-}
-
-static uint32_t count_misses(struct jump jump, uint32_t moved)
-{
-    return MAX(jump.items, jump.places) - moved;
-}
-
-static int64_t jump_cost(struct jump jump, uint32_t moved)
-{
-    if (jump.places == 0)
-        return MISS_COST + INSERTION_COST * (int64_t)(jump.items - 1);
-    return MAX(MATCH_GAIN, MISS_COST * (int64_t)count_misses(jump, moved));
-}
-
-struct choice {
-    struct jump jump;
-    int64_t worth;
-    bool found;
-};
-
-static uint32_t measure_agreement(const struct window *window, struct jump jump)
-{
-    uint32_t agreement = 0, limit = MIN(LOOK_AHEAD, window->item_count - jump.items);
-    while (agreement < limit &&
-           window->items[jump.items + agreement] == window->places[jump.places + agreement])
-        agreement++;
-    return agreement;
-}
-
-/* Inside a stretch of equal kernels several jumps agree at first, so look further. */
-static void consider(struct ground *ground, const struct window *window, struct jump jump,
-                     struct choice *best)
-{
-    uint32_t agreement = measure_agreement(window, jump);
-    int64_t worth = MATCH_GAIN * (int64_t)agreement - MAX(jump.items, jump.places);
-    ground->work += 8 + agreement;
-    if (agreement < MIN_AGREEMENT || (best->found && worth - MATCH_GAIN <= best->worth))
-        return;
-    uint32_t partners[LONG_JUMP];
-    worth -= jump_cost(jump, pair_moved(window, jump, partners));
-    ground->work += jump.items * jump.places;
-    if (!best->found || worth > best->worth)
-        *best = (struct choice){jump, worth, true};
-}
-
-static uint8_t bucket_of(uint32_t symbol)
-{
-    return (uint8_t)(symbol * 0x9E3779B1U >> (32 - BUCKET_BITS));
-}
-
-static uint64_t bits_up_to(uint32_t last)
-{
-    return last >= 63 ? UINT64_MAX : ((uint64_t)2 << last) - 1;
-}
-
-/* For each number of items skipped, sets a bit for each number of places after which three symbols
- * may agree. Returns how far the nearest jump goes that does agree, or NO_ID. */
-static uint32_t find_jumps(const struct window *window, uint32_t max_items, uint32_t max_lost,
-                           uint64_t *jumps)
-{
-    uint64_t places_of[1 << BUCKET_BITS] = {0};
-    for (uint32_t j = 0; j < LONG_JUMP; j++)
-        places_of[bucket_of(window->places[j])] |= (uint64_t)1 << j;
-    uint32_t nearest = NO_ID - SLACK;
-    for (uint32_t i = 0; i <= MIN(max_items, nearest + SLACK); i++) {
-        jumps[i] = places_of[bucket_of(window->items[i])] &
-                   places_of[bucket_of(window->items[i + 1])] >> 1 &
-                   places_of[bucket_of(window->items[i + 2])] >> 2 & bits_up_to(i + max_lost);
-        for (uint64_t left = jumps[i]; left && i < nearest; left &= left - 1) {
-            struct jump jump = {i, (uint32_t)__builtin_ctzll(left)};
-            if (jump.places >= nearest)
-                break;
-            if (measure_agreement(window, jump) >= MIN_AGREEMENT)
-                nearest = MAX(jump.items, jump.places);
-        }
-    }
-    return nearest > LONG_JUMP ? NO_ID : nearest;
-}
-
-static struct choice choose_jump(const struct walker *walker, const struct window *window)
-{
-    struct choice best = {0};
-    if (window->item_count < MIN_AGREEMENT)
-        return best;
-    uint32_t length = walker->pattern.count;
-    uint32_t max_items =
-        MIN(window->item_count - MIN_AGREEMENT, MIN(MAX(length, SHORT_JUMP), LONG_JUMP));
-    /* To lose more than half a repetition is rather to have one less, and an insertion. */
-    uint64_t jumps[LONG_JUMP + 1];
-    uint32_t nearest = find_jumps(window, max_items, length / 2, jumps);
-    for (uint32_t i = 0; nearest != NO_ID && i <= MIN(max_items, nearest + SLACK); i++)
-        for (uint64_t left = jumps[i] & bits_up_to(nearest + SLACK); left; left &= left - 1)
-            consider(walker->ground, window, (struct jump){i, (uint32_t)__builtin_ctzll(left)},
-                     &best);
     return best;
 }
 
-static bool is_fold(const struct ground *ground, uint32_t symbol)
+/* One word that matches pays for one fault, up to a swap. Longer jumps need longer matches. */
+static double jump_cost(struct edit edit)
 {
-    return symbol >= ground->name_count;
+    return SHORT_WORD - 1 + MAX(1, (int)(edit.extra + edit.missing) - SHORT_WORD) / 2.0;
 }
 
-/* Whether a layer would have to pass over a whole run of other layers. */
-static bool is_blocked(const struct walker *walker, const struct window *window, struct jump jump)
+/* Returns the cursor where the score was highest. Going forwards, it records the edits up to there,
+ * their positions counted from `position`. */
+static struct cursor extend(struct walks *walks, struct cursor at, uint32_t position)
 {
-    bool meets_fold = false;
-    for (uint32_t i = 0; i < jump.items; i++)
-        meets_fold |= is_fold(walker->ground, window->items[i]);
-    for (uint32_t j = 0; meets_fold && j < WINDOW; j++)
-        if (is_fold(walker->ground, window->places[j]))
-            return false;
-    return meets_fold && walker->pattern.count <= WINDOW;
-}
-
-/* Whether the jump passes over what could be the head of a step, or a step of another kind. A
- * burst of communication has too few names for that, and a long pattern is a step itself. */
-static bool is_gap(const struct walker *walker, const struct window *window, struct jump jump)
-{
-    if (jump.items < MIN_GAP)
-        return false;
-    uint32_t partners[LONG_JUMP], names = 0;
-    uint32_t moved = pair_moved(window, jump, partners);
-    if (jump.items < jump.places + MIN_GAP - 1 && jump.items - moved < 2 * MIN_GAP)
-        return false;
-    int extra_folds = 0;
-    for (uint32_t i = 0; i < jump.items; i++) {
-        uint32_t same = 0;
-        while (window->items[same] != window->items[i])
-            same++;
-        names += same == i && partners[i] == NO_ID;
-        extra_folds += is_fold(walker->ground, window->items[i]);
-    }
-    for (uint32_t j = 0; j < jump.places; j++)
-        extra_folds -= is_fold(walker->ground, window->places[j]);
-    return extra_folds > 0 || (names >= MIN_GAP && walker->pattern.count <= LONGEST_LAYER);
-}
-
-static void take_jump(struct walker *walker, const struct window *window, struct jump jump,
-                      struct progress *progress)
-{
-    uint32_t partners[LONG_JUMP];
-    uint32_t moved = pair_moved(window, jump, partners);
-    progress->score -= jump_cost(jump, moved);
-    progress->items += jump.items;
-    progress->places += jump.places;
-    progress->matches += moved;
-    progress->misses += MAX(1, count_misses(jump, moved));
-    progress->edit_count++;
-    walker->item += walker->direction * (ptrdiff_t)jump.items;
-    for (uint32_t j = 0; j < jump.places; j++)
-        walker->place = next_place(walker, walker->place);
-}
-
-/* Returns the progress at the best score. Where `walk` is given, the walker starts at the start of
- * its run, and the edits go to it; else an unknown number of repetitions lie behind. */
-static struct progress advance(struct walker walker, struct walk *walk)
-{
-    uint64_t several = 2 * (uint64_t)walker.pattern.count;
-    int64_t max_fall = MATCH_GAIN * (int64_t)MIN(MAX(walker.pattern.count, 24), 128);
-    struct progress now = {0}, best = {0}, before_gap = {0};
-    uint32_t matches_at_gap = 0;
-    bool is_past_gap = false;
-    for (;;) {
-        uint32_t count = pass_matches(&walker);
-        walker.ground->work += count + 5 * WINDOW;
-        now.score += MATCH_GAIN * (int64_t)count;
-        now.items += count;
-        now.places += count;
-        now.matches += count;
-        if (is_past_gap &&
-            (now.matches - matches_at_gap >= walker.pattern.count || *walker.item == FOLLOW_WALL))
-            return before_gap;
-        if (now.score > best.score)
-            best = now;
-
-        struct window window;
-        look_ahead(&walker, &window);
-        struct choice choice = choose_jump(&walker, &window);
-
-        if (!choice.found || now.score < best.score - max_fall ||
-            is_blocked(&walker, &window, choice.jump))
-            return best;
-        if (is_gap(&walker, &window, choice.jump)) {
-            if (!is_past_gap)
-                before_gap = best;
-            is_past_gap |= !walk || now.matches - matches_at_gap >= several;
-            matches_at_gap = now.matches;
+    struct ring ring = walks->ring;
+    struct cursor best = at;
+    size_t kept = walks->edits.count;
+    for (double score = 0, best_score = 0; score > best_score - MAX_JUMP;) {
+        uint32_t matches = count_matches(at, ring, UINT32_MAX);
+        at = skip(at, ring, matches, matches);
+        position += matches;
+        score += matches;
+        if (score > best_score) {
+            best = at;
+            best_score = score;
+            kept = walks->edits.count;
         }
-        struct progress before = now;
-        take_jump(&walker, &window, choice.jump, &now);
-        if (walk)
-            ARRAY_PUSH(&walk->edits,
-                       (struct edit){walk->from + before.items, walk->first_place + before.places,
-                                     (uint8_t)choice.jump.items, (uint8_t)choice.jump.places,
-                                     (uint8_t)(now.misses - before.misses)});
+        struct edit edit = find_jump(at, ring);
+        if (edit.extra + edit.missing == 0)
+            break;
+        edit.item = (uint32_t)(at.symbol - walks->text->symbols);
+        edit.position = position;
+        if (at.direction > 0)
+            ARRAY_PUSH(&walks->edits, edit);
+        at = skip(at, ring, edit.extra, edit.missing);
+        position += edit.missing;
+        score -= jump_cost(edit);
     }
+    walks->edits.count = kept;
+    return best;
 }
 
-static struct walker walker_at(struct ground *ground, struct symbols pattern,
-                               struct foothold foothold, int direction)
+/* Returns the position after the walk's last. */
+static uint32_t write_positions(struct walks *walks, struct walk walk, uint32_t position)
 {
-    struct walker walker = {ground, pattern, direction, ground->items + foothold.item,
-                            foothold.place};
-    if (direction < 0) {
-        walker.item--;
-        walker.place = next_place(&walker, walker.place);
-    }
-    return walker;
-}
-
-uint32_t follow_reach(struct ground *ground, struct symbols pattern, struct foothold foothold,
-                      int direction)
-{
-    return advance(walker_at(ground, pattern, foothold, direction), NULL).items;
-}
-
-static void follow_forward(struct ground *ground, struct symbols pattern, struct foothold start,
-                           struct walk *walk)
-{
-    walk->from = start.item;
-    walk->first_place = start.place;
-    walk->edits.count = 0;
-    struct progress done = advance(walker_at(ground, pattern, start, 1), walk);
-    walk->to = start.item + done.items;
-    walk->position_count = done.places;
-    walk->matches = done.matches;
-    walk->misses = done.misses;
-    walk->edits.count = done.edit_count;
-}
-
-/* Edits are recorded in one direction only, so that equal faults give equal edits. */
-void follow(struct ground *ground, struct symbols pattern, struct foothold foothold,
-            struct walk *walk)
-{
-    struct progress back = advance(walker_at(ground, pattern, foothold, -1), NULL);
-    uint32_t place = (foothold.place + pattern.count - back.places % pattern.count) % pattern.count;
-    follow_forward(ground, pattern, (struct foothold){foothold.item - back.items, place}, walk);
-    if (walk->to <= foothold.item && back.items > 0)
-        follow_forward(ground, pattern, foothold, walk);
-}
-
-/* Gives each item that is left over the first place left over of its own kind, launch or fold,
- * where there are as many of each: one stands in for the other. */
-static void pair_stand_ins(const struct ground *ground, const struct window *window,
-                           struct jump jump, uint32_t *partners, bool folds)
-{
-    uint32_t items[LONG_JUMP], places[LONG_JUMP], item_count = 0, place_count = 0;
-    uint64_t taken = 0;
-    for (uint32_t i = 0; i < jump.items; i++) {
-        if (partners[i] != NO_ID)
-            taken |= (uint64_t)1 << partners[i];
-        else if (is_fold(ground, window->items[i]) == folds)
-            items[item_count++] = i;
-    }
-    for (uint32_t j = 0; j < jump.places; j++)
-        if (!(taken >> j & 1) && is_fold(ground, window->places[j]) == folds)
-            places[place_count++] = j;
-    for (uint32_t i = 0; item_count == place_count && i < item_count; i++)
-        partners[items[i]] = places[i];
-}
-
-static void place_edit(const struct ground *ground, struct symbols pattern, struct edit edit,
-                       uint32_t *positions)
-{
-    struct jump jump = {edit.item_count, edit.place_count};
-    struct window window;
-    uint32_t partners[LONG_JUMP];
-    memcpy(window.items, ground->items + edit.item, jump.items * sizeof *window.items);
-    for (uint32_t j = 0; j < jump.places; j++)
-        window.places[j] = pattern.items[(edit.position + j) % pattern.count];
-    pair_moved(&window, jump, partners);
-    pair_stand_ins(ground, &window, jump, partners, true);
-    pair_stand_ins(ground, &window, jump, partners, false);
-    for (uint32_t i = 0; i < jump.items; i++)
-        positions[edit.item + i] = partners[i] == NO_ID ? NO_ID : edit.position + partners[i];
-}
-
-void walk_place(const struct ground *ground, struct symbols pattern, const struct walk *walk,
-                uint32_t *positions)
-{
-    uint32_t item = walk->from, position = walk->first_place;
-    for (size_t i = 0; i < walk->edits.count; i++) {
-        struct edit edit = walk->edits.items[i];
+    uint32_t item = walk.from;
+    for (uint32_t i = walk.first_edit; i < walk.end_edit; i++) {
+        struct edit edit = walks->edits.items[i];
         while (item < edit.item)
-            positions[item++] = position++;
-        place_edit(ground, pattern, edit, positions);
-        item += edit.item_count;
-        position += edit.place_count;
+            walks->positions[item++] = position++;
+        while (item < edit.item + edit.extra)
+            walks->positions[item++] = NO_ID;
+        position += edit.missing;
     }
-    while (item < walk->to)
-        positions[item++] = position++;
+    while (item < walk.to)
+        walks->positions[item++] = position++;
+    return position;
 }
 
-uint32_t walk_item_at(const struct walk *walk, uint32_t position)
+struct vacancy { /* a place that an edit skipped */
+    uint32_t position, symbol;
+    struct edit *edit;
+};
+
+/* Gives each extra item the first vacant place of its name nearby: it only changed its order. */
+static void place_moved_items(struct walks *walks, struct walk walk)
 {
-    uint32_t item = walk->from, at = walk->first_place;
-    for (size_t i = 0; i < walk->edits.count && walk->edits.items[i].position <= position; i++) {
-        struct edit edit = walk->edits.items[i];
-        if (position < edit.position + edit.place_count)
-            return edit.item;
-        item = edit.item + edit.item_count;
-        at = edit.position + edit.place_count;
+    struct edit *edits = walks->edits.items;
+    ARRAY(struct vacancy) all = {0};
+    for (uint32_t i = walk.first_edit; i < walk.end_edit; i++) {
+        edits[i].inserted = edits[i].extra;
+        edits[i].lost = edits[i].missing;
+        for (uint32_t at = edits[i].position; at < edits[i].position + edits[i].missing; at++)
+            ARRAY_PUSH(&all, (struct vacancy){at, ring_at(walks->ring, at), &edits[i]});
     }
-    return item + (position - at);
+    uint32_t reach = MIN(MAX_MOVE, walks->ring.length / 2);
+    for (uint32_t i = walk.first_edit, first = 0; i < walk.end_edit; i++) {
+        while (first < all.count && all.items[first].position + reach < edits[i].position)
+            first++;
+        uint32_t last_position = edits[i].position + edits[i].missing + reach;
+        for (uint32_t item = edits[i].item; item < edits[i].item + edits[i].extra; item++) {
+            for (size_t k = first; k < all.count && all.items[k].position < last_position; k++) {
+                if (all.items[k].symbol != walks->text->symbols[item])
+                    continue;
+                walks->positions[item] = all.items[k].position;
+                all.items[k].symbol = TEXT_CLAIMED;
+                all.items[k].edit->lost--;
+                edits[i].inserted--;
+                break;
+            }
+        }
+    }
+    free(all.items);
 }
 
-void walk_free(struct walk *walk)
+void walks_reset(struct walks *walks, struct ring ring)
 {
-    free(walk->edits.items);
-    *walk = (struct walk){0};
+    walks->ring = ring;
+    walks->all.count = walks->edits.count = 0;
+}
+
+/* The walk back only finds the start. So the same fault always gives the same edit. */
+struct span follow(struct walks *walks, uint32_t item, uint32_t place, struct span bounds,
+                   uint32_t min_places)
+{
+    const uint32_t *symbols = walks->text->symbols;
+    struct ring ring = walks->ring;
+    struct cursor at = {symbols + item, item + 1 - bounds.from, place, -1};
+    at = extend(walks, at, 0);
+    at.direction = 1;
+    at = skip(at, ring, 1, 1);
+    struct walk walk = {(uint32_t)(at.symbol - symbols), 0, (uint32_t)walks->edits.count, 0};
+    at.room = bounds.to - walk.from;
+    uint32_t start = ring.length + at.place; /* leaves room for a repetition that opens earlier */
+    walk.to = (uint32_t)(extend(walks, at, start).symbol - symbols);
+    walk.end_edit = (uint32_t)walks->edits.count;
+    if (write_positions(walks, walk, start) - start >= min_places) {
+        place_moved_items(walks, walk);
+        ARRAY_PUSH(&walks->all, walk);
+    } else {
+        walks->edits.count = walk.first_edit;
+    }
+    return (struct span){walk.from, walk.to};
+}
+
+struct landmark { /* a word of the pattern, and its next occurrence */
+    uint32_t place, item, count;
+};
+
+static struct landmark rarest_word(const struct words *words, struct ring ring, uint32_t from,
+                                   uint32_t to)
+{
+    struct landmark rarest = {from, NO_ID, INT32_MAX};
+    for (uint32_t place = from; place < to; place++) {
+        struct word_chain chain = words_find(words, ring, place);
+        if (chain.count > 0 && chain.count < rarest.count)
+            rarest = (struct landmark){place, chain.first, chain.count};
+    }
+    return rarest;
+}
+
+/* Walks start at the rarest word of either half of the pattern, as noise may spoil one. A word
+ * that is much commoner than the other recurs within the pattern, and does not tell the place. */
+void follow_everywhere(struct walks *walks, const struct words *words, uint32_t min_places)
+{
+    const struct text *text = walks->text;
+    struct ring ring = walks->ring;
+    uint32_t word_count = ring.length >= SHORT_WORD ? ring.length - SHORT_WORD + 1 : 1;
+    struct landmark marks[] = {rarest_word(words, ring, 0, word_count / 2),
+                               rarest_word(words, ring, word_count / 2, word_count)};
+    for (int half = 0; half < 2; half++)
+        if (marks[half].count > marks[!half].count + marks[!half].count / 2 + 1)
+            marks[half].item = NO_ID;
+    struct span bounds = {0, text->count};
+    for (uint32_t walked = 0; marks[0].item != NO_ID || marks[1].item != NO_ID;) {
+        struct landmark *mark = &marks[marks[1].item < marks[0].item];
+        struct cursor at = {text->symbols + mark->item, text->count - mark->item, mark->place, 1};
+        if (mark->item >= walked && count_matches(at, ring, SHORT_WORD) == SHORT_WORD) {
+            size_t count = walks->all.count;
+            walked = follow(walks, mark->item, mark->place, bounds, min_places).to;
+            if (walks->all.count > count)
+                bounds.from = walked;
+        }
+        mark->item = words->next[mark->item];
+    }
+}
+
+uint32_t edit_overlap(const struct walks *walks, struct edit edit)
+{
+    const uint32_t *after = walks->text->symbols + edit.item + edit.extra;
+    uint32_t position = edit.position + edit.missing, count = 0;
+    while (count < edit.extra && *(after - count - 1) == ring_at(walks->ring, position - count - 1))
+        count++;
+    return count;
+}
+
+uint64_t edit_hash(const struct walks *walks, struct edit edit)
+{
+    struct ring extra = {walks->text->symbols + edit.item, edit.extra};
+    return random_mix(ring_hash(extra, 0, edit.extra) + edit.missing) +
+           edit.position % walks->ring.length;
+}
+
+void walks_free(struct walks *walks)
+{
+    free(walks->all.items);
+    free(walks->edits.items);
 }

@@ -1,53 +1,48 @@
-/* Following a pattern through a sequence, past launches that were added, lost or swapped. */
+/* Walking along a text and round a pattern at once, across small differences. */
 #ifndef UPLIFTER_CYCLE_DETECT_FOLLOW_H
 #define UPLIFTER_CYCLE_DETECT_FOLLOW_H
 
-#include "cycle/detect/sequence.h"
+#include "cycle/detect/text.h"
 
-/* Stands for an item that no walk may touch. */
-#define FOLLOW_WALL NO_ID
+/* A position counts places on from one repetition to the next: place = position % length. */
 
-struct ground {
-    const uint32_t *items; /* with a wall before the first and after the last */
-    uint32_t count;
-    uint32_t name_count;
-    uint64_t work; /* grows by about one for each comparison */
-};
-
-struct foothold { /* an item, and the place in the pattern that it is taken to fill */
-    uint32_t item, place;
-};
-
-/* A position counts places on through the repetitions: repetition * length + place. */
-
-struct edit { /* `item_count` items stand where the pattern has `place_count` places */
+struct edit { /* at `item`, the text has `extra` symbols in place of the pattern's `missing` */
     uint32_t item, position;
-    uint8_t item_count, place_count, misses;
+    uint32_t extra, missing;
+    uint32_t inserted, lost; /* those of them that did not merely change places */
 };
 
-struct walk {          /* all zero is ready for use; walk_free ends it */
-    uint32_t from, to; /* the items covered; the first and the last one match */
-    uint32_t first_place, position_count;
-    uint32_t matches, misses; /* a miss is an item or a place that found no partner */
-    ARRAY(struct edit) edits; /* in order */
+struct walk { /* its first and last items match */
+    uint32_t from, to;
+    uint32_t first_edit, end_edit;
 };
 
-/* How many items the pattern explains from the foothold on (direction 1), or before it (-1). */
-uint32_t follow_reach(struct ground *ground, struct symbols pattern, struct foothold foothold,
-                      int direction);
+struct walks { /* of one pattern with a text */
+    const struct text *text;
+    struct ring ring;
+    uint32_t *positions; /* by item, within the walks; NO_ID for an item without a place */
+    ARRAY(struct walk) all;
+    ARRAY(struct edit) edits;
+};
 
-/* Fills walk with the run around the foothold, which may be empty. */
-void follow(struct ground *ground, struct symbols pattern, struct foothold foothold,
-            struct walk *walk);
+/* Forgets the walks, and takes another pattern. */
+void walks_reset(struct walks *walks, struct ring ring);
 
-/* Sets the position of each item of the walk, or NO_ID for a stray one. An item that stands in
- * for another gets that one's position. */
-void walk_place(const struct ground *ground, struct symbols pattern, const struct walk *walk,
-                uint32_t *positions);
+/* Walks both ways, within `bounds`, from an item that matches `place`. Adds the walk if it passes
+ * `min_places`, and returns its items either way. */
+struct span follow(struct walks *walks, uint32_t item, uint32_t place, struct span bounds,
+                   uint32_t min_places);
 
-/* The item at a position of the walk, or the first of an edit that hides that position. */
-uint32_t walk_item_at(const struct walk *walk, uint32_t position);
+/* Adds every walk that passes `min_places`, in the text's order. */
+void follow_everywhere(struct walks *walks, const struct words *words, uint32_t min_places);
 
-void walk_free(struct walk *walk);
+/* How many of the last extra items match the places before that at which the walk resumes. */
+uint32_t edit_overlap(const struct walks *walks, struct edit edit);
+
+/* Equal for the same change at the same place. */
+uint64_t edit_hash(const struct walks *walks, struct edit edit);
+
+/* Leaves `positions`, which is the caller's. */
+void walks_free(struct walks *walks);
 
 #endif

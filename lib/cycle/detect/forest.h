@@ -1,41 +1,33 @@
-/* How launches nest: each lies in a repetition, each repetition in a run of its pattern, and a
- * run may fill a place in a repetition of a longer pattern. */
+/* The detector's result: each launch lies in a repetition of a pattern, and a repetition may lie in
+ * one of a longer pattern. The way in to detect/. */
 #ifndef UPLIFTER_CYCLE_DETECT_FOREST_H
 #define UPLIFTER_CYCLE_DETECT_FOREST_H
 
 #include "cycle/detect/catalog.h"
 
-struct seat { /* either may be NO_ID */
+struct location { /* both NO_ID outside cycles; a launch that was inserted has no place */
     uint32_t rep, place;
 };
 
-struct forest_rep {
-    uint32_t run;
-    uint32_t launches; /* those of inner runs too */
-};
-
-struct forest_run {
+struct forest_rep { /* it holds no launch if the recording cut it off */
     uint32_t pattern;
-    uint32_t first_rep, rep_count;
-    uint32_t launches;
-    struct seat seat;     /* a stray run has a repetition but no place */
-    bool opens_recording; /* so its first repetitions may be missing */
-    bool closes_recording;
+    uint32_t ordinal; /* in its stack, from 0; the repetitions of a stack have successive ids */
+    struct location parent;
 };
 
-struct forest { /* inner runs and their repetitions come before those that enclose them */
-    struct catalog catalog;
-    ARRAY(struct forest_run) runs;
-    ARRAY(struct forest_rep) reps;
+struct forest {
+    ARRAY(struct forest_rep) reps; /* each comes before its parent */
+    struct location *locations;    /* by launch, in the text's order */
 };
 
-/* Finds the cycles of one more sequence of names, and fills a seat for each of its launches. */
-void forest_grow(struct forest *forest, const struct rules *rules, struct sequence sequence,
-                 struct seat *seats);
+struct detect_rules { /* what a user may overrule; all zero is the default */
+    uint32_t min_reps, min_length;
+    const bool *is_anchor; /* by name, or NULL */
+};
 
-/* The symbol that a pattern has at a seat's place. */
-uint32_t forest_symbol(const struct forest *forest, uint32_t pattern, uint32_t place);
-
-void forest_free(struct forest *forest);
+/* Finds the cycles of a text of names, which starts and ends with TEXT_END, and adds their patterns
+ * to the catalog. Overwrites the text. The caller frees the result's two arrays. */
+struct forest forest_find(struct text *text, struct catalog *catalog,
+                          const struct detect_rules *rules);
 
 #endif

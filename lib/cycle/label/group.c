@@ -4,24 +4,45 @@
 #include "cycle/label/group.h"
 
 #include "base/random.h"
-#include "cycle/detect/tally.h"
+#include "cycle/label/tally.h"
 
-static const struct forest_run *run_of(const struct forest *forest, uint32_t rep)
+enum { VARIANT_SHARE = 4 }; /* other layers that fill 1/4 of a step make it another step */
+
+static void weigh_reps(struct grouping *grouping)
 {
-    return &forest->runs.items[forest->reps.items[rep].run];
+    const struct schedule *schedule = grouping->schedule;
+    const struct location *locations = grouping->forest.locations;
+    struct grouped_rep *reps = grouping->reps;
+    for (uint32_t sequence = 0, i = 0; sequence < schedule->ends.count; sequence++) {
+        for (uint32_t first = i, end = schedule->ends.items[sequence]; i < end; i++) {
+            if (locations[i].rep == NO_ID)
+                continue;
+            reps[locations[i].rep].launches++;
+            reps[locations[i].rep].is_first |= i == first;
+            reps[locations[i].rep].is_last |= i + 1 == end;
+        }
+    }
+    for (uint32_t rep = 0; rep < grouping->forest.reps.count; rep++) {
+        uint32_t parent = grouping_parent(grouping, rep);
+        if (parent == NO_ID)
+            continue;
+        reps[parent].launches += reps[rep].launches;
+        reps[parent].is_first |= reps[rep].is_first;
+        reps[parent].is_last |= reps[rep].is_last;
+    }
 }
 
-static void vote_on_contexts(const struct findings *findings, uint32_t *contexts)
+static void vote_on_contexts(const struct grouping *grouping, uint32_t *contexts)
 {
-    const struct forest *forest = findings->forest;
+    const struct forest *forest = &grouping->forest;
     struct tally *tallies = NEW(struct tally, forest->reps.count);
-    for (size_t i = 0; i < findings->schedule->count; i++) {
-        uint32_t context = findings->launches->all.items[findings->schedule->rows[i]].context;
-        if (context != NO_ID && findings->seats[i].rep != NO_ID)
-            tally_add(&tallies[findings->seats[i].rep], context, 1);
+    for (size_t i = 0; i < grouping->schedule->count; i++) {
+        uint32_t context = grouping->launches->all.items[grouping->schedule->rows[i]].context;
+        if (context != NO_ID && forest->locations[i].rep != NO_ID)
+            tally_add(&tallies[forest->locations[i].rep], context, 1);
     }
     for (uint32_t rep = 0; rep < forest->reps.count; rep++) {
-        uint32_t parent = run_of(forest, rep)->seat.rep;
+        uint32_t parent = grouping_parent(grouping, rep);
         contexts[rep] = tally_leader(tallies[rep]);
         if (parent != NO_ID && contexts[rep] != NO_ID)
             tally_add(&tallies[parent], contexts[rep], tallies[rep].lead);
@@ -30,60 +51,58 @@ static void vote_on_contexts(const struct findings *findings, uint32_t *contexts
 }
 
 /* Going backwards meets a step before its layers, and a pattern's later repetitions first. */
-static void fill_in_contexts(const struct forest *forest, uint32_t *contexts)
+static void fill_in_contexts(const struct grouping *grouping, uint32_t *contexts)
 {
-    uint32_t *nearest = mem_alloc(forest->catalog.entries.count, sizeof *nearest);
-    memset(nearest, 0xFF, forest->catalog.entries.count * sizeof *nearest);
+    const struct forest *forest = &grouping->forest;
+    uint32_t *nearest = mem_alloc(grouping->catalog->patterns.count, sizeof *nearest);
+    memset(nearest, 0xFF, grouping->catalog->patterns.count * sizeof *nearest);
     for (uint32_t rep = 0; rep < forest->reps.count; rep++)
         if (contexts[rep] != NO_ID)
-            nearest[run_of(forest, rep)->pattern] = contexts[rep];
+            nearest[forest->reps.items[rep].pattern] = contexts[rep];
     for (uint32_t rep = (uint32_t)forest->reps.count; rep-- > 0;) {
-        const struct forest_run *run = run_of(forest, rep);
+        uint32_t pattern = forest->reps.items[rep].pattern, parent = grouping_parent(grouping, rep);
         if (contexts[rep] != NO_ID)
-            nearest[run->pattern] = contexts[rep];
-        else if (run->seat.rep != NO_ID && nearest[run->pattern] != NO_ID &&
-                 contexts[run->seat.rep] != NO_ID)
-            contexts[rep] = contexts[run->seat.rep];
+            nearest[pattern] = contexts[rep];
+        else if (parent != NO_ID && nearest[pattern] != NO_ID && contexts[parent] != NO_ID)
+            contexts[rep] = contexts[parent];
         else
-            contexts[rep] = nearest[run->pattern];
+            contexts[rep] = nearest[pattern];
     }
     free(nearest);
 }
 
-/* A hash for each repetition, of the large runs in it that stand in for those of its pattern: the
+/* A hash for each repetition, of the large stacks in it that stand in for those of its pattern: the
  * layers of another batch size, say. The caller frees the result. */
-static uint32_t *hash_variants(const struct forest *forest)
+static uint32_t *hash_variants(const struct grouping *grouping)
 {
-    uint32_t *variants = NEW(uint32_t, forest->reps.count);
-    for (size_t i = 0; i < forest->runs.count; i++) {
-        const struct forest_run *run = &forest->runs.items[i];
-        struct seat seat = run->seat;
-        if (seat.place == NO_ID || run->launches < forest->reps.items[seat.rep].launches / 4)
+    const struct forest *forest = &grouping->forest;
+    uint32_t *variants = NEW(uint32_t, forest->reps.count), launches = 0;
+    for (uint32_t rep = (uint32_t)forest->reps.count; rep-- > 0;) {
+        struct forest_rep first = forest->reps.items[rep];
+        launches += grouping->reps[rep].launches;
+        if (first.ordinal > 0)
             continue;
-        uint32_t usual = forest_symbol(forest, run_of(forest, seat.rep)->pattern, seat.place);
-        if (usual != forest->catalog.name_count + run->pattern)
-            variants[seat.rep] += (uint32_t)random_mix(idmap_pair(seat.place + 1, run->pattern));
+        struct location at = first.parent;
+        if (at.rep != NO_ID && launches >= grouping->reps[at.rep].launches / VARIANT_SHARE &&
+            grouping_pattern(grouping, at.rep).symbols[at.place] !=
+                grouping->catalog->name_count + first.pattern)
+            variants[at.rep] += (uint32_t)random_mix(first.pattern + 1);
+        launches = 0;
     }
     return variants;
 }
 
-static bool is_at_edge(const struct forest *forest, uint32_t rep)
-{
-    const struct forest_run *run = run_of(forest, rep);
-    return (run->opens_recording && rep == run->first_rep) ||
-           (run->closes_recording && rep == run->first_rep + run->rep_count - 1);
-}
-
-static void measure_groups(struct grouping *grouping, const struct forest *forest)
+static void measure_groups(struct grouping *grouping)
 {
     struct tally *sizes = NEW(struct tally, grouping->groups.count);
-    for (uint32_t rep = 0; rep < forest->reps.count; rep++) {
-        struct group *group = &grouping->groups.items[grouping->group_of[rep]];
-        uint32_t launches = forest->reps.items[rep].launches;
-        if (is_at_edge(forest, rep))
-            group->launches = MAX(group->launches, launches);
-        else
-            tally_add(&sizes[grouping->group_of[rep]], launches, 1);
+    for (uint32_t id = 0; id < grouping->forest.reps.count; id++) {
+        struct grouped_rep rep = grouping->reps[id];
+        if (rep.group == NO_ID)
+            continue;
+        struct rep_group *group = &grouping->groups.items[rep.group];
+        group->launches = MAX(group->launches, rep.launches);
+        if (!rep.is_first && !rep.is_last)
+            tally_add(&sizes[rep.group], rep.launches, 1);
     }
     for (size_t group = 0; group < grouping->groups.count; group++)
         if (tally_leader(sizes[group]) != NO_ID)
@@ -91,49 +110,46 @@ static void measure_groups(struct grouping *grouping, const struct forest *fores
     free(sizes);
 }
 
-bool grouping_counts(const struct grouping *grouping, const struct forest *forest, uint32_t rep)
+static void drop_small_groups(struct grouping *grouping, uint32_t min_reps)
 {
-    uint32_t whole = grouping->groups.items[grouping->group_of[rep]].launches;
-    return !is_at_edge(forest, rep) || 2 * (uint64_t)forest->reps.items[rep].launches >= whole;
+    struct rep_group *groups = grouping->groups.items;
+    struct grouped_rep *reps = grouping->reps;
+    for (uint32_t rep = 0; rep < grouping->forest.reps.count; rep++)
+        if (reps[rep].group != NO_ID)
+            groups[reps[rep].group].reps +=
+                2 * (uint64_t)reps[rep].launches >= groups[reps[rep].group].launches;
+    for (uint32_t rep = 0; rep < grouping->forest.reps.count; rep++)
+        if (reps[rep].group != NO_ID && groups[reps[rep].group].reps < MAX(2, min_reps))
+            reps[rep].group = NO_ID;
 }
 
-static void drop_small_groups(struct grouping *grouping, const struct forest *forest,
-                              uint32_t min_reps)
+void group_reps(struct grouping *grouping, uint32_t min_reps)
 {
-    uint32_t *counts = NEW(uint32_t, grouping->groups.count);
-    for (uint32_t rep = 0; rep < forest->reps.count; rep++)
-        counts[grouping->group_of[rep]] += grouping_counts(grouping, forest, rep);
-    for (uint32_t rep = 0; rep < forest->reps.count; rep++)
-        if (counts[grouping->group_of[rep]] < MAX(2, min_reps))
-            grouping->group_of[rep] = NO_ID;
-    free(counts);
-}
-
-struct grouping group_reps(const struct findings *findings, uint32_t min_reps)
-{
-    const struct forest *forest = findings->forest;
-    struct grouping grouping = {.group_of = NEW(uint32_t, forest->reps.count)};
-    uint32_t *contexts = NEW(uint32_t, forest->reps.count), *variants = hash_variants(forest);
-    vote_on_contexts(findings, contexts);
-    fill_in_contexts(forest, contexts);
+    size_t count = grouping->forest.reps.count;
+    grouping->reps = NEW(struct grouped_rep, count);
+    weigh_reps(grouping);
+    uint32_t *contexts = NEW(uint32_t, count), *variants = hash_variants(grouping);
+    vote_on_contexts(grouping, contexts);
+    fill_in_contexts(grouping, contexts);
     struct intern keys = {0};
-    ARRAY_RESERVE(&grouping.groups, forest->catalog.entries.count);
-    for (uint32_t rep = 0; rep < forest->reps.count; rep++) {
-        uint32_t key[] = {run_of(forest, rep)->pattern, contexts[rep], variants[rep]};
-        grouping.group_of[rep] = intern_add(&keys, (struct str){(const char *)key, sizeof key});
-        if (grouping.group_of[rep] == grouping.groups.count)
-            ARRAY_PUSH(&grouping.groups, (struct group){key[0], key[1], 0});
+    ARRAY_RESERVE(&grouping->groups, 1);
+    for (uint32_t id = 0; id < count; id++) {
+        struct grouped_rep *rep = &grouping->reps[id];
+        uint32_t key[] = {grouping->forest.reps.items[id].pattern, contexts[id], variants[id]};
+        rep->group =
+            rep->launches ? intern_add(&keys, (struct str){(const char *)key, sizeof key}) : NO_ID;
+        if (rep->group == grouping->groups.count)
+            ARRAY_PUSH(&grouping->groups, (struct rep_group){key[0], key[1], 0, 0});
     }
     intern_free(&keys);
     free(variants);
     free(contexts);
-    measure_groups(&grouping, forest);
-    drop_small_groups(&grouping, forest, min_reps);
-    return grouping;
+    measure_groups(grouping);
+    drop_small_groups(grouping, min_reps);
 }
 
 void grouping_free(struct grouping *grouping)
 {
     free(grouping->groups.items);
-    free(grouping->group_of);
+    free(grouping->reps);
 }

@@ -1,34 +1,46 @@
 /* Repetitions sorted into groups, each of which becomes a cycle. A pattern makes several where its
- * repetitions differ in phase, or in the layers that they hold. */
+ * repetitions differ in phase, in the layers that they hold, or in their shapes. */
 #ifndef UPLIFTER_CYCLE_LABEL_GROUP_H
 #define UPLIFTER_CYCLE_LABEL_GROUP_H
 
 #include "cycle/detect/forest.h"
 #include "cycle/label/schedule.h"
 
-struct findings { /* owns nothing */
-    const struct launches *launches;
-    const struct schedule *schedule;
-    const struct forest *forest;
-    const struct seat *seats; /* in the schedule's order */
-};
-
-struct group {
+struct rep_group {
     uint32_t pattern;
     uint32_t context;  /* or NO_ID */
     uint32_t launches; /* in most of its repetitions, those of inner cycles too */
+    uint32_t reps;
+};
+
+struct grouped_rep {
+    uint32_t launches;      /* those of inner cycles too */
+    uint32_t group;         /* NO_ID if it is empty, or its group too small to be a cycle */
+    bool is_first, is_last; /* it holds that launch of a sequence */
 };
 
 struct grouping {
-    ARRAY(struct group) groups;
-    uint32_t *group_of; /* by repetition; NO_ID if its group is too small to be a cycle */
+    const struct launches *launches;
+    const struct schedule *schedule;
+    const struct catalog *catalog;
+    struct forest forest; /* its locations are in the schedule's order */
+
+    ARRAY(struct rep_group) groups;
+    struct grouped_rep *reps; /* as in the forest */
 };
 
-/* The caller ends the result with grouping_free. */
-struct grouping group_reps(const struct findings *findings, uint32_t min_reps);
+/* Fills the last two fields, given the others. The caller ends them with grouping_free. */
+void group_reps(struct grouping *grouping, uint32_t min_reps);
 
-/* Whether a repetition counts as one: the recording's ends leave some with less than half. */
-bool grouping_counts(const struct grouping *grouping, const struct forest *forest, uint32_t rep);
+static inline struct ring grouping_pattern(const struct grouping *grouping, uint32_t rep)
+{
+    return grouping->catalog->patterns.items[grouping->forest.reps.items[rep].pattern];
+}
+
+static inline uint32_t grouping_parent(const struct grouping *grouping, uint32_t rep)
+{
+    return grouping->forest.reps.items[rep].parent.rep;
+}
 
 void grouping_free(struct grouping *grouping);
 

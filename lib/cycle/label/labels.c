@@ -1,261 +1,272 @@
-/* Turns the forest into the numbers that users see. */
+/* Hands the sequences to the detector, and turns its forest into labels. */
 #include "cycle/label/labels.h"
 
-#include "base/random.h"
 #include "base/sort.h"
-#include "cycle/detect/tally.h"
 #include "cycle/label/places.h"
+#include "cycle/label/shapes.h"
 
-struct counter { /* of the repetitions of one group within a scope */
-    uint32_t scope, count;
-};
+static const struct launch_label unlabelled = {NO_ID, NO_ID};
 
-struct tallies { /* of one group */
-    size_t first_slot;
-    struct counter in_parent, in_sequence;
-    uint32_t rep_count; /* cut ones too */
-    uint32_t cycle;
-};
+static struct forest detect(const struct launches *launches, const struct schedule *schedule,
+                            struct catalog *catalog, const struct detect_rules *rules)
+{
+    size_t size = schedule->count + schedule->ends.count + 1;
+    struct text text = {NEW(uint32_t, size), NEW(bool, size), 0, true};
+    text.symbols[text.count++] = TEXT_END;
+    for (uint32_t sequence = 0, i = 0; sequence < schedule->ends.count; sequence++) {
+        for (const struct launch *last = NULL; i < schedule->ends.items[sequence]; i++) {
+            const struct launch *launch = &launches->all.items[schedule->rows[i]];
+            text.opens_step[text.count] =
+                last && launch->step != NO_ID && launch->step != last->step;
+            text.symbols[text.count++] = launch->name;
+            last = launch;
+        }
+        text.symbols[text.count++] = TEXT_END;
+    }
+    if (!memchr(text.opens_step, true, size)) {
+        free(text.opens_step);
+        text.opens_step = NULL;
+    }
+    struct forest forest = forest_find(&text, catalog, rules);
+    free(text.symbols);
+    free(text.opens_step);
+    return forest;
+}
 
-/* A launch that has no place in its layer. If most steps have it after the same launch, it gets a
- * place in the whole step: the first layer's extra work, say. */
-struct extra {
-    uint32_t row;
-    struct seat after; /* the last launch before it that has a slot */
-    uint32_t distance; /* from that one */
-    uint64_t key;      /* equal for the same launch in another repetition */
+struct rep_count { /* the last repetition that was numbered in a parent or a sequence */
+    uint32_t scope, number, rep;
 };
 
 struct labeller {
-    const struct findings *findings;
     struct grouping grouping;
-    struct places *places;
-    struct tallies *tallies;
-    bool keeps_extras;
-    ARRAY(struct extra) extras;
-    struct idmap extra_counts;
+    struct depths depths;
+    bool *is_lifted; /* see shapes_part_layers */
+    bool is_outer;
+    struct places places;
+    /* By repetition: the one that labels its launches, itself unless it has dissolved in its
+     * parent, and the slot of its first place there. */
+    struct launch_label *homes;
+    struct rep_count *by_pattern, *by_group;
     struct labels labels;
 };
 
-static const struct forest_run *run_of(const struct labeller *labeller, uint32_t rep)
+/* Where the repetition's places lie among those of its parent. */
+static struct launch_label home_in_parent(struct labeller *labeller, uint32_t rep)
 {
-    const struct forest *forest = labeller->findings->forest;
-    return &forest->runs.items[forest->reps.items[rep].run];
+    struct location parent = labeller->grouping.forest.reps.items[rep].parent;
+    struct rep_depth depth = labeller->depths.of_rep[rep];
+    if (depth.site == NO_ID || labeller->homes[parent.rep].rep == NO_ID)
+        return unlabelled;
+    struct launch_label home = labeller->homes[parent.rep];
+    struct slot_block block = {home.index + parent.place, depth.site, depth.depth,
+                               grouping_pattern(&labeller->grouping, rep).length,
+                               .min_launches = 1};
+    return (struct launch_label){home.rep, places_block(&labeller->places, block)};
 }
 
-static struct tallies *tallies_of(const struct labeller *labeller, uint32_t rep)
+/* With --level outer, a stack that has the same length in nearly every step becomes part of it. */
+static struct launch_label find_home(struct labeller *labeller, uint32_t rep)
 {
-    return &labeller->tallies[labeller->grouping.group_of[rep]];
+    uint32_t group = labeller->grouping.reps[rep].group;
+    struct rep_depth depth = labeller->depths.of_rep[rep];
+    uint32_t usual = depth.site == NO_ID ? 0 : labeller->depths.sites[depth.site].usual_reps;
+    if (group == NO_ID)
+        return unlabelled;
+    if (labeller->is_outer && usual)
+        return depth.depth < usual ? home_in_parent(labeller, rep) : unlabelled;
+    struct slot_block block = {NO_ID, group, 0, grouping_pattern(&labeller->grouping, rep).length,
+                               .min_launches = 1};
+    return (struct launch_label){rep, places_block(&labeller->places, block)};
 }
 
-/* Numbers a repetition at its first launch, after those that enclose it. */
+/* A layer has its number in its step, whatever became of the layers before it. A repetition without
+ * a parent counts on through its sequence. Enclosing repetitions are numbered first. */
 static void number_rep(struct labeller *labeller, uint32_t rep, uint32_t sequence)
 {
-    struct repetition *repetition = &labeller->labels.reps.items[rep];
-    if (repetition->number)
-        return;
-    const struct forest_run *run = run_of(labeller, rep);
-    uint32_t parent = run->seat.rep;
-    while (parent != NO_ID && labeller->grouping.group_of[parent] == NO_ID)
-        parent = run_of(labeller, parent)->seat.rep;
-    if (parent != NO_ID)
+    const struct grouping *grouping = &labeller->grouping;
+    uint32_t parent = grouping_parent(grouping, rep);
+    while (parent != NO_ID && labeller->homes[parent].rep == NO_ID)
+        parent = grouping_parent(grouping, parent);
+    parent = parent == NO_ID ? NO_ID : labeller->homes[parent].rep;
+    if (parent != NO_ID && !labeller->labels.reps.items[parent].number)
         number_rep(labeller, parent, sequence);
 
-    struct tallies *tallies = tallies_of(labeller, rep);
-    tallies->rep_count++;
-    struct counter *counter = parent == NO_ID ? &tallies->in_sequence : &tallies->in_parent;
+    struct rep_count *count = parent == NO_ID
+                                  ? &labeller->by_group[grouping->reps[rep].group]
+                                  : &labeller->by_pattern[grouping->forest.reps.items[rep].pattern];
     uint32_t scope = parent == NO_ID ? sequence : parent;
-    if (counter->count == 0 || counter->scope != scope)
-        *counter = (struct counter){scope, places_missed_reps(labeller->places, run)};
-    *repetition = (struct repetition){0, ++counter->count, parent};
+    if (count->scope != scope)
+        *count = (struct rep_count){scope, 0, 0};
+    struct rep_depth depth = labeller->depths.of_rep[rep],
+                     last = labeller->depths.of_rep[count->rep];
+    if (depth.site == NO_ID)
+        count->number++;
+    else if (count->number && last.site == depth.site && last.depth < depth.depth)
+        count->number += depth.depth - last.depth;
+    else
+        count->number += depth.depth + 1;
+    count->rep = rep;
+    labeller->labels.reps.items[rep] = (struct labelled_rep){0, count->number, parent};
 }
 
-static bool lies_in(const struct labeller *labeller, uint32_t rep, uint32_t outer)
+/* A launch that most steps insert at the same point has a place in the whole step: the first
+ * layer's extra work, say. `last` is the slot of the last launch that was not inserted. */
+static struct launch_label slot_of_inserted(struct labeller *labeller, struct launch_label last,
+                                            uint32_t distance, uint32_t name)
 {
-    while (rep != NO_ID && rep != outer)
-        rep = run_of(labeller, rep)->seat.rep;
-    return rep != NO_ID;
+    const struct grouping *grouping = &labeller->grouping;
+    uint32_t reps = grouping->groups.items[grouping->reps[last.rep].group].reps;
+    struct slot_block block = {last.index, ~name, distance, 1, .min_launches = reps / 2 + 1};
+    return (struct launch_label){last.rep, places_block(&labeller->places, block)};
 }
 
-static void add_extra(struct labeller *labeller, struct extra extra, uint32_t name)
+/* Labels the launches with slots in place of indexes. */
+static void fill_slots(struct labeller *labeller, uint32_t sequence, struct span launches)
 {
-    uint32_t group = labeller->grouping.group_of[extra.after.rep];
-    extra.key = random_mix(idmap_pair(group, extra.after.place)) + idmap_pair(extra.distance, name);
-    tally_count(&labeller->extra_counts, extra.key);
-    ARRAY_PUSH(&labeller->extras, extra);
-}
-
-/* Leaves slots in place of indexes. */
-static void locate_launches(struct labeller *labeller)
-{
-    const struct findings *findings = labeller->findings;
-    const struct schedule *schedule = findings->schedule;
-    struct extra extra = {.after = {NO_ID, NO_ID}};
-    for (uint32_t sequence = 0, i = 0; sequence < schedule->ends.count; sequence++) {
-        for (; i < schedule->ends.items[sequence]; i++) {
-            uint32_t row = schedule->rows[i], name = findings->launches->all.items[row].name;
-            struct seat seat = places_locate(labeller->places, findings->seats[i], name);
-            labeller->labels.of_row[row] = (struct label){seat.rep, seat.place};
-            if (seat.rep != NO_ID) {
-                number_rep(labeller, seat.rep, sequence);
-                extra = (struct extra){.after = seat};
-            } else if (labeller->keeps_extras &&
-                       lies_in(labeller, findings->seats[i].rep, extra.after.rep)) {
-                extra.row = row;
-                extra.distance++;
-                add_extra(labeller, extra, name);
-            }
+    const struct grouping *grouping = &labeller->grouping;
+    struct launch_label last = unlabelled;
+    for (uint32_t i = launches.from, last_i = 0; i < launches.to; i++) {
+        struct location at = grouping->forest.locations[i];
+        uint32_t row = grouping->schedule->rows[i];
+        struct launch_label label = at.rep == NO_ID ? unlabelled : labeller->homes[at.rep];
+        if (label.rep == at.rep && labeller->is_lifted && labeller->is_lifted[i])
+            label = home_in_parent(labeller, at.rep);
+        if (label.rep == NO_ID ||
+            (at.place == NO_ID && !(labeller->is_outer && label.rep == last.rep)))
+            continue;
+        if (at.place == NO_ID) {
+            label = slot_of_inserted(labeller, last, i - last_i,
+                                     grouping->launches->all.items[row].name);
+        } else {
+            label.index += at.place;
+            last = label;
+            last_i = i;
         }
+        labeller->places.slots.items[label.index]++;
+        labeller->labels.of_row[row] = label;
+        if (!labeller->labels.reps.items[label.rep].number)
+            number_rep(labeller, label.rep, sequence);
     }
 }
 
-struct debut { /* a group's first launch */
+struct first_launch { /* of a group */
     const struct launches *launches;
     uint32_t row, group;
 };
 
-static int compare_debuts(const void *left, const void *right)
+static int compare_first_launches(const void *left, const void *right)
 {
-    const struct debut *a = left, *b = right;
+    const struct first_launch *a = left, *b = right;
     if (a->row == NO_ID || b->row == NO_ID)
-        return ORDER(a->row, b->row);
+        return a->row != b->row ? ORDER(a->row, b->row) : ORDER(a->group, b->group);
     return launches_compare(a->launches, a->row, b->row);
 }
 
-static void number_cycle(struct labeller *labeller, uint32_t id)
+/* Turns slots into indexes, and sorts the groups by their first launch. One that holds nothing but
+ * other cycles has none, and comes last. The caller frees the result. */
+static struct first_launch *index_launches(struct labeller *labeller)
 {
-    struct tallies *tallies = &labeller->tallies[id];
-    if (tallies->cycle)
-        return;
-    struct group group = labeller->grouping.groups.items[id];
-    ARRAY_PUSH(&labeller->labels.cycles, (struct cycle){0, group.launches, 0, group.context});
-    tallies->cycle = (uint32_t)labeller->labels.cycles.count;
-}
-
-static void number_by_first_launch(struct labeller *labeller)
-{
-    const struct launches *launches = labeller->findings->launches;
-    uint32_t count = (uint32_t)labeller->grouping.groups.count;
-    struct debut *debuts = NEW(struct debut, count);
-    for (uint32_t group = 0; group < count; group++)
-        debuts[group] = (struct debut){launches, NO_ID, group};
+    const struct grouping *grouping = &labeller->grouping;
+    const struct launches *launches = grouping->launches;
+    struct first_launch *firsts = NEW(struct first_launch, grouping->groups.count);
+    for (uint32_t group = 0; group < grouping->groups.count; group++)
+        firsts[group] = (struct first_launch){launches, NO_ID, group};
     for (uint32_t row = 0; row < launches->all.count; row++) {
-        uint32_t rep = labeller->labels.of_row[row].rep;
-        struct debut *debut = rep == NO_ID ? NULL : &debuts[labeller->grouping.group_of[rep]];
-        if (debut && (debut->row == NO_ID || launches_compare(launches, row, debut->row) < 0))
-            debut->row = row;
+        struct launch_label *label = &labeller->labels.of_row[row];
+        if (label->rep != NO_ID)
+            label->index = labeller->places.slots.items[label->index];
+        if (label->index == NO_ID) {
+            *label = unlabelled;
+            continue;
+        }
+        struct first_launch *first = &firsts[grouping->reps[label->rep].group];
+        if (first->row == NO_ID || launches_compare(launches, row, first->row) < 0)
+            first->row = row;
     }
-    qsort(debuts, count, sizeof *debuts, compare_debuts);
-    for (uint32_t i = 0; i < count && debuts[i].row != NO_ID; i++)
-        number_cycle(labeller, debuts[i].group);
-    free(debuts);
+    qsort(firsts, grouping->groups.count, sizeof *firsts, compare_first_launches);
+    return firsts;
 }
 
-/* A cycle that holds nothing but other cycles appears in no row of its own, so it comes last. */
 static void number_cycles(struct labeller *labeller)
 {
+    const struct grouping *grouping = &labeller->grouping;
     struct labels *labels = &labeller->labels;
-    number_by_first_launch(labeller);
-    for (uint32_t rep = 0; rep < labels->reps.count; rep++) {
-        if (!labels->reps.items[rep].number)
+    size_t count = grouping->groups.count;
+    uint32_t *lengths = NEW(uint32_t, count), *cycles = NEW(uint32_t, count);
+    places_number(&labeller->places, lengths);
+    struct first_launch *firsts = index_launches(labeller);
+    for (uint32_t rep = 0; rep < labels->reps.count; rep++)
+        if (labels->reps.items[rep].number)
+            cycles[grouping->reps[rep].group] = true;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t id = firsts[i].group;
+        struct rep_group group = grouping->groups.items[id];
+        if (!cycles[id])
             continue;
-        number_cycle(labeller, labeller->grouping.group_of[rep]);
-        uint32_t cycle = labels->reps.items[rep].cycle = tallies_of(labeller, rep)->cycle;
-        labels->cycles.items[cycle - 1].reps +=
-            grouping_counts(&labeller->grouping, labeller->findings->forest, rep);
+        ARRAY_PUSH(&labels->cycles,
+                   (struct labelled_cycle){lengths[id], group.launches, group.context});
+        cycles[id] = (uint32_t)labels->cycles.count;
     }
+    for (uint32_t rep = 0; rep < labels->reps.count; rep++)
+        if (labels->reps.items[rep].number)
+            labels->reps.items[rep].cycle = cycles[grouping->reps[rep].group];
+    free(firsts);
+    free(cycles);
+    free(lengths);
 }
 
-static size_t slot_of(const struct labeller *labeller, uint32_t rep, uint32_t place)
+static void assign_labels(struct labeller *labeller)
 {
-    return tallies_of(labeller, rep)->first_slot + place;
-}
-
-/* Keeps the extras that most repetitions have, and widens the slot before them. */
-static void admit_extras(struct labeller *labeller, uint32_t *widths)
-{
-    size_t kept = 0;
-    bool follows_kept = false;
-    for (size_t i = 0; i < labeller->extras.count; i++) {
-        struct extra extra = labeller->extras.items[i];
-        uint32_t count = idmap_get(&labeller->extra_counts, extra.key);
-        follows_kept = (extra.distance == 1 || follows_kept) &&
-                       count > tallies_of(labeller, extra.after.rep)->rep_count / 2;
-        if (!follows_kept)
-            continue;
-        uint32_t *width = &widths[slot_of(labeller, extra.after.rep, extra.after.place)];
-        *width = MAX(*width, 1 + extra.distance);
-        labeller->extras.items[kept++] = extra;
-    }
-    labeller->extras.count = kept;
-}
-
-/* Turns each slot's width into its first index. */
-static void sum_widths(struct labeller *labeller, uint32_t *slots)
-{
-    for (uint32_t group = 0; group < labeller->grouping.groups.count; group++) {
-        struct tallies tallies = labeller->tallies[group];
-        uint32_t length = 0;
-        for (uint32_t place = 0; place < places_width(labeller->places, group); place++) {
-            uint32_t width = slots[tallies.first_slot + place];
-            slots[tallies.first_slot + place] = length;
-            length += width;
-        }
-        if (tallies.cycle)
-            labeller->labels.cycles.items[tallies.cycle - 1].length = length;
-    }
-}
-
-/* An index counts only the slots that some launch fills. */
-static void index_slots(struct labeller *labeller)
-{
-    size_t slot_count = 0, row_count = labeller->findings->launches->all.count;
-    for (uint32_t group = 0; group < labeller->grouping.groups.count; group++) {
-        labeller->tallies[group].first_slot = slot_count;
-        slot_count += places_width(labeller->places, group);
-    }
-    uint32_t *slots = NEW(uint32_t, slot_count);
-    struct label *of_row = labeller->labels.of_row;
+    const struct grouping *grouping = &labeller->grouping;
+    struct labels *labels = &labeller->labels;
+    size_t row_count = grouping->launches->all.count, rep_count = grouping->forest.reps.count;
+    labels->of_row = mem_alloc(row_count, sizeof *labels->of_row);
     for (size_t row = 0; row < row_count; row++)
-        if (of_row[row].rep != NO_ID)
-            slots[slot_of(labeller, of_row[row].rep, of_row[row].index)] = 1;
-    admit_extras(labeller, slots);
-    sum_widths(labeller, slots);
-    for (size_t row = 0; row < row_count; row++)
-        if (of_row[row].rep != NO_ID)
-            of_row[row].index = slots[slot_of(labeller, of_row[row].rep, of_row[row].index)];
-    for (size_t i = 0; i < labeller->extras.count; i++) {
-        struct extra extra = labeller->extras.items[i];
-        uint32_t index = slots[slot_of(labeller, extra.after.rep, extra.after.place)];
-        of_row[extra.row] = (struct label){extra.after.rep, index + extra.distance};
-    }
-    free(slots);
+        labels->of_row[row] = unlabelled;
+    labels->reps.count = labels->reps.capacity = rep_count;
+    labels->reps.items = NEW(struct labelled_rep, rep_count);
+    labeller->homes = NEW(struct launch_label, rep_count);
+    labeller->by_pattern = NEW(struct rep_count, grouping->catalog->patterns.count);
+    labeller->by_group = NEW(struct rep_count, grouping->groups.count);
+
+    for (uint32_t rep = (uint32_t)rep_count; rep-- > 0;)
+        labeller->homes[rep] = find_home(labeller, rep);
+    const struct schedule *schedule = grouping->schedule;
+    for (uint32_t i = 0, first = 0; i < schedule->ends.count; first = schedule->ends.items[i++])
+        fill_slots(labeller, i, (struct span){first, schedule->ends.items[i]});
+    number_cycles(labeller);
+
+    free(labeller->homes);
+    free(labeller->by_pattern);
+    free(labeller->by_group);
+    places_free(&labeller->places);
 }
 
-struct labels labels_assign(const struct findings *findings, uint32_t min_reps, bool outermost)
+struct labels labels_find(const struct launches *launches, const struct cycles_options *options,
+                          const bool *is_anchor)
 {
-    struct labeller labeller = {.findings = findings,
-                                .grouping = group_reps(findings, min_reps),
-                                .keeps_extras = outermost};
-    labeller.places = places_new(findings, &labeller.grouping, outermost);
-    labeller.tallies = NEW(struct tallies, labeller.grouping.groups.count);
-    struct labels *labels = &labeller.labels;
-    labels->of_row = mem_alloc(findings->launches->all.count, sizeof *labels->of_row);
-    memset(labels->of_row, 0xFF, findings->launches->all.count * sizeof *labels->of_row);
-    labels->reps.count = labels->reps.capacity = findings->forest->reps.count;
-    labels->reps.items = NEW(struct repetition, labels->reps.count);
+    struct detect_rules rules = {(uint32_t)options->min_reps, (uint32_t)options->min_length,
+                                 is_anchor};
+    struct schedule schedule = schedule_launches(launches, options->by);
+    struct catalog catalog = {.name_count = intern_count(&launches->names)};
+    struct labeller labeller = {
+        .grouping = {launches, &schedule, &catalog,
+                     .forest = detect(launches, &schedule, &catalog, &rules)},
+        .is_outer = options->level == CYCLES_OUTER,
+    };
+    group_reps(&labeller.grouping, rules.min_reps);
+    labeller.depths = depths_find(&labeller.grouping);
+    labeller.is_lifted = shapes_part_layers(&labeller.grouping, &labeller.depths);
+    assign_labels(&labeller);
 
-    ARRAY_RESERVE(&labels->cycles, labeller.grouping.groups.count);
-
-    locate_launches(&labeller);
-    number_cycles(&labeller);
-    index_slots(&labeller);
-
-    free(labeller.extras.items);
-    idmap_free(&labeller.extra_counts);
-    free(labeller.tallies);
-    places_free(labeller.places);
+    free(labeller.is_lifted);
+    free(labeller.depths.of_rep);
+    free(labeller.depths.sites);
+    free(labeller.grouping.forest.reps.items);
+    free(labeller.grouping.forest.locations);
     grouping_free(&labeller.grouping);
+    catalog_free(&catalog);
+    schedule_free(&schedule);
     return labeller.labels;
 }
 

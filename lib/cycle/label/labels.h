@@ -1,35 +1,35 @@
-/* The detector's result: cycles, their repetitions, and where each launch lies in them. */
+/* The numbers that users see: cycles, their repetitions, and where each launch lies in them. */
 #ifndef UPLIFTER_CYCLE_LABEL_LABELS_H
 #define UPLIFTER_CYCLE_LABEL_LABELS_H
 
-#include "cycle/label/group.h"
+#include "cycle/label/launches.h"
 
-struct cycle {
+struct labelled_cycle {
     uint32_t length;   /* its places */
     uint32_t launches; /* in a usual repetition, those of inner cycles too */
-    uint32_t reps;
-    uint32_t context; /* or NO_ID */
+    uint32_t context;  /* or NO_ID */
 };
 
-struct repetition {
+struct labelled_rep {
     uint32_t cycle;  /* from 1; 0 if no label names this repetition */
     uint32_t number; /* from 1 */
     uint32_t parent; /* a repetition, or NO_ID */
 };
 
-struct label { /* both NO_ID in cycle 0 */
+struct launch_label { /* both NO_ID in cycle 0 */
     uint32_t rep, index;
 };
 
 struct labels {
-    ARRAY(struct cycle) cycles; /* cycle 1 comes first */
-    ARRAY(struct repetition) reps;
-    struct label *of_row;
+    ARRAY(struct labelled_cycle) cycles; /* cycle 1 comes first */
+    ARRAY(struct labelled_rep) reps;
+    struct launch_label *of_row;
 };
 
-/* With `outermost`, inner cycles dissolve in those that hold them. The caller ends the result with
- * labels_free. */
-struct labels labels_assign(const struct findings *findings, uint32_t min_reps, bool outermost);
+/* Finds the cycles. `is_anchor` is by name, or NULL. The caller ends the result with labels_free.
+ */
+struct labels labels_find(const struct launches *launches, const struct cycles_options *options,
+                          const bool *is_anchor);
 
 void labels_free(struct labels *labels);
 

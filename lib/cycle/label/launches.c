@@ -1,5 +1,7 @@
 #include "cycle/label/launches.h"
 
+#include <zlib.h>
+
 #include "base/sort.h"
 #include "cycle/phase.h"
 
@@ -13,7 +15,7 @@ struct reading {
     struct launches *launches;
     struct table *table;
     const struct pattern *split_by;
-    int name, start, duration, dispatch, step, range, kind, keys[KEY_COLUMNS];
+    int name, start, duration, dispatch, step, range, kind, op, shapes, keys[KEY_COLUMNS];
 
     struct launch last;
     struct table_watch stream_cells;
@@ -104,6 +106,16 @@ static uint32_t step_of_row(struct reading *reading)
     return step == NA ? NO_ID : (uint32_t)step;
 }
 
+static uint32_t shapes_of_row(const struct reading *reading)
+{
+    if (table_is_na(reading->table, reading->shapes))
+        return 0;
+    struct str op = table_text(reading->table, reading->op);
+    struct str shapes = table_text(reading->table, reading->shapes);
+    uLong hash = crc32_z(0, (const Bytef *)op.ptr, op.len);
+    return (uint32_t)crc32_z(hash, (const Bytef *)shapes.ptr, shapes.len) | 1;
+}
+
 static struct launch launch_of_row(struct reading *reading)
 {
     struct table *table = reading->table;
@@ -140,6 +152,8 @@ static bool read_row(struct reading *reading, struct error *err)
         return table_fail(table, "more than %d launches; keep fewer with trace2seq --dispatch",
                           MAX_LAUNCHES);
     ARRAY_PUSH(&launches->all, is_left_out(reading) ? left_out(reading) : launch_of_row(reading));
+    if (reading->shapes >= 0)
+        ARRAY_PUSH(&launches->shapes, shapes_of_row(reading));
     if (launches->rows)
         return rows_add(launches->rows, table, err);
     ARRAY_PUSH(&launches->details, (struct launch_detail){table_int(table, reading->dispatch),
@@ -179,6 +193,8 @@ bool launches_read(struct launches *launches, const char *path, const struct pat
         .step = table_find(table, "step"),
         .range = split_by ? table_require(table, "range") : table_find(table, "range"),
         .kind = options->kernels_only ? table_find(table, "kind") : -1,
+        .op = table_find(table, "op"),
+        .shapes = table_find(table, "shapes"),
         .keys = {table_find(table, "trace"), table_find(table, "rank"), table_find(table, "device"),
                  table_find(table, "stream")},
         .last = {.name = NO_ID, .step = NO_ID, .context = NO_ID},
@@ -207,6 +223,7 @@ void launches_free(struct launches *launches)
 {
     free(launches->all.items);
     free(launches->streams.items);
+    free(launches->shapes.items);
     intern_free(&launches->names);
     intern_free(&launches->stream_labels);
     intern_free(&launches->contexts);

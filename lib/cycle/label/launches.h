@@ -28,6 +28,8 @@ struct launch_detail { /* either may be NA */
 struct launches { /* all zero is empty; it owns all that it holds */
     ARRAY(struct launch) all;
     ARRAY(struct stream) streams;
+    ARRAY(uint32_t)
+    shapes; /* by row: a hash of `op` and `shapes`, or 0; empty without the column */
     uint32_t device_count;
     struct intern names, stream_labels;
     struct intern contexts; /* a phase and what --split-by matched: "decode bs=16" */

@@ -3,7 +3,7 @@
 #include "cycle/label/list.h"
 
 #include "base/sort.h"
-#include "cycle/detect/tally.h"
+#include "cycle/label/tally.h"
 #include "kernel/kernel.h"
 
 enum { MAX_PARTS = 4 }; /* families, and inner cycles, that a summary names */
@@ -20,7 +20,7 @@ struct inner { /* a cycle inside another */
 struct listing { /* of one cycle */
     struct place_total *places;
     struct tally parent;
-    uint32_t first_row, stream;
+    uint32_t first_row, stream, reps;
     bool has_many_streams, has_time;
     double total_ns;
     ARRAY(struct inner) inners;
@@ -32,14 +32,15 @@ struct lister {
     struct kernel_rules *rules;
     struct listing *listings; /* cycle 1 comes first */
     const char **families;    /* by name, once asked */
+    uint32_t *rep_launches;   /* each repetition's own */
     double trace_ns;
 };
 
 static void add_launch(struct lister *lister, uint32_t row)
 {
     const struct launches *launches = lister->launches;
-    const struct repetition *reps = lister->labels->reps.items;
-    struct label label = lister->labels->of_row[row];
+    const struct labelled_rep *reps = lister->labels->reps.items;
+    struct launch_label label = lister->labels->of_row[row];
     int64_t duration_ns = launches->details.items[row].duration_ns;
     double ns = duration_ns == NA ? 0 : (double)duration_ns;
     lister->trace_ns += ns;
@@ -49,6 +50,7 @@ static void add_launch(struct lister *lister, uint32_t row)
     own->places[label.index].name = launches->all.items[row].name;
     own->places[label.index].ns += ns;
     own->total_ns += ns;
+    lister->rep_launches[label.rep]++;
     uint32_t stream = launches->streams.items[launches->all.items[row].stream].label;
     for (uint32_t rep = label.rep; rep != NO_ID; rep = reps[rep].parent) {
         struct listing *listing = &lister->listings[reps[rep].cycle - 1];
@@ -61,8 +63,11 @@ static void add_launch(struct lister *lister, uint32_t row)
     }
 }
 
-static void add_rep(struct lister *lister, struct repetition rep)
+static void add_rep(struct lister *lister, size_t id)
 {
+    struct labelled_rep rep = lister->labels->reps.items[id];
+    lister->listings[rep.cycle - 1].reps +=
+        2 * lister->rep_launches[id] >= lister->labels->cycles.items[rep.cycle - 1].length;
     uint32_t parent = rep.parent == NO_ID ? 0 : lister->labels->reps.items[rep.parent].cycle;
     if (parent == 0)
         return;
@@ -82,7 +87,8 @@ static int compare_inners(const void *left, const void *right)
     return ORDER(a->cycle, b->cycle);
 }
 
-static void describe_inners(struct strbuf *out, struct listing *listing, struct cycle cycle)
+static void describe_inners(struct strbuf *out, struct listing *listing,
+                            struct labelled_cycle cycle)
 {
     size_t count = listing->inners.count;
     qsort(listing->inners.items, count, sizeof *listing->inners.items, compare_inners);
@@ -159,7 +165,7 @@ static void describe_heaviest(struct strbuf *out, const struct lister *lister,
 
 static void summarise(struct strbuf *out, struct lister *lister, size_t id)
 {
-    struct cycle cycle = lister->labels->cycles.items[id];
+    struct labelled_cycle cycle = lister->labels->cycles.items[id];
     struct listing *listing = &lister->listings[id];
     struct str context =
         cycle.context == NO_ID ? STR("") : intern_text(&lister->launches->contexts, cycle.context);
@@ -177,12 +183,12 @@ static void write_row(struct lister *lister, size_t id, struct tsv *tsv)
 {
     const struct launches *launches = lister->launches;
     const struct listing *listing = &lister->listings[id];
-    struct cycle cycle = lister->labels->cycles.items[id];
+    struct labelled_cycle cycle = lister->labels->cycles.items[id];
     uint32_t parent = tally_leader(listing->parent);
     tsv_int(tsv, (int64_t)id + 1);
     tsv_int(tsv, parent == NO_ID ? NA : parent);
     tsv_int(tsv, cycle.length);
-    tsv_int(tsv, cycle.reps);
+    tsv_int(tsv, listing->reps);
     tsv_text(tsv, listing->has_many_streams
                       ? STR("NA")
                       : intern_text(&launches->stream_labels, listing->stream));
@@ -204,10 +210,11 @@ static void write_row(struct lister *lister, size_t id, struct tsv *tsv)
 bool list_write(const struct launches *launches, const struct labels *labels, struct tsv *tsv,
                 struct error *err)
 {
-    struct lister lister = {launches, labels, kernel_rules_load(NULL, err), NULL, NULL, 0};
+    struct lister lister = {launches, labels, kernel_rules_load(NULL, err), NULL, NULL, NULL, 0};
     if (!lister.rules)
         return false;
     lister.families = NEW(const char *, intern_count(&launches->names));
+    lister.rep_launches = NEW(uint32_t, labels->reps.count);
     lister.listings = NEW(struct listing, labels->cycles.count);
     for (size_t id = 0; id < labels->cycles.count; id++) {
         lister.listings[id].places = NEW(struct place_total, labels->cycles.items[id].length);
@@ -217,7 +224,7 @@ bool list_write(const struct launches *launches, const struct labels *labels, st
         add_launch(&lister, row);
     for (size_t rep = 0; rep < labels->reps.count; rep++)
         if (labels->reps.items[rep].cycle)
-            add_rep(&lister, labels->reps.items[rep]);
+            add_rep(&lister, rep);
 
     tsv_names(tsv, kind_columns(TABLE_CYCLE_LIST));
     tsv_end_row(tsv);
@@ -227,6 +234,7 @@ bool list_write(const struct launches *launches, const struct labels *labels, st
         free(lister.listings[id].inners.items);
     }
     free(lister.listings);
+    free(lister.rep_launches);
     free(lister.families);
     kernel_rules_free(lister.rules);
     return true;

@@ -1,24 +1,30 @@
-/* The places of each group: which name fills each, and how inner runs lie in a flattened cycle. */
+/* The places of each group, in order: its pattern's, and those that it takes over from the cycles
+ * inside it. Until they are numbered, places are slots, and a slot need never be filled. */
 #ifndef UPLIFTER_CYCLE_LABEL_PLACES_H
 #define UPLIFTER_CYCLE_LABEL_PLACES_H
 
-#include "cycle/label/group.h"
+#include "base/idmap.h"
 
-struct places;
+struct slot_block {       /* the slots of one pattern, or of one inserted launch */
+    uint32_t after;       /* the slot that they follow; NO_ID for a group's own pattern */
+    uint32_t kind, order; /* tell apart and sort the blocks that follow one slot */
+    uint32_t length;
+    uint32_t min_launches; /* with which a slot becomes a place */
+    uint32_t first;        /* set by places_block */
+};
 
-/* With `flattens`, an inner run that has the same length in nearly every repetition of a cycle
- * becomes part of that cycle. Keeps its arguments; the caller owns the result. */
-struct places *places_new(const struct findings *findings, const struct grouping *grouping,
-                          bool flattens);
+struct places { /* all zero is empty */
+    ARRAY(struct slot_block) blocks;
+    ARRAY(uint32_t) slots; /* each one's launches, which the caller counts */
+    struct idmap block_ids;
+};
 
-/* The repetition that a launch is labelled with, and its slot there, or NO_ID for both. */
-struct seat places_locate(const struct places *places, struct seat seat, uint32_t name);
+/* The first slot of the block, which is added if it is new. */
+uint32_t places_block(struct places *places, struct slot_block block);
 
-/* How many slots a group has. Some may never be filled. */
-uint32_t places_width(const struct places *places, uint32_t group);
-
-/* How many repetitions the start of the recording has cut off this run. */
-uint32_t places_missed_reps(const struct places *places, const struct forest_run *run);
+/* Turns each slot's count into its index or NO_ID. A block that follows no slot has its group as
+ * `kind`, and that group's number of places goes to `lengths`. Nothing may be added afterwards. */
+void places_number(struct places *places, uint32_t *lengths);
 
 void places_free(struct places *places);
 

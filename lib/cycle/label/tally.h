@@ -1,9 +1,9 @@
 /* The commonest of many values, in one pass and no memory (Boyer and Moore's vote). It is sure to
  * be right where one value has more than half the votes. */
-#ifndef UPLIFTER_CYCLE_DETECT_TALLY_H
-#define UPLIFTER_CYCLE_DETECT_TALLY_H
+#ifndef UPLIFTER_CYCLE_LABEL_TALLY_H
+#define UPLIFTER_CYCLE_LABEL_TALLY_H
 
-#include "base/idmap.h"
+#include "base/intern.h"
 
 struct tally { /* all zero has no votes */
     uint32_t leader_plus_one, lead;
@@ -24,14 +24,6 @@ static inline void tally_add(struct tally *tally, uint32_t value, uint32_t votes
 static inline uint32_t tally_leader(struct tally tally)
 {
     return tally.leader_plus_one - 1;
-}
-
-/* Where all counts are needed: adds one to the key's, and returns it. */
-static inline uint32_t tally_count(struct idmap *counts, uint64_t key)
-{
-    uint32_t seen = idmap_get(counts, key), count = seen == NO_ID ? 1 : seen + 1;
-    idmap_put(counts, key, count);
-    return count;
 }
 
 #endif

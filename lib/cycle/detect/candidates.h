@@ -1,0 +1,19 @@
+/* The patterns that would shorten the description of a text. */
+#ifndef UPLIFTER_CYCLE_DETECT_CANDIDATES_H
+#define UPLIFTER_CYCLE_DETECT_CANDIDATES_H
+
+#include "cycle/detect/saving.h"
+
+struct candidates {
+    ARRAY(struct candidate) all; /* the one that saves most comes first */
+    ARRAY(uint32_t *) owned;     /* their symbols */
+};
+
+/* Fills the appraiser's index, which the caller ends with words_free. With TOLERATE_ANY, the
+ * candidates are the stretches between the user's anchors. The caller ends the result with
+ * candidates_free. */
+struct candidates candidates_find(struct appraiser *appraiser);
+
+void candidates_free(struct candidates *candidates);
+
+#endif

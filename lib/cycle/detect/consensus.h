@@ -1,0 +1,17 @@
+/* The pattern that the repetitions around a seed agree on. */
+#ifndef UPLIFTER_CYCLE_DETECT_CONSENSUS_H
+#define UPLIFTER_CYCLE_DETECT_CONSENSUS_H
+
+#include "cycle/detect/follow.h"
+#include "cycle/detect/seeds.h"
+
+struct consensus {
+    uint32_t *symbols; /* the caller's to free; NULL if the seed's stretch does not repeat */
+    uint32_t length;
+    struct span walked;
+};
+
+/* Uses `walks` as working space. */
+struct consensus consensus_at(struct walks *walks, struct seed seed);
+
+#endif

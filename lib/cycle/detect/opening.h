@@ -1,0 +1,13 @@
+/* Where a pattern's repetitions begin. */
+#ifndef UPLIFTER_CYCLE_DETECT_OPENING_H
+#define UPLIFTER_CYCLE_DETECT_OPENING_H
+
+#include "cycle/detect/catalog.h"
+#include "cycle/detect/follow.h"
+
+/* The place of the ring at which a repetition opens. There is at least one walk.
+ * `is_anchor` is by name, or NULL. */
+uint32_t opening_choose(const struct walks *walks, const struct catalog *catalog,
+                        const bool *is_anchor);
+
+#endif

@@ -1,0 +1,119 @@
+/* A text is described by its patterns, their stacks, the edits in those, and the launches left
+ * over.
+ *
+ *   saving = (matches - misses) x bits a launch - edits x (EDIT_BITS + log2 length)
+ *            - stacks x log2 of the text's length - the pattern itself - the price of a cycle
+ *
+ * The bits of a launch are the entropy of the pattern's own names. No source of independent names
+ * describes the repetitions in fewer, whichever names are common in that part of the trace. */
+#include "cycle/detect/saving.h"
+
+#include <math.h>
+
+#include "cycle/detect/opening.h"
+#include "cycle/detect/steps.h"
+#include "cycle/detect/tuning.h"
+
+static uint32_t count_stacks(const struct catalog *catalog, struct ring ring)
+{
+    uint32_t count = 0;
+    for (uint32_t place = 0; place < ring.length; place++)
+        count += catalog_is_stack(catalog, ring.symbols[place]);
+    return count;
+}
+
+static double launch_bits(const struct appraiser *appraiser, struct ring ring)
+{
+    if (ring.length == 1)
+        return appraiser->rules->min_length == 1 && !count_stacks(appraiser->catalog, ring);
+    return entropy_bits(ring.symbols, ring.length) +
+           (double)STACK_BITS * count_stacks(appraiser->catalog, ring) / ring.length;
+}
+
+/* A user who gives a limit wants whatever reaches it. */
+static double cycle_bits(const struct appraiser *appraiser)
+{
+    uint32_t count = appraiser->walks.text->count;
+    if (appraiser->rules->min_reps || appraiser->rules->min_length)
+        return 0;
+    return MAX(CHANCE_FACTOR * log2(count - 2),
+               MIN(CYCLE_BITS, count * appraiser->text_bits / CYCLE_SHARE));
+}
+
+/* A pattern that holds a stack is longer than that stack's, which was long enough. */
+static bool is_long_enough(const struct appraiser *appraiser, struct ring ring)
+{
+    const struct detect_rules *rules = appraiser->rules;
+    uint32_t wanted =
+        rules->min_length || !rules->min_reps ? rules->min_length : DEFAULT_MIN_LENGTH;
+    return ring.length >= wanted || count_stacks(appraiser->catalog, ring) > 0;
+}
+
+/* The places that so many repetitions pass, if the last is nearly whole. */
+static uint64_t places_in(struct ring ring, uint32_t reps)
+{
+    return (uint64_t)reps * ring.length - ring.length / SHORTFALL_SHARE;
+}
+
+static bool repeats_enough(const struct appraiser *appraiser, struct candidate candidate)
+{
+    uint64_t longest = 0, total = 0;
+    for (size_t i = 0; i < appraiser->stacks.all.count; i++) {
+        struct stack stack = appraiser->stacks.all.items[i];
+        longest = MAX(longest, stack.matches + stack.misses);
+        total += stack.matches + stack.misses;
+    }
+    bool is_recording = appraiser->walks.text->is_recording;
+    uint32_t wanted = appraiser->rules->min_reps;
+    if (candidate.is_known && is_recording)
+        return true;
+    if (candidate.kind == CANDIDATE_IN_A_ROW)
+        return longest >= places_in(candidate.ring, wanted         ? wanted
+                                                    : is_recording ? 2
+                                                                   : MIN_INNER_REPS);
+    wanted = MAX(wanted, candidate.kind == CANDIDATE_STEP ? 2 : MIN_SCATTERED_REPS);
+    return total >= places_in(candidate.ring, wanted);
+}
+
+/* Returns the bits that the stacks need beside their edits. */
+static double find_stacks(struct appraiser *appraiser, struct candidate candidate)
+{
+    struct walks *walks = &appraiser->walks;
+    walks_reset(walks, candidate.ring);
+    if (candidate.kind == CANDIDATE_STEP)
+        return steps_match(&appraiser->stacks, walks);
+    uint32_t reps = candidate.kind == CANDIDATE_IN_A_ROW ? 2 : 1;
+    follow_everywhere(walks, &appraiser->words, (uint32_t)places_in(candidate.ring, reps));
+    appraiser->stacks.opening =
+        candidate.is_known || walks->all.count == 0
+            ? 0
+            : opening_choose(walks, appraiser->catalog, appraiser->rules->is_anchor);
+    stacks_cut(&appraiser->stacks, walks, appraiser->catalog, appraiser->tolerance);
+    return 0;
+}
+
+double saving_of(struct appraiser *appraiser, struct candidate candidate)
+{
+    struct ring ring = candidate.ring;
+    struct stacks *stacks = &appraiser->stacks;
+    const struct text *text = appraiser->walks.text;
+    double bits = launch_bits(appraiser, ring), edit_bits = EDIT_BITS + log2(ring.length);
+    stacks->all.count = 0;
+    if (bits == 0 || !is_long_enough(appraiser, ring))
+        return 0;
+    double saving = -find_stacks(appraiser, candidate), position_bits = log2(text->count - 2);
+    size_t kept = 0;
+    for (size_t i = 0; i < stacks->all.count; i++) {
+        struct stack stack = stacks->all.items[i];
+        double saved =
+            ((double)stack.matches - stack.misses) * bits - stack.edits * edit_bits - position_bits;
+        if (saved > 0) {
+            stacks->all.items[kept++] = stack;
+            saving += saved;
+        }
+    }
+    stacks->all.count = kept;
+    if (!candidate.is_known || !text->is_recording)
+        saving -= ring.length * bits + cycle_bits(appraiser);
+    return repeats_enough(appraiser, candidate) ? saving : 0;
+}

@@ -1,0 +1,37 @@
+/* The objective: by how many bits a pattern shortens the description of a text. */
+#ifndef UPLIFTER_CYCLE_DETECT_SAVING_H
+#define UPLIFTER_CYCLE_DETECT_SAVING_H
+
+#include "cycle/detect/forest.h"
+#include "cycle/detect/stacks.h"
+
+enum candidate_kind {
+    CANDIDATE_IN_A_ROW,  /* repeats in a row somewhere */
+    CANDIDATE_SCATTERED, /* may stand alone wherever it occurs */
+    CANDIDATE_STEP,      /* a marked step, whose order may vary */
+};
+
+struct candidate {
+    struct ring ring;
+    enum candidate_kind kind;
+    bool is_known; /* the ring is the catalog's, and opens at its first place */
+    double saving_bits;
+    uint32_t reps; /* in its longest stack */
+};
+
+struct appraiser { /* of the candidates for one text, in one round */
+    const struct catalog *catalog;
+    const struct detect_rules *rules;
+    enum tolerance tolerance;
+    struct words words;
+    double text_bits; /* of a symbol */
+
+    struct walks walks; /* these two hold the last candidate's */
+    struct stacks stacks;
+};
+
+/* Finds the candidate's stacks among the open items, and keeps those that pay for themselves.
+ * Returns the bits saved; it is worth taking if they are more than 0. */
+double saving_of(struct appraiser *appraiser, struct candidate candidate);
+
+#endif

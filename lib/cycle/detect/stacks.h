@@ -1,0 +1,30 @@
+/* From a pattern's walks to its stacks: which repetitions count, and what they hold. */
+#ifndef UPLIFTER_CYCLE_DETECT_STACKS_H
+#define UPLIFTER_CYCLE_DETECT_STACKS_H
+
+#include "cycle/detect/catalog.h"
+#include "cycle/detect/follow.h"
+
+struct stack { /* repetitions in a row */
+    struct span items;
+    uint32_t position; /* at which its first repetition opens */
+    uint32_t reps;
+    uint32_t matches, misses, edits;
+};
+
+struct stacks { /* all zero is empty; its owner frees all.items */
+    ARRAY(struct stack) all;
+    uint32_t opening;
+};
+
+enum tolerance { /* which edits a repetition may have */
+                 TOLERATE_NOISE,
+                 TOLERATE_ANY, /* also those that come back regularly */
+                 TOLERATE_NONE,
+};
+
+/* Replaces the stacks, given their opening. Reorders and splits the walks. */
+void stacks_cut(struct stacks *stacks, struct walks *walks, const struct catalog *catalog,
+                enum tolerance tolerance);
+
+#endif

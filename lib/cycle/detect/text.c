@@ -1,0 +1,79 @@
+#include "cycle/detect/text.h"
+
+#include <math.h>
+
+#include "base/idmap.h"
+#include "base/random.h"
+#include "cycle/detect/tuning.h"
+
+uint64_t ring_hash(struct ring ring, uint32_t place, uint32_t count)
+{
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < count; i++)
+        hash = random_mix(hash + ring_at(ring, place + i) + 1);
+    return hash;
+}
+
+/* Symbols may share a counter where there are far more names than symbols, which errs low. */
+double entropy_bits(const uint32_t *symbols, uint32_t count)
+{
+    uint32_t most = 0, total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        most = MAX(most, symbols[i] + 1);
+    size_t size = 1;
+    while (size < most && size < 64 * (size_t)count)
+        size *= 2;
+    uint32_t *counts = NEW(uint32_t, size);
+    for (uint32_t i = 0; i < count; i++) {
+        counts[symbols[i] & (size - 1)] += symbols[i] != TEXT_END;
+        total += symbols[i] != TEXT_END;
+    }
+    double bits = 0;
+    for (size_t i = 0; i < size; i++)
+        if (counts[i])
+            bits += counts[i] * log2((double)total / counts[i]);
+    free(counts);
+    return total ? bits / total : 0;
+}
+
+/* Puts a symbol before a word. The shift drops the word's last symbol out of the hash. */
+static uint64_t word_prepend(uint64_t word, uint32_t symbol, uint32_t word_length)
+{
+    return (word << (63 / word_length + 1)) + (symbol + 1) * 0x9E3779B97F4A7C15U;
+}
+
+static struct word_chain *chain_of(const struct words *words, uint64_t word)
+{
+    return &words->chains[(word ^ word >> 32) * 0xBF58476D1CE4E5B9U >> (64 - words->hash_bits)];
+}
+
+struct words words_index(const struct text *text, uint32_t word_length)
+{
+    struct words words = {.next = mem_alloc(text->count, sizeof *words.next), .hash_bits = 4};
+    while (words.hash_bits < MAX_WORD_BITS && text->count >> (words.hash_bits - 4))
+        words.hash_bits++;
+    words.chains = NEW(struct word_chain, (size_t)1 << words.hash_bits);
+    uint64_t word = 0;
+    for (uint32_t item = text->count; item-- > 0;) {
+        word = word_prepend(word, text->symbols[item], word_length);
+        struct word_chain *chain = chain_of(&words, word);
+        words.next[item] = chain->count++ ? chain->first : NO_ID;
+        chain->first = item;
+    }
+    return words;
+}
+
+struct word_chain words_find(const struct words *words, struct ring ring, uint32_t place)
+{
+    uint64_t word = 0;
+    for (uint32_t i = SHORT_WORD; i-- > 0;)
+        word = word_prepend(word, ring_at(ring, place + i), SHORT_WORD);
+    struct word_chain chain = *chain_of(words, word);
+    return chain.count ? chain : (struct word_chain){NO_ID, 0};
+}
+
+void words_free(struct words *words)
+{
+    free(words->next);
+    free(words->chains);
+}

@@ -1,0 +1,67 @@
+/* What the detector works on: launches as small integers, and an index of their short words. */
+#ifndef UPLIFTER_CYCLE_DETECT_TEXT_H
+#define UPLIFTER_CYCLE_DETECT_TEXT_H
+
+#include "base/intern.h"
+
+/* A symbol is a kernel name's id or, from the number of names up, a stack folded into one. A stack
+ * is the repetitions of one pattern in a row. These two match nothing: */
+#define TEXT_END UINT32_MAX           /* before, between and after the sequences */
+#define TEXT_CLAIMED (UINT32_MAX - 1) /* about to be folded */
+
+struct text { /* a position in it is an item */
+    uint32_t *symbols;
+    bool *opens_step; /* by item; NULL where steps are unknown */
+    uint32_t count;
+    bool is_recording; /* or else the body of a pattern, whose ends cut nothing */
+};
+
+struct span { /* of items */
+    uint32_t from, to;
+};
+
+struct ring { /* a pattern: its first place follows its last. Owns nothing. */
+    const uint32_t *symbols;
+    uint32_t length;
+};
+
+static inline bool text_is_open(const struct text *text, uint32_t item)
+{
+    return text->symbols[item] < TEXT_CLAIMED;
+}
+
+/* Whether the recording starts or stops at this item. */
+static inline bool text_is_cut_at(const struct text *text, uint32_t item)
+{
+    return text->is_recording && text->symbols[item] == TEXT_END;
+}
+
+static inline uint32_t ring_at(struct ring ring, uint32_t position)
+{
+    return ring.symbols[position < ring.length ? position : position % ring.length];
+}
+
+/* A hash of `count` symbols, from a place on. */
+uint64_t ring_hash(struct ring ring, uint32_t place, uint32_t count);
+
+/* The bits in a symbol, were they drawn at random in these proportions. Leaves out TEXT_END. */
+double entropy_bits(const uint32_t *symbols, uint32_t count);
+
+/* Hash chains, as in LZ77: each item leads to the next at which a word with its hash starts. */
+struct words {
+    uint32_t *next; /* by item; NO_ID at a chain's end */
+    struct word_chain {
+        uint32_t first, count;
+    } * chains;
+    unsigned hash_bits;
+};
+
+/* The caller ends the result with words_free. */
+struct words words_index(const struct text *text, uint32_t word_length);
+
+/* In an index of SHORT_WORD, the chain for the word that starts at this place. */
+struct word_chain words_find(const struct words *words, struct ring ring, uint32_t place);
+
+void words_free(struct words *words);
+
+#endif
