@@ -61,6 +61,11 @@ stats() {
     gate 0 renamed
 }
 
+@test "launches that only went to another row are not added" {
+    gate 0 < <(comparison 'big|gemm|100|100|same' 'k|norm|NA|5|new|new_count=50|new_total_us=250|impact_us=250' \
+        'k|norm|10|8|unsure|new_count=50|new_total_us=750|impact_us=-250|change_pct=-40')
+}
+
 @test "an unsure row counts only if it is heavy and its own interval is above zero" {
     gate 0 < <(comparison 'big|gemm|100|110|unsure')
     gate 1 < <(comparison 'big|gemm|100|110|unsure|ci_low_pct=3')

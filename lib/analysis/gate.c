@@ -11,7 +11,9 @@
  *
  * Added launches cost time, though no kernel is slower. They count net of the launches that went
  * away and of what faster kernels win, since that is how a kernel that was renamed, split or moved
- * to another place appears.
+ * to another place appears. A wrong pairing must not invent them, so they count only as far as the
+ * launches of each name, wherever they are, have grown too. A row whose pairing is unsure counts
+ * only in the total.
  *
  * The total catches many small losses, each within the threshold. No single recording shows what
  * all its launches share, such as the day's clock speed, so the noise between reruns is allowed for
@@ -102,6 +104,8 @@ static double proven_cost_ns(const struct analysis *analysis, const struct resul
 {
     const struct result_judgement *judgement = &group->judgement;
     bool is_slower = judgement->verdict == RESULT_SLOWER;
+    if (judgement->doubt.len)
+        return 0;
     if (is_slower && isnan(judgement->typical_pct))
         return fmax(0, result_impact_ns(group->sums));
     if (!is_slower && !(judgement->verdict == RESULT_UNSURE && judgement->ci_low_pct > 0))
@@ -123,6 +127,37 @@ static double added_ns(const struct analysis *analysis, const struct result_grou
 static bool is_counted(const struct gate *gate, const struct result_group *group)
 {
     return gate->options.count_collectives || !result_is_collective(group);
+}
+
+/* The time of the launches that each name has gained, less that of those it has lost. */
+static double added_by_name_ns(const struct analysis *analysis)
+{
+    const struct results *results = &analysis->results;
+    struct intern names = {0};
+    struct result_sum(*sums)[SIDES] = mem_zalloc(SIDES * results->rows.count, sizeof *sums);
+    for (size_t i = 0; i < results->groups.count; i++) {
+        const struct result_group *group = &results->groups.items[i];
+        for (size_t j = 0; is_counted(&analysis->gate, group) && j < SIDES * group->row_count;
+             j++) {
+            size_t side = j % SIDES;
+            const struct stats_row *row = &group->rows[j / SIDES].sides[side];
+            if (!group->rows[j / SIDES].has[side])
+                continue;
+            double scale = side == SIDE_NEW ? results->scales[side] / analysis->launch_ratio : 1;
+            struct result_sum *sum = &sums[intern_add(&names, row->kernel_name)][side];
+            sum->launches += (double)row->count * scale;
+            sum->total_ns += (double)row->total_ns * scale;
+        }
+    }
+    double ns = 0;
+    for (uint32_t id = 0; id < intern_count(&names); id++) {
+        double more = sums[id][SIDE_NEW].launches - sums[id][SIDE_BASE].launches;
+        const struct result_sum *larger = &sums[id][more > 0 ? SIDE_NEW : SIDE_BASE];
+        ns += more == 0 ? 0 : more * larger->total_ns / larger->launches;
+    }
+    free(sums);
+    intern_free(&names);
+    return ns;
 }
 
 static void add_to_total(struct gate_sums *sums, const struct result_group *group)
@@ -166,9 +201,10 @@ static struct gate_sums sum_rows(struct analysis *analysis)
         if (cost_ns > 0)
             ARRAY_PUSH(&gate->regressions,
                        (struct gate_regression){group, cost_ns / analysis->divisor, false});
-        else if (group->judgement.verdict == RESULT_UNSURE)
+        else if (group->judgement.verdict == RESULT_UNSURE || group->judgement.doubt.len)
             sums.unsure_ns += result_impact_ns(group->sums);
     }
+    sums.added_ns = fmin(sums.added_ns, added_by_name_ns(analysis));
     if (sums.added_ns < MIN_ADDED * sums.step_ns)
         sums.added_ns = 0;
     return sums;
@@ -245,7 +281,8 @@ static bool can_judge(struct analysis *analysis, struct error *err)
         return refuse(analysis,
                       prose_format(&analysis->texts,
                                    "Only %s of the kernel time is paired, and it needs %.0f%%.",
-                                   human_percent(paired_pct, false).text, ANALYSIS_MIN_PAIRED_PCT),
+                                   human_percent(floor(paired_pct), false).text,
+                                   ANALYSIS_MIN_PAIRED_PCT),
                       "Read the report without --fail-on, and renew the baseline if the work has "
                       "changed",
                       err);
@@ -318,7 +355,7 @@ static const char *note_on_rows(struct analysis *analysis, const struct gate_sum
         strbuf_printf(&note, "Not counted: %s in slower collectives (--count-collectives). ",
                       human_time(sums->collectives_ns / analysis->divisor).text);
     if (sums->unsure_ns > sums->limit_ns && !analysis->gate.total_failed)
-        strbuf_printf(&note, "Not counted: %s that cannot be told from noise.",
+        strbuf_printf(&note, "Not counted: %s that may be noise, or a wrong pairing.",
                       human_time(sums->unsure_ns / analysis->divisor).text);
     const char *kept = prose_format(&analysis->texts, "%.*s", STR_ARG(str_trim(strbuf_str(&note))));
     strbuf_free(&note);
