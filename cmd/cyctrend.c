@@ -6,13 +6,8 @@ int main(int argc, char **argv)
     struct trend_options want = TREND_DEFAULTS;
     const char *rules_path = NULL;
     const struct cli_option options[] = {
-        CLI_FLAG("all", &want.all, "write a row for each place in each run"),
-        CLI_REAL("threshold", "PCT", &want.threshold_pct, 0, 1e6,
-                 "a change up to this many percent is none (3)"),
-        CLI_REAL("alpha", "P", &want.alpha, 0, 1,
-                 "the greatest corrected p-value of a real change (0.01)"),
-        CLI_FLAG("strict", &want.strict,
-                 "refuse a table that cannot be read, in place of skipping it"),
+        TREND_OPTIONS(&want),
+        CLI_TEXT("names", "FILE", &want.names, "what to call the runs, one a line"),
         CLI_TEXT("rules", "FILE", &rules_path, "your own kernel families: FAMILY PATTERN a line"),
         CLI_END,
     };

@@ -9,9 +9,10 @@
 static const char help[] =
     "usage: uplifter report [OPTION...] RUN\n"
     "       uplifter diff [OPTION...] BASE NEW\n"
+    "       uplifter trend [OPTION...] RUN...\n"
     "\n"
-    "Explain one run, or compare two. Each is a trace, a table or a folder of them;\n"
-    "see uplifter report --help and uplifter diff --help.\n"
+    "Explain one run, compare two, or follow many. Each is a trace, a table or a\n"
+    "folder of them; see uplifter report --help, and likewise diff and trend.\n"
     "\n"
     "The command lines of the Go Uplifter work too:\n"
     "  uplifter -input TRACE [-output BASE] [-mode all|llm] [-summary=false]\n"
@@ -79,6 +80,32 @@ static void report(int argc, char **argv, struct error *err)
     compose_report(operands, want, err);
 }
 
+static void trend(int argc, char **argv, struct error *err)
+{
+    struct compose_options want = COMPOSE_DEFAULTS;
+    const struct cli_option options[] = {
+        OUTPUT_OPTIONS(&want.output),
+        SIDE_OPTIONS(&want.sides),
+        TREND_OPTIONS(&want.trend),
+        CLI_END,
+    };
+    const struct cli_program program = {
+        .name = "uplifter trend",
+        .operands = "RUN...",
+        .min_operands = 1,
+        .max_operands = CLI_ANY_NUMBER,
+        .summary = "Say at which run each kernel changed for good, or set up to six runs side by "
+                   "side. Each run is a trace, a table made from one, or a folder of ranks.",
+        .example = "uplifter trend nightly/*.json.gz -o trend.html\n"
+                   "uplifter trend eager.json.gz compiled.json.gz graphs.json.gz",
+        .options = options,
+        .writes_table = true,
+    };
+    struct cli_operands operands = cli_parse(argc, argv, &program);
+    cli_start("uplifter");
+    compose_trend(operands, want, err);
+}
+
 /* The Go Uplifter exits with 2 on a bad flag, and with 1 on any other failure. */
 static int go_command(char **argv, struct error *err)
 {
@@ -124,6 +151,8 @@ int main(int argc, char **argv)
         diff(argc - 1, argv + 1, &err);
     else if (!strcmp(first, "report"))
         report(argc - 1, argv + 1, &err);
+    else if (!strcmp(first, "trend"))
+        trend(argc - 1, argv + 1, &err);
     else if (!strcmp(first, "--version") || !strcmp(first, "-version"))
         cli_print_version();
     else if (!strcmp(first, "help"))

@@ -136,3 +136,11 @@ near() {
     run -2 --separate-stderr cyctrend --strict 1.tsv 2.family
     said 'the same cyclestats --by'
 }
+
+@test "--names calls the runs otherwise, from a file as Windows saves it too" {
+    history 3 ''
+    printf '\xef\xbb\xbfMonday\r\n\r\nfix typo\r\n' >names
+    cyctrend --all --names names ./*.tsv | pick run name | uniq | same '1|Monday' '3|fix typo'
+    run -2 --separate-stderr cyctrend --names names 01.tsv
+    said 'it has 3 lines for 1 runs'
+}

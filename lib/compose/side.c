@@ -12,7 +12,7 @@ struct side {
     const char *name, *capture;
     struct inputs inputs;
     struct scratch stats;
-    bool has_launches;
+    bool has_launches, is_lost;
 };
 
 struct sides {
@@ -85,7 +85,8 @@ static bool advance(struct sides *sides, struct side *first, const struct side *
                                   .output = &input->made[goal].scratch,
                                   .notes = &sides->notes,
                                   .shows_progress = input->stage == STAGE_TRACE};
-            if (input->stage == STAGE_TRACE && side->inputs.count > 1)
+            if (sides->options.may_lose_sides ||
+                (input->stage == STAGE_TRACE && side->inputs.count > 1))
                 chain.is_lost = &input->is_lost;
             ok = scratch_open(&input->made[goal].scratch, input->name, err);
             if (ok) {
@@ -106,12 +107,14 @@ static bool finish_side(struct sides *sides, struct side *side, struct error *er
     size_t kept = 0;
     for (size_t i = 0; i < side->inputs.count; i++)
         kept += !side->inputs.items[i].is_lost;
-    if (kept == 0)
+    side->is_lost = kept == 0;
+    if (side->is_lost && !sides->options.may_lose_sides)
         return error_set(err, "%s: no trace in this folder gave a kernel; record them again",
                          side->name);
-    if (!scratch_open(&side->stats, side->name, err))
-        return false;
+    if (!scratch_open(&side->stats, side->name, err) || side->is_lost)
+        return err->status == STATUS_OK;
     struct chain chain = {.input_name = side->name, .output = &side->stats, .notes = &sides->notes};
+    chain.is_lost = sides->options.may_lose_sides ? &side->is_lost : NULL;
     chain_add(&chain, kept > 1 ? "cycmerge" : "cycroles");
     for (size_t i = 0; i < side->inputs.count; i++)
         if (!side->inputs.items[i].is_lost)
@@ -137,6 +140,11 @@ static bool find_inputs(struct sides *sides, struct side *side, const char *oper
             error_caveat(&found, CAVEAT_OTHER,
                          "%s: warning: --skip cannot change a stats table; give the trace",
                          side->name);
+    } else if (sides->options.may_lose_sides) {
+        error_caveat(&found, CAVEAT_FILE_LOST, "warning: a run is left out: %s", found.text);
+        found.status = STATUS_OK;
+        while (side->inputs.count)
+            input_free(&side->inputs.items[--side->inputs.count]);
     }
     notes_save(&sides->notes, "uplifter: ", &found);
     error_merge(err, &found);
@@ -203,6 +211,11 @@ struct sides *sides_prepare(struct cli_operands operands, const struct side_opti
 const char *sides_name(const struct sides *sides, size_t side)
 {
     return sides->items[side].name;
+}
+
+bool sides_is_lost(const struct sides *sides, size_t side)
+{
+    return sides->items[side].is_lost;
 }
 
 const struct scratch *sides_stats(const struct sides *sides, size_t side)

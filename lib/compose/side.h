@@ -11,7 +11,8 @@ struct side_options {
     struct cli_list captures; /* one for each side, or none */
     bool all_launches;        /* also those in no step */
     bool without_copies;
-    bool keep_launches; /* for the report's checks on single launches */
+    bool may_lose_sides; /* an operand that gives nothing is then only a caveat */
+    bool keep_launches;  /* for the report's checks on single launches */
 };
 
 /* clang-format off */
@@ -31,6 +32,9 @@ struct sides *sides_prepare(struct cli_operands operands, const struct side_opti
 
 /* What messages and reports call a side. */
 const char *sides_name(const struct sides *sides, size_t side);
+
+/* Whether it gave nothing, so that its stats are empty. */
+bool sides_is_lost(const struct sides *sides, size_t side);
 
 const struct scratch *sides_stats(const struct sides *sides, size_t side);
 

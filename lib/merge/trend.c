@@ -121,7 +121,7 @@ bool trend_write(const char *const *paths, size_t count, const struct kernel_rul
                  const struct trend_options *options, FILE *out, struct error *err)
 {
     struct run_record record = {0};
-    bool ok = record_read(&record, paths, count, rules, options->strict, err);
+    bool ok = record_read(&record, paths, count, rules, options, err);
     if (ok) {
         if (!options->all && record.runs.count < (size_t)2 * LASTING_AT_END)
             error_note(err,

@@ -2,10 +2,13 @@
 
 #include "io/outfile.h"
 #include "render/doc/findings_doc.h"
+#include "render/doc/many_runs_doc.h"
 #include "render/doc/outline.h"
 #include "render/forms.h"
+#include "render/html/trend_pictures.h"
 #include "render/json/export.h"
 #include "render/json/findings_json.h"
+#include "render/json/many_runs_json.h"
 
 enum { MOST_ADVICE = 6 };
 
@@ -13,14 +16,17 @@ struct report {
     const struct report_options *options;
     struct analysis analysis;
     struct findings findings; /* in place of the analysis, if it has rows */
+    struct many_runs many;    /* or this, if it is a trend or a spread */
 };
 
 static bool read_table(struct report *report, const char *path, struct error *err)
 {
     const struct analysis_options *options = &report->options->analysis;
-    struct table *table = table_open(path, ANALYSIS_KINDS | TABLE_FINDINGS, err);
+    struct table *table = table_open(path, ANALYSIS_KINDS | MANY_RUNS_KINDS | TABLE_FINDINGS, err);
     if (!table)
         return false;
+    if (table_kind(table) & MANY_RUNS_KINDS)
+        return many_runs_make(&report->many, table, options, err);
     if (table_kind(table) != TABLE_FINDINGS)
         return analysis_make(&report->analysis, table, options, err);
     if (options->gate.mode != GATE_OFF)
@@ -32,11 +38,18 @@ static bool read_table(struct report *report, const char *path, struct error *er
     return table_close(table) && err->status == STATUS_OK;
 }
 
+static bool is_of_many(const struct report *report)
+{
+    return report->many.is_trend || report->many.is_spread;
+}
+
 static struct doc outline(const struct report *report, struct doc_limits limits)
 {
     struct doc doc = {0};
     if (report->findings.rows.count)
         findings_outline(&doc, &report->findings, &limits);
+    else if (is_of_many(report))
+        many_runs_outline(&doc, &report->many, &limits, report->options->format == REPORT_HTML);
     else
         outline_analysis(&(struct outline){&doc, &report->analysis, limits});
     return doc;
@@ -118,7 +131,9 @@ static void add_html(struct strbuf *out, const struct report *report)
                                                          .advice = MOST_ADVICE,
                                                          .is_roomy = true});
     struct strbuf data = {0};
-    if (!report->findings.rows.count)
+    if (is_of_many(report))
+        trend_add_pictures(&doc, &report->many.trend);
+    else if (!report->findings.rows.count)
         export_page_data(&data, &report->analysis, &doc);
     form_html(out, &doc, strbuf_str(&data));
     strbuf_free(&data);
@@ -139,6 +154,8 @@ static bool write_report(const struct report *report, struct error *err)
         add_html(&out, report);
     else if (report->findings.rows.count)
         findings_export(&out, &report->findings);
+    else if (is_of_many(report))
+        many_runs_export(&out, &report->many);
     else
         export_analysis(&out, &report->analysis);
     fwrite(out.ptr, 1, out.len, outfile_stream(file));
@@ -152,6 +169,7 @@ bool report_make(const char *path, const struct report_options *options, struct 
     if (read_table(&report, path, err) && write_report(&report, err))
         analysis_tell_gate(&report.analysis, err);
     analysis_free(&report.analysis);
+    many_runs_free(&report.many);
     findings_free(&report.findings);
     return err->status == STATUS_OK;
 }

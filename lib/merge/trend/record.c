@@ -150,7 +150,8 @@ static void warn_of_other_gpu(const struct recorder *recorder, const struct stat
 }
 
 /* Takes over the table. */
-static void add_run(struct recorder *recorder, struct stats_table *table, size_t operand)
+static void add_run(struct recorder *recorder, struct stats_table *table, size_t operand,
+                    struct str name)
 {
     struct run_record *record = recorder->record;
     if (record->runs.count == 0)
@@ -160,8 +161,8 @@ static void add_run(struct recorder *recorder, struct stats_table *table, size_t
 
     struct placed_table next = {*table, NULL};
     follow_places(&recorder->follower, &recorder->last, &next);
-    struct recorded_run run = {operand, intern_keep(&record->texts, table->name), steps_of(table),
-                               .first_cell = record->cells.count};
+    struct recorded_run run = {operand, intern_keep(&record->texts, name.len ? name : table->name),
+                               steps_of(table), .first_cell = record->cells.count};
     double work = work_of(recorder, &next, run.steps);
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct stats_row *row = &table->rows.items[i];
@@ -178,7 +179,8 @@ static void add_run(struct recorder *recorder, struct stats_table *table, size_t
     recorder->last_work = work;
 }
 
-static bool read_run(struct recorder *recorder, const char *path, size_t operand, bool strict)
+static bool read_run(struct recorder *recorder, const char *path, size_t operand, struct str name,
+                     bool strict)
 {
     const struct run_record *record = recorder->record;
     struct error own = {0};
@@ -187,7 +189,7 @@ static bool read_run(struct recorder *recorder, const char *path, size_t operand
               (record->runs.count == 0 ||
                layout_check_keys(&table, &record->layout, record->runs.items[0].name.ptr, &own));
     if (ok)
-        add_run(recorder, &table, operand);
+        add_run(recorder, &table, operand, name);
     else
         stats_table_free(&table);
     if (!ok && strict)
@@ -221,13 +223,42 @@ static void prefer_own_times(struct run_record *record)
         record->cells.items[i].typical_ns = record->cells.items[i].own_ns;
 }
 
+/* Sets `lines` to the file's text without the last line's end. */
+static bool read_names(struct strbuf *lines, const char *path, size_t count, struct error *err)
+{
+    struct source *source = source_open(path, err);
+    if (!source)
+        return false;
+    char buffer[1 << 12];
+    for (size_t len; (len = source_read(source, buffer, sizeof buffer)) > 0;)
+        strbuf_add(lines, (struct str){buffer, len});
+    source_close(source);
+    strbuf_set_len(lines, lines->len - str_ends(strbuf_str(lines), "\n"));
+    size_t found = 1;
+    for (size_t i = 0; i < lines->len; i++)
+        found += lines->ptr[i] == '\n';
+    return found == count ||
+           error_set(err,
+                     "%s: it has %zu lines for %zu runs; give one name a line, in the runs' order",
+                     path, found, count);
+}
+
 bool record_read(struct run_record *record, const char *const *paths, size_t count,
-                 const struct kernel_rules *rules, bool strict, struct error *err)
+                 const struct kernel_rules *rules, const struct trend_options *options,
+                 struct error *err)
 {
     struct recorder recorder = {record, {.record = record, .rules = rules}, .err = err};
-    bool ok = merge_check_stdin(paths, count, err);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = read_run(&recorder, paths[i], i + 1, strict);
+    struct strbuf lines = {0};
+    bool ok = merge_check_stdin(paths, count, err) &&
+              (!options->names || read_names(&lines, options->names, count, err));
+    struct str names = strbuf_str(&lines);
+    for (size_t i = 0; ok && i < count; i++) {
+        struct str name = STR("");
+        str_split(&names, '\n', &name);
+        if (!options->names || str_trim(name).len)
+            ok = read_run(&recorder, paths[i], i + 1, str_trim(name), options->strict);
+    }
+    strbuf_free(&lines);
     drop_last_table(&recorder);
     follower_free(&recorder.follower);
     if (ok && record->runs.count == 0)

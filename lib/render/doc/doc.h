@@ -78,6 +78,7 @@ struct doc_block {
     enum block_kind kind;
     enum tone tone;
     const char *text;
+    struct str markup; /* of a picture after the text, for the page alone; it is trusted */
     enum doc_chart chart;
     bool is_narrow; /* two such tables fit side by side */
     struct doc_column columns[DOC_MAX_COLUMNS];

@@ -156,6 +156,8 @@ static void add_blocks(struct strbuf *out, const struct doc *doc)
         }
         if (block->kind == BLOCK_TABLE)
             add_table(out, block);
+        if (block->markup.len)
+            strbuf_add(out, block->markup);
     }
     strbuf_add_cstr(out, "</section>\n");
 }

@@ -3,6 +3,7 @@
 #define UPLIFTER_RENDER_WORKBOOK_SHEETS_H
 
 #include "analysis/model.h"
+#include "render/doc/doc.h"
 #include "render/workbook/book.h"
 
 #if HAVE_XLSXWRITER
@@ -32,6 +33,9 @@ struct sheet_plans {
 void sheet_write_rows(struct pen pen, const struct results *results, const struct sheet_plan *plan);
 void sheet_write_summary(struct pen pen, const struct analysis *analysis,
                          const struct sheet_plans *plans);
+
+/* A summary of any other doc, whose rows have no source. */
+void sheet_write_doc(struct pen pen, const struct doc *doc);
 
 /* What the colours of a comparison's sheets mean. */
 void sheet_write_legend(struct pen *pen, lxw_col_t columns);

@@ -211,7 +211,8 @@ static void write_table(struct summary_sheet *sheet, const struct doc_block *tab
     pen_next_row(&sheet->pen);
     for (size_t i = 0; i < table->rows.count; i++)
         write_row(sheet, table, &table->rows.items[i]);
-    draw_bars(sheet, table, header + 1);
+    if (sheet->plans)
+        draw_bars(sheet, table, header + 1);
     if (table->chart != CHART_NONE) {
         for (; sheet->pen.row < header + MIN_CHART_ROWS; sheet->pen.row++)
             worksheet_set_row(sheet->pen.sheet, sheet->pen.row, ROW_POINTS, NULL);
@@ -234,6 +235,20 @@ static void write_block(struct summary_sheet *sheet, const struct doc_block *blo
     else
         write_prose(sheet, plain(sheet, block->tone == TONE_WARNING ? "⚠ " : "", block->text),
                     style);
+}
+
+void sheet_write_doc(struct pen pen, const struct doc *doc)
+{
+    enum { NUMBER_WIDTH = 15 };
+    struct summary_sheet sheet = {.pen = pen, .doc = doc};
+    worksheet_gridlines(pen.sheet, LXW_HIDE_ALL_GRIDLINES);
+    for (lxw_col_t i = 0; i < PROSE_COLUMNS; i++)
+        worksheet_set_column(pen.sheet, i, i,
+                             i && i < FIRST_ASIDE_COLUMN ? NUMBER_WIDTH : column_widths[i], NULL);
+    for (size_t i = 0; i < doc->blocks.count; i++)
+        write_block(&sheet, &doc->blocks.items[i]);
+    worksheet_set_landscape(pen.sheet);
+    strbuf_free(&sheet.plain);
 }
 
 void sheet_write_summary(struct pen pen, const struct analysis *analysis,

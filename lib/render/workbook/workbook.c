@@ -2,6 +2,7 @@
 #include "render/workbook/workbook.h"
 
 #include "io/outfile.h"
+#include "render/workbook/many_runs_book.h"
 #include "render/workbook/sheets.h"
 
 #if HAVE_XLSXWRITER
@@ -93,9 +94,16 @@ static void write_workbook(const struct analysis *analysis, const struct workboo
 
 bool workbook_make(const char *path, const struct workbook_options *options, struct error *err)
 {
-    struct table *table = table_open(path, ANALYSIS_KINDS, err);
+    struct table *table = table_open(path, ANALYSIS_KINDS | MANY_RUNS_KINDS, err);
     if (!table)
         return false;
+    if (table_kind(table) & MANY_RUNS_KINDS) {
+        struct many_runs many = {0};
+        bool ok = many_runs_make(&many, table, &options->analysis, err) &&
+                  many_runs_write_book(&many, options->output, err);
+        many_runs_free(&many);
+        return ok;
+    }
     struct analysis analysis = {0};
     if (analysis_make(&analysis, table, &options->analysis, err))
         write_workbook(&analysis, options, err);

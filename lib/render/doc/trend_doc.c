@@ -1,0 +1,191 @@
+/* A trend's tables: its changes, then its history in glyphs or its few runs side by side. */
+#include <inttypes.h>
+
+#include "analysis/prose.h"
+#include "render/doc/many_runs_doc.h"
+
+enum { HISTORY_GLYPHS = 32 };
+
+/* The glyphs of a history span at least so much, so that noise looks flat. */
+static const double least_span_pct = 15;
+
+static const char *heading(struct doc *doc, const struct trend *trend, const char *what)
+{
+    return prose_format(&doc->texts, "%s, %s%s", what, doc->unit.name,
+                        trend->per_step ? " a step" : "");
+}
+
+static void add_changes(struct doc *doc, const struct trend *trend, size_t most)
+{
+    static const struct doc_column columns[] = {
+        {"What changed", COLUMN_LABEL, 0}, {"Run", COLUMN_NUMBER, 0},
+        {"Change", COLUMN_NUMBER, 0},      {"Impact", COLUMN_NUMBER, 0},
+        {"Verdict", COLUMN_WORDS, 1},      {"", COLUMN_BAR, 2},
+        {"From", COLUMN_ASIDE, 0},         {"Where", COLUMN_ASIDE, 0},
+    };
+    for (size_t i = 0; i < trend->changes.count; i++)
+        if (trend->changes.items[i].rank == 0)
+            doc_choose_unit(doc, fabs(trend->changes.items[i].impact_ns));
+    struct doc_block *table =
+        doc_add_table(doc, heading(doc, trend, "Lasting changes"), columns, COUNT_OF(columns));
+    for (size_t i = 0; i < trend->changes.count; i++) {
+        const struct trend_change *change = &trend->changes.items[i];
+        const struct trend_run *run = &trend->runs.items[change->run];
+        if (change->rank >= most)
+            continue;
+        enum tone tone = change->impact_ns < 0 ? TONE_BETTER : TONE_WORSE;
+        struct doc_cell *cells = doc_add_row(table)->cells;
+        cells[0] = doc_place_label(doc, &change->naming);
+        cells[1] = doc_number(doc, CELL_COUNT, (double)run->number, TONE_PLAIN);
+        cells[2] = doc_number(doc, CELL_PERCENT_CHANGE, change->pct, tone);
+        cells[3] = cells[5] = doc_number(doc, CELL_TIME_CHANGE, change->impact_ns, tone);
+        cells[4] = doc_text(prose_quote(&doc->texts, change->verdict), tone);
+        cells[6] = doc_text(prose_name(&doc->texts, run->brief), TONE_QUIET);
+        cells[7] = doc_text(naming_where(&doc->texts, &change->naming), TONE_QUIET);
+    }
+    doc_add_left_out(doc, trend->changes.count - table->rows.count, "smaller change",
+                     "smaller changes");
+}
+
+static const char *where(struct doc *doc, const struct trend_job *job)
+{
+    const char *place = naming_where(&doc->texts, &job->naming);
+    if (job->places < 2)
+        return place;
+    return prose_format(&doc->texts, "%s%s%zu places over all runs", place, *place ? " · " : "",
+                        job->places);
+}
+
+static const char *history_glyphs(struct doc *doc, const struct trend *trend,
+                                  const struct trend_job *job)
+{
+    static const char *const glyphs[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    size_t width = runs_in_column(trend, HISTORY_GLYPHS), count = 0;
+    double pcts[HISTORY_GLYPHS], low = 0, high = 0;
+    for (size_t run = 0; run < trend->runs.count; run += width, count++) {
+        pcts[count] = trend_drift_pct(trend, job, run, MIN(run + width, trend->runs.count));
+        low = isfinite(pcts[count]) ? fmin(low, pcts[count]) : low;
+        high = isfinite(pcts[count]) ? fmax(high, pcts[count]) : high;
+    }
+    double span = fmax(high - low, least_span_pct), bottom = (low + high - span) / 2;
+    struct strbuf line = {0};
+    for (size_t i = 0; i < count; i++)
+        strbuf_add_cstr(&line,
+                        isfinite(pcts[i])
+                            ? glyphs[lround((pcts[i] - bottom) / span * (COUNT_OF(glyphs) - 1))]
+                            : "·");
+    const char *text = prose_format(&doc->texts, "%s", line.ptr);
+    strbuf_free(&line);
+    return text;
+}
+
+static void add_history(struct doc *doc, const struct trend *trend, size_t most)
+{
+    size_t runs = trend->runs.count;
+    const struct doc_column columns[] = {
+        {"Place", COLUMN_LABEL, 0},
+        {"At first", COLUMN_NUMBER, 1},
+        {"By now", COLUMN_NUMBER, 0},
+        {prose_format(&doc->texts, "Runs %" PRId64 " to %" PRId64, trend->runs.items[0].number,
+                      trend->runs.items[runs - 1].number),
+         COLUMN_WORDS, 0},
+        {"Where", COLUMN_ASIDE, 0},
+    };
+    struct doc_block *table =
+        doc_add_table(doc, heading(doc, trend, "History"), columns, COUNT_OF(columns));
+    for (size_t i = 0; i <= MIN(trend->jobs.count, most); i++) {
+        const struct trend_job *job = i ? &trend->jobs.items[i - 1] : NULL;
+        struct doc_row *row = doc_add_row(table);
+        row->is_total = !job;
+        row->cells[0] =
+            job ? doc_place_label(doc, &job->naming) : doc_text("Kernel time", TONE_PLAIN);
+        row->cells[1] =
+            doc_number(doc, CELL_TIME, job ? job->first_ns : trend->first_step_ns, TONE_PLAIN);
+        row->cells[2] = doc_number(doc, CELL_PERCENT_CHANGE, trend_latest_pct(trend, job),
+                                   job && !job->changes ? TONE_QUIET : TONE_PLAIN);
+        row->cells[3] = doc_text(history_glyphs(doc, trend, job),
+                                 job && !job->changes ? TONE_QUIET : TONE_ACCENT);
+        row->cells[4] = doc_text(job ? where(doc, job) : "", TONE_QUIET);
+    }
+}
+
+/* A time is coloured against the first run's. */
+static struct doc_cell time_beside(struct doc *doc, double ns, double first_ns)
+{
+    int shade = heat_shade(100 * (ns / first_ns - 1));
+    return doc_number(doc, CELL_TIME, ns,
+                      shade > 0   ? TONE_WORSE
+                      : shade < 0 ? TONE_BETTER
+                                  : TONE_PLAIN);
+}
+
+static void add_totals_beside(struct doc *doc, struct doc_block *table, const struct trend *trend)
+{
+    const struct trend_run *runs = trend->runs.items;
+    for (int is_wall = 0; is_wall <= !isnan(runs->wall_ns); is_wall++) {
+        struct doc_row *row = doc_add_row(table);
+        row->is_total = true;
+        row->cells[0] = doc_text(is_wall ? "Wall time" : "Kernel time", TONE_PLAIN);
+        for (size_t run = 0; run < trend->runs.count; run++)
+            row->cells[1 + run] = is_wall ? time_beside(doc, runs[run].wall_ns, runs->wall_ns)
+                                          : time_beside(doc, runs[run].step_ns, runs->step_ns);
+    }
+}
+
+/* A long name would push the columns off the screen, so its column goes by number, with a key. */
+static const char *column_title(struct doc *doc, const struct trend *trend,
+                                const struct trend_run *run)
+{
+    enum { ROOM = 54 };
+    if (run->brief.len <= MIN(ROOM / trend->runs.count, ROOM / 3))
+        return prose_name(&doc->texts, run->brief);
+    const char *title = prose_format(&doc->texts, "Run %" PRId64, run->number);
+    doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET,
+            prose_format(&doc->texts, "%s is %s.", title, prose_name(&doc->texts, run->brief)));
+    return title;
+}
+
+static void add_side_by_side(struct doc *doc, const struct trend *trend, size_t most)
+{
+    size_t runs = trend->runs.count, shown = MIN(trend->jobs.count, most);
+    struct doc_column columns[DOC_MAX_COLUMNS] = {{"Place", COLUMN_LABEL, 0}};
+    for (size_t run = 0; run < runs; run++)
+        columns[1 + run] = (struct doc_column){column_title(doc, trend, &trend->runs.items[run]),
+                                               COLUMN_NUMBER, 0};
+    columns[1 + runs] = (struct doc_column){"Where", COLUMN_ASIDE, 0};
+    struct doc_block *table =
+        doc_add_table(doc, heading(doc, trend, "Side by side"), columns, runs + 2);
+    add_totals_beside(doc, table, trend);
+    for (const struct trend_job *job = trend->jobs.items; shown && job < trend->jobs.items + shown;
+         job++) {
+        struct doc_cell *cells = doc_add_row(table)->cells;
+        cells[0] = doc_place_label(doc, &job->naming);
+        for (size_t run = 0; run < runs; run++)
+            cells[1 + run] = time_beside(doc, job->ns[run], job->ns[0]);
+        cells[1 + runs] = doc_text(where(doc, job), TONE_QUIET);
+    }
+    doc_add_left_out(doc, trend->jobs.count - shown, "place that differs less",
+                     "places that differ less");
+}
+
+void trend_outline(struct doc *doc, const struct trend *trend, const struct doc_limits *limits,
+                   bool has_pictures)
+{
+    if (trend->changes.count)
+        add_changes(doc, trend, limits->kernels);
+    if (trend->is_side_by_side || (trend->has_times && !has_pictures))
+        doc_choose_unit(doc, trend->first_step_ns);
+    if (trend->is_side_by_side)
+        add_side_by_side(doc, trend, limits->kernels);
+    else if (trend->has_times && !has_pictures)
+        add_history(doc, trend, limits->rows);
+    if (limits->detail == DETAIL_LEAST || !(trend->changes.count || trend->has_times))
+        return;
+    doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET,
+            trend->is_side_by_side && !trend->changes.count
+                ? "A place is one launch in a repeating cycle, written cycle:index. Its time is "
+                  "that of a typical launch, times its launches. Fused kernels share a row."
+                : "A place is one launch in a repeating cycle, written cycle:index. A change lasts "
+                  "if it holds for three runs, or for the last two, beyond the noise between runs. "
+                  "Each run's overall pace is taken out of its places.");
+}
