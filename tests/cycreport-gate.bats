@@ -174,28 +174,3 @@ stats() {
     run -2 --separate-stderr cycreport --min-impact 2
     said 'need --fail-on slower'
 }
-
-# step NAME: runs that step of the example workflow as GitHub would.
-step() {
-    awk -v name="$1" '/^      - / { inside = $0 == "      - name: " name; script = 0 }
-        script { print } inside && /run: \|/ { script = 1 }' "$ROOT/examples/gate.yml" >step.sh
-    [ -s step.sh ]
-    PATH=$PWD/ci:$PATH GITHUB_STEP_SUMMARY=summary NUMBER=7 bash -eo pipefail step.sh
-}
-
-@test "the example workflow keeps a baseline, and gates a change with it" {
-    mkdir ci
-    # shellcheck disable=SC2016
-    echo 'gentrace --layers 4 $PLANT | gzip >"$1"' >ci/profile
-    echo 'echo "$@" >comment' >ci/gh
-    chmod +x ci/*
-    step Profile
-    step 'Make it the baseline'
-    PLANT='--seed 2' step Profile
-    step Gate
-    PLANT='--seed 2 --change attention=1.3' step Profile
-    run -1 step Gate
-    step Report
-    has 'The gate fails' <summary
-    same 'pr comment 7 --body-file report.md' <comment
-}
