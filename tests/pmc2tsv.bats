@@ -240,6 +240,10 @@ FABRIC=(TCC_EA0_RDREQ_sum=100 TCC_EA0_RDREQ_32B_sum=10 TCC_EA0_WRREQ_sum=50 TCC_
     [ "$output" = "" ]
 }
 
+@test "a point in a timestamp groups its digits" {
+    printf '%s\n' 'Index;KernelName;BeginNs;EndNs' '0;a;3.000;5.500' | pmc2tsv | pick duration_us | same 2.500
+}
+
 @test "a start that was never recorded gives no duration" {
     printf '%s\n' Dispatch_ID,Kernel_Name,Start_Timestamp,End_Timestamp,OccupancyPercent 1,a,0,140000000000000,12.5 |
         pmc2tsv | pick duration_us occupancy_pct | same 'NA|12.500'

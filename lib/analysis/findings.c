@@ -150,7 +150,7 @@ static struct findings_advice word_advice(const struct advice_group *group, stru
 static void gather_advice(struct findings *findings, enum flag flag, enum findings_topic topic)
 {
     struct intern *store = &findings->texts, keys = {0};
-    ARRAY(struct advice_group) groups = {0};
+    struct advice_group *groups = NEW(struct advice_group, findings->rows.count);
     for (size_t i = 0; i < findings->rows.count; i++) {
         const struct findings_row *row = &findings->rows.items[i];
         if (row->flag != flag || (row->advice.len == 0 && flag != FLAG_YES))
@@ -158,17 +158,17 @@ static void gather_advice(struct findings *findings, enum flag flag, enum findin
         struct str command = advice_parse(row->advice).command;
         uint32_t id =
             intern_add(&keys, flag == FLAG_UNKNOWN && command.len ? command : row->advice);
-        if (id == groups.count)
-            ARRAY_PUSH(&groups, (struct advice_group){row, "", 0});
-        struct advice_group *group = &groups.items[id];
+        struct advice_group *group = &groups[id];
+        if (group->count == 0)
+            *group = (struct advice_group){row, "", 0};
         if (group->count++ < NAMED_KERNELS)
             group->kernels =
                 prose_format(store, "%s%s%s", group->kernels, group->count > 1 ? ", " : "",
                              prose_name(store, findings->kernels.items[row->kernel].short_name));
     }
-    for (size_t i = 0; i < groups.count; i++)
-        ARRAY_PUSH(&findings->advice[topic], word_advice(&groups.items[i], store));
-    free(groups.items);
+    for (size_t i = 0; i < intern_count(&keys); i++)
+        ARRAY_PUSH(&findings->advice[topic], word_advice(&groups[i], store));
+    free(groups);
     intern_free(&keys);
 }
 

@@ -175,6 +175,17 @@ double csv_number_or_nan(struct csv *csv, int column)
     return number_parse_double(table_number_text(csv->table, column), &value) ? value : NAN;
 }
 
+int64_t csv_ns(struct csv *csv, int column, int decimals, struct str *text)
+{
+    *text = table_number_text(csv->table, column);
+    /* Nanoseconds are whole, so in "2.500" the point groups digits. */
+    if (decimals == 0 && text->len >= strlen("2.500") && text->len <= strlen("222.500") &&
+        text->ptr[text->len - strlen(".500")] == '.')
+        decimals = 3;
+    int64_t ns;
+    return number_parse_fixed(*text, decimals, &ns) ? ns : NA;
+}
+
 bool csv_report_damage(const struct csv *csv, bool strict, struct error *err)
 {
     const char *name = table_name(csv->table), *fault = source_fault(csv->source);

@@ -47,6 +47,10 @@ bool csv_next_named(struct csv *csv, int name_column);
 /* The cell's number, or NAN for anything else. */
 double csv_number_or_nan(struct csv *csv, int column);
 
+/* A time, or NA for a cell that is missing or no number. `decimals` is 0 for a column in
+ * nanoseconds, 3 for one in microseconds, and so on. *text becomes the cell's table_number_text. */
+int64_t csv_ns(struct csv *csv, int column, int decimals, struct str *text);
+
 /* After the last row: warns of what was skipped. Fills err and returns false if that was all, if
  * `strict` makes damage an error, or if the table has failed. */
 bool csv_report_damage(const struct csv *csv, bool strict, struct error *err);

@@ -126,14 +126,13 @@ static bool is_rounded(struct str number)
     return exponent > COARSEST_TICK_EXPONENT + (point < e ? (int64_t)(e - point - 1) : 0);
 }
 
-static int64_t read_timestamp(struct rocprof *rocprof, struct table *table, int column)
+static int64_t read_timestamp(struct rocprof *rocprof, struct csv *csv, int column)
 {
-    if (table_is_na(table, column))
-        return NA;
-    struct str text = table_number_text(table, column);
-    int64_t ns;
-    if (!number_parse_fixed(text, 0, &ns)) {
-        table_double(table, column); /* fails the table unless this is just too large */
+    struct str text;
+    int64_t ns = csv_ns(csv, column, 0, &text);
+    if (ns == NA) {
+        table_double(csv->table,
+                     column); /* fails the table unless this is missing or just too large */
         return NA;
     }
     if (is_rounded(text)) {
@@ -143,14 +142,14 @@ static int64_t read_timestamp(struct rocprof *rocprof, struct table *table, int 
     return ns >= 0 ? ns : NA;
 }
 
-static void add_timing(struct rocprof *rocprof, struct table *table, const struct columns *columns,
+static void add_timing(struct rocprof *rocprof, struct csv *csv, const struct columns *columns,
                        uint32_t dispatch)
 {
-    int64_t start_ns = read_timestamp(rocprof, table, columns->start);
-    int64_t end_ns = read_timestamp(rocprof, table, columns->end);
+    int64_t start_ns = read_timestamp(rocprof, csv, columns->start);
+    int64_t end_ns = read_timestamp(rocprof, csv, columns->end);
     int64_t duration_ns = start_ns != NA && end_ns != NA
                               ? end_ns - start_ns
-                              : table_int_or_na(table, columns->duration);
+                              : table_int_or_na(csv->table, columns->duration);
     if (duration_ns <= 0 || (start_ns == 0 && end_ns > SHORTEST_UPTIME_NS))
         return;
     struct timing *timings = rocprof->timings.items;
@@ -170,10 +169,11 @@ static void link_to_previous(struct rocprof *rocprof, struct shape shape, uint32
 }
 
 /* The name is part of the key, so that passes that ran different kernels are never mixed. */
-static uint32_t take_dispatch(struct rocprof *rocprof, struct table *table,
+static uint32_t take_dispatch(struct rocprof *rocprof, struct csv *csv,
                               const struct columns *columns, int64_t process, int64_t id)
 {
     struct recording *recording = rocprof->recording;
+    struct table *table = csv->table;
     struct str name = table_text(table, columns->name);
     struct key key = {
         .process = process != NA ? process : table_int_or_na(table, columns->process),
@@ -194,7 +194,7 @@ static uint32_t take_dispatch(struct rocprof *rocprof, struct table *table,
                                         table_int_or_na(table, columns->workgroup)},
                          dispatch);
     }
-    add_timing(rocprof, table, columns, dispatch);
+    add_timing(rocprof, csv, columns, dispatch);
     return dispatch;
 }
 
@@ -210,7 +210,7 @@ static void read_wide(struct rocprof *rocprof, struct csv *csv, const struct col
         counters[column] = is_counter_column(name) ? recording_counter(recording, name) : NO_ID;
     }
     for (int64_t row = 0; csv_next_named(csv, columns->name); row++) {
-        uint32_t dispatch = take_dispatch(rocprof, csv->table, columns, process, row);
+        uint32_t dispatch = take_dispatch(rocprof, csv, columns, process, row);
         for (int column = 0; column < width; column++)
             if (counters[column] != NO_ID && recording_wants(recording, counters[column]))
                 recording_add_reading(recording, dispatch, counters[column],
@@ -229,7 +229,7 @@ static void read_long(struct rocprof *rocprof, struct csv *csv, const struct col
     int64_t pass_start = NA;
     while (csv_next_named(csv, columns->name)) {
         struct reading row = {
-            take_dispatch(rocprof, table, columns, process, table_int(table, columns->id)),
+            take_dispatch(rocprof, csv, columns, process, table_int(table, columns->id)),
             recording_counter(recording, table_text(table, columns->counter_name)), 0};
         if (!recording_wants(recording, row.counter))
             continue;

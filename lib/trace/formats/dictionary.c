@@ -80,7 +80,7 @@ static void store(struct dictionary *dictionary, uint64_t key, struct str text)
 
 static struct str fetch(struct dictionary_overflow *overflow, uint64_t key, struct error *err)
 {
-    struct stored_text entry;
+    struct stored_text entry = {0};
     struct strbuf *text = &overflow->last_read;
     strbuf_set_len(text, 0);
     if (read_at(&overflow->entries, key * sizeof entry, &entry, sizeof entry, err) && entry.len &&

@@ -77,15 +77,10 @@ static void watch_rounding(struct trace_csv *csv, struct str text, int64_t ns)
 
 int64_t trace_csv_ns(struct trace_csv *csv, int column, int decimals)
 {
-    struct str text = table_number_text(csv->table, column);
-    int64_t ns;
-    /* Nanoseconds are whole, so in "2.500" the point groups digits. */
-    if (decimals == 0 && text.len >= strlen("2.500") && text.len <= strlen("222.500") &&
-        text.ptr[text.len - strlen(".500")] == '.')
-        decimals = 3;
-    if (!number_parse_fixed(text, decimals, &ns))
-        return NA;
-    watch_rounding(csv, text, ns);
+    struct str text;
+    int64_t ns = csv_ns(csv->file, column, decimals, &text);
+    if (ns != NA)
+        watch_rounding(csv, text, ns);
     return ns;
 }
 

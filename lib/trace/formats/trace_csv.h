@@ -36,8 +36,7 @@ bool trace_csv_next(struct trace_csv *csv);
 /* Empty where the cell is missing. */
 struct str trace_csv_text(const struct trace_csv *csv, int column);
 
-/* Returns NA for a cell that is missing or no number. `decimals` is 0 for a column in nanoseconds,
- * 3 for one in microseconds, and so on. */
+/* csv_ns, which also watches for rounding. */
 int64_t trace_csv_ns(struct trace_csv *csv, int column, int decimals);
 
 /* Reads three columns, any of which may be -1, into a grid or a block. */
