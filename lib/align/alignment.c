@@ -60,10 +60,21 @@ static void fill_single_gaps(const struct alignment *alignment)
     }
 }
 
+/* What seeds go by. Shapes keep them from joining blocks of the same names. Where the whole grid is
+ * dear, a kernel that the other side lacks goes by its family. */
+static uint32_t seed_name(const struct item *item, bool is_dear)
+{
+    uint32_t name =
+        item->kernel->keys[is_dear && !item->has_like_name ? KEY_FAMILY : KEY_STABLE_NAME];
+    return item->has_like_call ? name ^ ~item->call << 16 : name;
+}
+
 void alignment_pair_in_order(struct alignment *alignment)
 {
     struct ring_problem problem = {
         .score = score_pair, .context = alignment, .break_cost = BREAK_COST};
+    bool is_dear =
+        alignment->sides[SIDE_BASE].length * alignment->sides[SIDE_NEW].length > CHEAP_CELLS;
     uint8_t *gap_costs[SIDES];
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
         const struct unrolled *own = &alignment->sides[side];
@@ -72,9 +83,7 @@ void alignment_pair_in_order(struct alignment *alignment)
         problem.gap_costs[side] = gap_costs[side] = NEW(uint8_t, own->length);
         for (size_t i = 0; i < own->length; i++) {
             const struct item *item = own->slots[i].item;
-            /* Seeds must not join blocks of one name whose shapes have partners elsewhere. */
-            problem.rings[side].places[i].name =
-                item->kernel->keys[KEY_STABLE_NAME] ^ (item->has_like_call ? ~item->call << 16 : 0);
+            problem.rings[side].places[i].name = seed_name(item, is_dear);
             gap_costs[side][i] = kernel_is_landmark(item->kernel) ? LANDMARK_GAP_COST : GAP_COST;
         }
     }
@@ -220,10 +229,10 @@ static void note_doubts(const struct alignment *alignment)
             items_make_same_call(item, slot->mate->item))
             continue;
         if (disordered)
-            item->doubt = "order";
+            item->doubt = DOUBT_ORDER;
         else if (is_guess(slot) &&
                  (is_guess(slot_step(base, slot, BACK)) || is_guess(slot_step(base, slot, ON))))
-            item->doubt = "names";
+            item->doubt = DOUBT_NAMES;
     }
 }
 

@@ -1,7 +1,8 @@
 /* Seed and chain, as in sequence mapping. A seed is a few names in a row that occur once in each
  * ring, grown both ways while the names agree. The rings are cut at the longest seed, and the
  * longest chain of seeded pairs that rises in both is kept. The band follows that chain, and opens
- * to a rectangle between its links. */
+ * to a rectangle between its links. Where the chain jumps off its diagonal, a seed may have met the
+ * wrong one of two like blocks, so the band is wider than the longest jump. */
 #include "align/band.h"
 
 #include "align/tuning.h"
@@ -10,20 +11,20 @@
 
 enum { REPEATED = NO_ID - 1 };
 
-static uint64_t gram_at(struct ring ring, size_t at)
+static uint64_t gram_at(struct ring ring, size_t at, size_t length)
 {
     uint64_t hash = 0;
-    for (size_t i = 0; i < SEED_LENGTH; i++)
+    for (size_t i = 0; i < length; i++)
         hash = (hash + ring.places[(at + i) % ring.length].name + 1) * 0x9E3779B97F4A7C15U;
     return hash;
 }
 
 /* From each gram to its place, or to REPEATED. */
-static struct idmap index_grams(struct ring ring)
+static struct idmap index_grams(struct ring ring, size_t length)
 {
     struct idmap places = {0};
     for (uint32_t at = 0; at < ring.length; at++) {
-        uint64_t gram = gram_at(ring, at);
+        uint64_t gram = gram_at(ring, at, length);
         idmap_put(&places, gram, idmap_get(&places, gram) == NO_ID ? at : REPEATED);
     }
     return places;
@@ -46,17 +47,17 @@ static size_t grow_seed(struct ring rows, struct ring columns, uint32_t *seeds, 
 
 /* Returns each row's column or NO_ID, and cuts the band in the middle of the longest seed, as its
  * ends may have grown over a neighbour of the same name. */
-static uint32_t *find_seeds(struct ring rows, struct ring columns, struct band *band)
+static uint32_t *find_seeds(struct ring rows, struct ring columns, size_t length, struct band *band)
 {
-    struct idmap in_rows = index_grams(rows), in_columns = index_grams(columns);
+    struct idmap in_rows = index_grams(rows, length), in_columns = index_grams(columns, length);
     uint32_t *seeds = NEW(uint32_t, rows.length);
     for (size_t row = 0; row < rows.length; row++)
         seeds[row] = NO_ID;
     size_t longest = 0, most = MIN(rows.length, columns.length) - 1;
     for (size_t row = 0; row < rows.length; row++) {
-        if (seeds[row] != NO_ID || idmap_get(&in_rows, gram_at(rows, row)) == REPEATED)
+        if (seeds[row] != NO_ID || idmap_get(&in_rows, gram_at(rows, row, length)) == REPEATED)
             continue;
-        uint32_t column = idmap_get(&in_columns, gram_at(rows, row));
+        uint32_t column = idmap_get(&in_columns, gram_at(rows, row, length));
         if (column >= REPEATED)
             continue;
         seeds[row] = column;
@@ -125,10 +126,11 @@ struct band band_of_all(size_t rows, size_t columns)
     return band;
 }
 
-struct band band_around_seeds(struct ring rows, struct ring columns)
+struct band band_around_seeds(struct ring rows, struct ring columns, size_t seed_length)
 {
     struct band band = {.first = NEW(size_t, rows.length), .end = NEW(size_t, rows.length)};
-    uint32_t *seeds = find_seeds(rows, columns, &band), *chain = NEW(uint32_t, rows.length);
+    uint32_t *seeds = find_seeds(rows, columns, seed_length, &band),
+             *chain = NEW(uint32_t, rows.length);
     for (size_t row = 0; row < rows.length; row++) {
         uint32_t column = seeds[(band.row + row) % rows.length];
         chain[row] = column == NO_ID
@@ -137,18 +139,20 @@ struct band band_around_seeds(struct ring rows, struct ring columns)
     }
     band.seeded = keep_chain(chain, rows.length);
 
-    size_t top = 0, left = 0, reach = MAX(MOST_CELLS / 2 / rows.length, LEAST_REACH);
+    size_t top = 0, left = 0, jump = 0, reach = MAX(MOST_CELLS / 4 / rows.length, LEAST_REACH);
     for (size_t row = 1; row <= rows.length; row++) {
         if (row < rows.length && chain[row] == NO_ID)
             continue;
         size_t right = row < rows.length ? chain[row] : columns.length;
         open_rectangle(&band, top, row, left, right, reach);
+        jump = MAX(jump, MAX(row - top, right - left) - MIN(row - top, right - left));
         top = row;
         left = right;
     }
+    size_t margin = BAND_MARGIN + MIN(2 * jump, reach);
     for (size_t row = 0; row < rows.length; row++) {
-        band.first[row] -= MIN(band.first[row], BAND_MARGIN);
-        band.end[row] = MIN(band.end[row] + BAND_MARGIN, columns.length);
+        band.first[row] -= MIN(band.first[row], margin);
+        band.end[row] = MIN(band.end[row] + margin, columns.length);
     }
     free(chain);
     free(seeds);

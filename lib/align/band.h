@@ -12,7 +12,7 @@ struct band {
 
 /* The caller frees either. */
 struct band band_of_all(size_t rows, size_t columns);
-struct band band_around_seeds(struct ring rows, struct ring columns);
+struct band band_around_seeds(struct ring rows, struct ring columns, size_t seed_length);
 void band_free(struct band *band);
 
 #endif

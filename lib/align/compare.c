@@ -140,6 +140,10 @@ static int64_t scaled_total_ns(struct writer *writer, const struct stats_row *ne
 
 static void write_facts(struct writer *writer, const struct job_group *group)
 {
+    static const char *const doubts[] = {[DOUBT_COUNTS] = "counts",
+                                         [DOUBT_POOLED] = "pooled",
+                                         [DOUBT_NAMES] = "names",
+                                         [DOUBT_ORDER] = "order"};
     const struct scale *scale = &writer->model->scale;
     struct tsv *tsv = &writer->tsv;
     tsv_significant(tsv, scale->factor, DBL_DECIMAL_DIG);
@@ -149,7 +153,7 @@ static void write_facts(struct writer *writer, const struct job_group *group)
     tsv_double(tsv, 100 * scale->agreement, 2);
     tsv_significant(tsv, writer->model->options.threshold_pct, DBL_DIG);
     tsv_cstr(tsv, group->on_own_time ? "own_time" : "duration");
-    tsv_cstr(tsv, group->doubt);
+    tsv_cstr(tsv, doubts[group->doubt]);
 }
 
 /* "aten::add + aten::mul": each operator once, and a few at most. */

@@ -118,6 +118,7 @@ static enum hold hold_of(const struct walk *walk, const struct slot *anchor,
     const struct kernel *whole = kernel_in(anchor->mate), *partner = kernel_in(anchor);
     double whole_ns = anchor->mate->item->typical_ns, piece_ns = slot->item->typical_ns;
     if ((kernels_share(whole, partner, KEY_JOB) && !whole->is_nameless) || whole == partner ||
+        (whole->is_nameless && kernel_is_landmark(partner)) ||
         (piece_ns > whole_ns &&
          slot_misfit(walk->alignment, slot, anchor->mate) > HEAVIEST_PIECE_MISFIT))
         return HOLD_NONE;

@@ -47,9 +47,9 @@ static void find_doubt(struct job_group *group, const struct model *model,
     double base = (double)jobs[SIDE_BASE][number];
     double new = (double)jobs[SIDE_NEW][number] * model->scale.factor;
     if (base > 0 && new > 0 && closeness(base, new) * MOST_IMBALANCE < 1)
-        group->doubt = "counts";
+        group->doubt = DOUBT_COUNTS;
     for (size_t i = 0; i < group->count[SIDE_BASE] + group->count[SIDE_NEW]; i++)
-        group->doubt = items[i]->doubt ? items[i]->doubt : group->doubt;
+        group->doubt = MAX(group->doubt, items[i]->doubt);
 }
 
 static size_t cycle_index(const struct model *model, const struct side_cycle *cycle)

@@ -13,8 +13,8 @@ struct job_group {
     size_t pair;
 
     const char *match_type, *verdict;
-    const char *doubt; /* why the pairing is unsure, or NULL */
-    bool on_own_time;  /* the verdict leaves out time spent waiting for the launch before */
+    enum doubt doubt;
+    bool on_own_time; /* the verdict leaves out time spent waiting for the launch before */
     double change_pct;
     struct change typical;
 };

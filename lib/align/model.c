@@ -123,16 +123,23 @@ static uint32_t call_id(struct loader *loader, const struct stats_row *row)
                                                    text_id(loader->model, row->shapes)));
 }
 
-static void find_like_calls(const struct loader *loader, enum side side)
+/* What the other side has too. */
+static void find_likes(const struct loader *loader, enum side side)
 {
     const struct side_rows *own = &loader->model->runs[side];
     const struct side_rows *other = &loader->model->runs[other_side(side)];
     bool *is_made = NEW(bool, loader->calls.count);
-    for (size_t i = 0; i < other->count; i++)
-        if (other->items[i].call != NO_ID)
-            is_made[other->items[i].call] = true;
-    for (struct item *item = own->items; item < own->items + own->count; item++)
+    bool *is_run = NEW(bool, intern_count(&loader->model->texts));
+    for (const struct item *item = other->items; item < other->items + other->count; item++) {
+        is_run[item->kernel->keys[KEY_STABLE_NAME]] = true;
+        if (item->call != NO_ID)
+            is_made[item->call] = true;
+    }
+    for (struct item *item = own->items; item < own->items + own->count; item++) {
+        item->has_like_name = is_run[item->kernel->keys[KEY_STABLE_NAME]];
         item->has_like_call = item->call != NO_ID && item->tensors && is_made[item->call];
+    }
+    free(is_run);
     free(is_made);
 }
 
@@ -212,7 +219,7 @@ void model_start(struct model *model, struct scale scale)
             item->mate = NULL;
             item->partner = NULL;
             item->home = NULL;
-            item->doubt = NULL;
+            item->doubt = DOUBT_NONE;
             item->is_paired = item->by_total = false;
         }
         for (size_t c = 0; c < run->cycles.count; c++)
@@ -232,7 +239,7 @@ void model_init(struct model *model, const struct stats_table *base, const struc
     for (enum side side = SIDE_BASE; side < SIDES; side++)
         load_items(&loader, side);
     for (enum side side = SIDE_BASE; side < SIDES; side++)
-        find_like_calls(&loader, side);
+        find_likes(&loader, side);
     strbuf_free(&loader.text);
     idmap_free(&loader.calls);
 

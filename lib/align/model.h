@@ -40,6 +40,9 @@ struct kernel { /* one for each demangled name */
     struct kernel_words job_words, all_words;
 };
 
+/* Why a pairing is unsure. From DOUBT_NAMES on, it is too unsure for a verdict. */
+enum doubt { DOUBT_NONE, DOUBT_COUNTS, DOUBT_POOLED, DOUBT_NAMES, DOUBT_ORDER };
+
 struct item {
     const struct stats_row *row;
     const struct kernel *kernel;
@@ -47,6 +50,7 @@ struct item {
     uint32_t op, role;  /* or NO_ID */
     uint32_t call;      /* the operator with its shapes, or NO_ID */
     uint64_t tensors;   /* a bit for each shape, by its hash */
+    bool has_like_name; /* the other side runs the same kernel somewhere */
     bool has_like_call; /* the other side makes the same call somewhere */
     bool is_variant;    /* it ran in place of the item before it, in some ranks or runs */
     double typical_ns;  /* above 0 */
@@ -62,8 +66,8 @@ struct item {
     struct item *mate;            /* shares the row; or NULL */
     const struct kernel *partner; /* the kernel that it was first aligned with, or NULL */
     bool is_paired;               /* its group has both sides */
-    bool by_total;     /* its group is a pool of unlike kernels, compared at equal work */
-    const char *doubt; /* why its pairing is unsure, or NULL */
+    bool by_total; /* its group is a pool of unlike kernels, compared at equal work */
+    enum doubt doubt;
 
     struct side_cycle *home; /* the cycle in whose pair it is shown; NULL is pair 0 */
     double position;         /* there */

@@ -82,8 +82,8 @@ static void pair_pool(const struct pool *pool, enum key key)
             item_join(item, others[0].item);
             item->by_total = by_total;
             item->doubt = (key == KEY_FAMILY || item->kernel->is_nameless) && !is_one_to_one(pool)
-                              ? "pooled"
-                              : NULL;
+                              ? DOUBT_POOLED
+                              : DOUBT_NONE;
         }
     }
 }

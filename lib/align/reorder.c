@@ -77,6 +77,20 @@ static bool is_better_off(const struct alignment *alignment, const struct slot *
            (misfit < MOVED_MISFIT && misfit <= slot_misfit(alignment, slot, slot->mate));
 }
 
+/* Whether a base slot and a new one lie near the same pair. */
+static bool are_near(const struct alignment *alignment, struct slot *base, const struct slot *new)
+{
+    size_t length = alignment->sides[SIDE_NEW].length;
+    for (size_t back = 0; back < FARTHEST_MOVE; back++) {
+        if (base->mate && !base->out_of_order) {
+            size_t apart = (size_t)llabs(new - base->mate);
+            return MIN(apart, length - apart) <= FARTHEST_MOVE;
+        }
+        base = slot_step(&alignment->sides[SIDE_BASE], base, BACK);
+    }
+    return true;
+}
+
 static void mate_if_moved(const struct alignment *alignment, struct bucket bucket)
 {
     if (bucket.count[SIDE_BASE] != bucket.count[SIDE_NEW] ||
@@ -85,7 +99,8 @@ static void mate_if_moved(const struct alignment *alignment, struct bucket bucke
     for (size_t i = 0; i < bucket.count[SIDE_BASE]; i++) {
         struct slot *base = bucket.first[SIDE_BASE][i].slot, *new = bucket.first[SIDE_NEW][i].slot;
         double misfit = slot_misfit(alignment, base, new);
-        if (affinity_with_context(base->item, new->item, AFFINITY_EXACT) &&
+        if (are_near(alignment, base, new) &&
+            affinity_with_context(base->item, new->item, AFFINITY_EXACT) &&
             (!base->item->kernel->is_nameless || misfit < MOVED_MISFIT) &&
             is_better_off(alignment, base, misfit) && is_better_off(alignment, new, misfit))
             mate_out_of_order(base, new);

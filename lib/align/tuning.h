@@ -5,8 +5,9 @@
 
 /* The search (ring.c, band.c, shortlist.c). These trade time for thoroughness. */
 enum {
-    SEED_LENGTH = 3, /* a third of the seeds survive where a quarter of the names changed */
-    BAND_MARGIN = 3, /* Q, K and V may shift against a seed */
+    SEED_LENGTH = 3,      /* a third of the seeds survive where a quarter of the names changed */
+    LONG_SEED_LENGTH = 8, /* for rings of few names, such as families */
+    BAND_MARGIN = 3,      /* Q, K and V may shift against a seed */
     CHEAP_CELLS = 500 * 500,
     MOST_CELLS = 4000 * 4000,       /* two bytes each */
     LEAST_REACH = 64,               /* from the diagonal, in rings too long for MOST_CELLS */
@@ -86,6 +87,7 @@ enum {
 #define MOST_ROUNDS 64 /* real pairs take under ten; the rest goes to pools */
 
 /* Kernels that moved (reorder.c). As misfits: 0.2 is 22%. */
+#define FARTHEST_MOVE 24 /* about a layer; a name that turns up farther away serves another job */
 #define MOVED_MISFIT 0.2
 #define SWAPPED_MISFIT 0.05 /* where only times show it, they must be unchanged */
 #define UNORDERED_MISFIT 0.5

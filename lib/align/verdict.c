@@ -191,11 +191,12 @@ static void measure(const struct judge *judge, struct job_group *group)
         group->typical = (struct change){group->typical.pct, NAN, NAN, NAN};
 }
 
-static const char *verdict_of(const struct change *change, const struct compare_options *options)
+static const char *verdict_of(const struct job_group *group, const struct compare_options *options)
 {
+    const struct change *change = &group->typical;
     if (fabs(change->pct) <= options->threshold_pct)
         return "same";
-    if (!(change->p_value <= options->alpha))
+    if (!(change->p_value <= options->alpha) || group->doubt >= DOUBT_NAMES)
         return "unsure";
     return change->pct > 0 ? "slower" : "faster";
 }
@@ -239,6 +240,6 @@ void groups_judge(struct groups *groups, const struct model *model)
     correct_p_values(groups, true);
     for (struct job_group *group = groups->items; group < groups->items + groups->count; group++)
         if (!group->verdict)
-            group->verdict = verdict_of(&group->typical, &model->options);
+            group->verdict = verdict_of(group, &model->options);
     free(judge.tallies);
 }
