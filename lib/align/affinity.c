@@ -101,6 +101,14 @@ int affinity_of(const struct kernel *a, const struct kernel *b)
     return PER_HOLD * (int)MAX(one_way, other_way);
 }
 
+bool affinity_is_attention(const struct item *a, const struct item *b)
+{
+    const struct item *softmax = a->kernel->work == WORK_SOFTMAX ? a : b,
+                      *other = softmax == a ? b : a;
+    return softmax->in_attention && softmax->kernel->work == WORK_SOFTMAX &&
+           other->kernel->work == WORK_ATTENTION && other->kernel->part == PART_WHOLE;
+}
+
 /* The same call is the same job, whichever kernels a library chose for it. Another call is another
  * job, as far as the other side makes this one too; with a new batch size, it makes none. */
 int affinity_with_context(const struct item *a, const struct item *b, int of_names)
@@ -109,6 +117,11 @@ int affinity_with_context(const struct item *a, const struct item *b, int of_nam
         return of_names;
     if (items_make_same_call(a, b))
         return MAX(of_names, NO_EVIDENCE) + SAME_OPERATOR + SAME_SHAPES;
+    if (affinity_is_attention(a, b))
+        return SAME_LANDMARK_FAMILY + SAME_JOB;
+    if (a->in_attention != b->in_attention && of_names < AFFINITY_STABLE &&
+        (a->in_attention ? a : b)->kernel->work == WORK_GEMM)
+        of_names -= of_names / OTHER_ROLE_PART;
     if (!of_names || (a->has_like_call && b->has_like_call))
         return 0;
 

@@ -37,8 +37,8 @@ static int score_pair(void *context, size_t row, size_t column)
     const struct item *base = alignment->sides[SIDE_BASE].slots[row].item;
     const struct item *new = alignment->sides[SIDE_NEW].slots[column].item;
     int affinity = affinity_if_free(base, new);
-    if (!affinity)
-        return 0;
+    if (!affinity || affinity_is_attention(base, new))
+        return MAX(affinity - PAIR_COST, 0);
     float misfit =
         speed_misfit(&alignment->speed, base->kernel, new->kernel, new->log_ns - base->log_ns);
     float kept = MAX(1 - misfit / WORST_MISFIT, affinity >= AFFINITY_STABLE ? LEAST_KEPT : 0);
@@ -122,6 +122,8 @@ double alignment_cover(const struct alignment *alignment, enum side side)
     for (const struct slot *slot = own->slots; slot < own->slots + own->length; slot++) {
         const struct kernel *kernel = slot->item->kernel;
         double quality = slot->anchor ? alignment_quality(alignment, slot->anchor) : 0;
+        if (!slot->mate && kernel_is_landmark(kernel))
+            quality *= MERGED_QUALITY;
         double weight = kernel_is_landmark(kernel) ? LANDMARK_WEIGHT : 1;
         double ns = kernel->work == WORK_COMMUNICATION ? 1 : slot->item->typical_ns;
         covered_places += quality * weight;

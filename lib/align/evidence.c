@@ -21,6 +21,7 @@
 struct witness {
     int64_t counts[SIDES];
     double total_ns[SIDES]; /* of a name */
+    bool has_fusion;        /* of a group */
     bool in_layer[SIDES];   /* of a name: some layer launches it */
 };
 
@@ -38,6 +39,7 @@ struct poll {
     struct witness *witnesses[WITNESS_KINDS];
     ARRAY(struct voter) voters;
     double turnout; /* the sum of their weights */
+    double paired;  /* and of those that abstain */
 };
 
 struct vote {
@@ -82,7 +84,9 @@ static void count_launches(struct poll *poll, enum side side)
     for (size_t i = 0; i < model_item_count(poll->model); i++)
         poll->witnesses[BY_GROUP][i].counts[side] = jobs[i];
     free(jobs);
-    for (const struct item *item = run->items; item < run->items + run->count; item++) {
+    for (struct item *item = run->items; item < run->items + run->count; item++) {
+        poll->witnesses[BY_GROUP][item_group_number(poll->model, item)].has_fusion |=
+            item->kernel->is_fusion;
         struct witness *name = &poll->witnesses[BY_NAME][item->kernel->keys[KEY_NAME]];
         name->counts[side] += item->row->count;
         name->total_ns[side] += (double)item->row->total_ns;
@@ -122,7 +126,14 @@ static void add_voters(struct poll *poll, enum side side)
             .weight = (double)item->row->total_ns / total_ns / SIDES,
             .in_layer = name->in_layer[SIDE_BASE] || name->in_layer[SIDE_NEW],
         };
-        if (!item->kernel->is_copy && (voter.witnesses[BY_NAME] || voter.witnesses[BY_GROUP])) {
+        /* How often light kernels run is what fusion changes. */
+        bool abstains = item->kernel->is_copy || (item->is_paired && group->has_fusion &&
+                                                  !(WORK_BIT(item->kernel->work) & WORK_HEAVY));
+        poll->paired +=
+            item->kernel->is_copy || !(voter.witnesses[BY_NAME] || voter.witnesses[BY_GROUP])
+                ? 0
+                : voter.weight;
+        if (!abstains && (voter.witnesses[BY_NAME] || voter.witnesses[BY_GROUP])) {
             ARRAY_PUSH(&poll->voters, voter);
             poll->turnout += voter.weight;
         }
@@ -148,6 +159,11 @@ static void poll_free(struct poll *poll)
     free(poll->witnesses[BY_NAME]);
     free(poll->witnesses[BY_GROUP]);
     free(poll->voters.items);
+}
+
+static bool has_quorum(const struct poll *poll)
+{
+    return poll->paired >= SCALE_TURNOUT && poll->turnout >= SCALE_TURNOUT / 2;
 }
 
 static bool agrees(const struct voter *voter, double ratio)
@@ -176,8 +192,8 @@ static int by_value(const void *left, const void *right)
     return ORDER(a->witness->counts[SIDE_BASE], b->witness->counts[SIDE_BASE]);
 }
 
-/* The first vote of the weighted median's value; all zero if there is none. Frees the votes. */
-static struct vote take_median(struct vote *votes, size_t count)
+/* The first vote of the weighted median's value; all zero if there is none. Sorts the votes. */
+static struct vote find_median(struct vote *votes, size_t count)
 {
     qsort(votes, count, sizeof *votes, by_value);
     double left = 0;
@@ -187,7 +203,6 @@ static struct vote take_median(struct vote *votes, size_t count)
     for (size_t i = 0; i < count && (i == 0 || left > 0); left -= votes[i++].weight)
         if (i == 0 || votes[i].value != median.value)
             median = votes[i];
-    free(votes);
     return median;
 }
 
@@ -204,7 +219,8 @@ static const struct witness *find_majority(const struct poll *poll)
             if (witness)
                 votes[count++] = (struct vote){ratio_of(witness), voter->weight, witness};
         }
-        struct vote median = take_median(votes, count);
+        struct vote median = find_median(votes, count);
+        free(votes);
         if (median.witness &&
             (!best || agreement_with(poll, median.value) > agreement_with(poll, ratio_of(best))))
             best = median.witness;
@@ -213,15 +229,15 @@ static const struct witness *find_majority(const struct poll *poll)
 }
 
 /* Fills and copies are no part of the frame, as a program's set-up is made of them. A table without
- * cycles does not show its layers, so there the frame is all that disagrees with them. */
-static bool is_in_frame(const struct poll *poll, const struct voter *voter, double layer_ratio)
+ * cycles does not show its layers, so there the frame is what ran equally often. */
+static bool is_in_frame(const struct poll *poll, const struct voter *voter)
 {
     const struct kernel *kernel = voter->item->kernel;
     if (kernel->work == WORK_FILL || kernel->work == WORK_COPY || kernel->part != PART_WHOLE)
         return false;
     if (poll->model->runs[voter->item->side].cycles.count)
         return !voter->in_layer;
-    return is_model_end(kernel) || !agrees(voter, layer_ratio);
+    return is_model_end(kernel) || agrees(voter, 1);
 }
 
 /* The witness for the frame's ratio, if most of its rows agree on one that leaves each side a whole
@@ -233,7 +249,7 @@ static const struct witness *find_frame(const struct poll *poll, const struct wi
     for (size_t i = 0; i < poll->voters.count; i++) {
         const struct voter *voter = &poll->voters.items[i];
         const struct witness *witness = voter->witnesses[voter->witnesses[BY_NAME] == NULL];
-        if (!is_in_frame(poll, voter, ratio_of(layers)))
+        if (!is_in_frame(poll, voter))
             continue;
         if (is_model_end(voter->item->kernel) && agrees(voter, ratio_of(layers))) {
             count = 0;
@@ -241,11 +257,13 @@ static const struct witness *find_frame(const struct poll *poll, const struct wi
         }
         votes[count++] = (struct vote){ratio_of(witness), 1, witness};
     }
-    size_t dissent = 0;
+    const struct witness *frame = find_median(votes, count).witness;
+    size_t alike = 0;
     for (size_t i = 0; i < count; i++)
-        dissent += !is_near(votes[i].value, ratio_of(layers), SAME_RATIO);
-    const struct witness *frame = take_median(votes, count).witness;
-    if (!frame || (double)dissent < FRAME_MAJORITY * (double)count)
+        alike += is_near(votes[i].value, ratio_of(frame), SAME_RATIO);
+    free(votes);
+    if (!frame || (double)alike < FRAME_MAJORITY * (double)count ||
+        is_near(ratio_of(frame), ratio_of(layers), SAME_RATIO))
         return NULL;
     for (enum side side = SIDE_BASE; side < SIDES; side++)
         if (layers->counts[side] % frame->counts[side] != 0)
@@ -266,7 +284,8 @@ static bool looks_batched(const struct poll *poll, double ratio)
             votes[count++] = (struct vote){log(longer), voter->weight, name};
         }
     }
-    double longer = take_median(votes, count).value * (ratio > 1 ? 1 : -1);
+    double longer = find_median(votes, count).value * (ratio > 1 ? 1 : -1);
+    free(votes);
     return longer > fmax(fabs(log(ratio)) / 2, log(LEAST_BATCH_GROWTH));
 }
 
@@ -293,51 +312,79 @@ static struct scale cannot_tell(const struct poll *poll, const struct witness *m
     return no_scale;
 }
 
-static struct scale scale_by_paired_work(const struct poll *poll, struct error *err)
-{
-    const struct witness *most = find_majority(poll);
-    double ratio = ratio_of(most), agreement = agreement_with(poll, ratio);
-    if (agreement < SCALE_AGREEMENT) {
-        bool looks_unequal = agreement > 0.5 && !is_near(ratio, 1, SCALE_TOLERANCE);
-        return looks_unequal ? cannot_tell(poll, most, "the others did not", err) : no_scale;
-    }
-    const struct witness *frame = ratio == 1 ? NULL : find_frame(poll, most);
-    const struct witness *passes = frame ? frame : most;
-    if (frame && frame->counts[SIDE_BASE] == 1 && frame->counts[SIDE_NEW] == 1)
-        return cannot_tell(poll, most, "those around them ran once, as in a model of another depth",
-                           err);
-    if (ratio_of(passes) != 1 && looks_batched(poll, ratio_of(passes)))
-        return cannot_tell(poll, most, "their times make up for it, as after batching", err);
-    return scale_of(poll, SCALE_REPETITIONS, passes->counts[SIDE_BASE], passes->counts[SIDE_NEW]);
-}
-
-/* How often the run did what holds most of its time: launch a whole graph, or repeat a step with
+/* How often the run did what holds nearly all its time: launch a whole graph, or repeat a step with
  * layers in it. 0 if it is neither. */
 static int64_t count_passes(const struct side_rows *run)
 {
-    double graphs_ns = 0, nested_ns = 0;
+    int64_t passes = 0;
+    for (size_t c = 0; c < run->cycles.count; c++) {
+        const struct side_cycle *cycle = &run->cycles.items[c];
+        if (cycle->is_parent && cycle->items->row->parent <= 0 && !may_be_layer(cycle))
+            passes = MAX(passes, cycle->items->row->reps);
+    }
+    double graphs_ns = 0, steps_ns = 0;
     const struct stats_row *graph = NULL;
     for (const struct item *item = run->items; item < run->items + run->count; item++) {
         const struct stats_row *row = item->row;
-        nested_ns += row->parent > 0 ? (double)row->total_ns : 0;
+        bool in_step =
+            row->parent > 0 || (passes > 0 && row->count % passes == 0) || row->reps == passes;
+        steps_ns += in_step && !item->kernel->is_copy ? (double)row->total_ns : 0;
         graphs_ns += item->kernel->work == WORK_GRAPH ? (double)row->total_ns : 0;
         if (item->kernel->work == WORK_GRAPH && (!graph || row->total_ns > graph->total_ns))
             graph = row;
     }
     if (graph && graphs_ns > SCALE_AGREEMENT * kernel_ns(run))
         return graph->count;
+    return steps_ns > SCALE_AGREEMENT * kernel_ns(run) ? passes : 0;
+}
 
-    int64_t passes = 0;
-    for (size_t c = 0; c < run->cycles.count && nested_ns > kernel_ns(run) / 2; c++) {
-        const struct side_cycle *cycle = &run->cycles.items[c];
-        if (!cycle->is_parent || cycle->items->row->parent > 0 || may_be_layer(cycle))
-            continue;
-        if (passes)
-            return 0;
-        for (size_t i = 0; i < cycle->length; i++)
-            passes = MAX(passes, cycle->items[i].row->count);
+/* Whether the run's layers lie in no step, beside a head or an embedding that ran once. */
+static bool is_one_pass(const struct poll *poll, enum side side)
+{
+    const struct side_rows *run = &poll->model->runs[side];
+    bool has_layers = false, has_end = false;
+    for (const struct item *item = run->items; item < run->items + run->count; item++) {
+        const struct kernel *kernel = item->kernel;
+        if (item->row->cycle > 0 && (item->row->parent > 0 || is_model_end(kernel)))
+            return false;
+        has_layers |=
+            item->row->cycle > 0 && (kernel->work == WORK_ATTENTION || item->in_attention);
+        has_end |= item->row->count == 1 && (kernel_is_landmark(kernel) || is_model_end(kernel)) &&
+                   !poll->witnesses[BY_NAME][kernel->keys[KEY_NAME]].in_layer[side];
     }
-    return passes;
+    return has_layers && has_end;
+}
+
+/* Most kernels are enough if the outermost repetitions show the same, as the rest lie in those. */
+static struct scale scale_by_majority(const struct poll *poll, const struct witness *most,
+                                      struct error *err)
+{
+    double ratio = ratio_of(most);
+    if (agreement_with(poll, ratio) <= 0.5 || is_near(ratio, 1, SCALE_TOLERANCE))
+        return no_scale;
+    int64_t base = count_passes(&poll->model->runs[SIDE_BASE]);
+    int64_t fresh = count_passes(&poll->model->runs[SIDE_NEW]);
+    if (base && fresh && is_near((double)base / (double)fresh, ratio, SAME_RATIO) &&
+        !looks_batched(poll, ratio))
+        return scale_of(poll, SCALE_REPETITIONS, base, fresh);
+    return cannot_tell(poll, most, "the others did not", err);
+}
+
+static struct scale scale_by_paired_work(const struct poll *poll, struct error *err)
+{
+    const struct witness *most = find_majority(poll);
+    double ratio = ratio_of(most);
+    if (agreement_with(poll, ratio) < SCALE_AGREEMENT)
+        return scale_by_majority(poll, most, err);
+    const struct witness *frame = ratio == 1 ? NULL : find_frame(poll, most);
+    const struct witness *passes = frame ? frame : most;
+    if (frame ? frame->counts[SIDE_BASE] == 1 && frame->counts[SIDE_NEW] == 1
+              : ratio != 1 && is_one_pass(poll, SIDE_BASE) && is_one_pass(poll, SIDE_NEW))
+        return cannot_tell(poll, most, "those around them ran once, as in a model of another depth",
+                           err);
+    if (ratio_of(passes) != 1 && looks_batched(poll, ratio_of(passes)))
+        return cannot_tell(poll, most, "their times make up for it, as after batching", err);
+    return scale_of(poll, SCALE_REPETITIONS, passes->counts[SIDE_BASE], passes->counts[SIDE_NEW]);
 }
 
 /* Little is paired, as when one side recorded its graphs whole. */
@@ -369,7 +416,7 @@ static struct scale scale_by_steps(const struct poll *poll, int64_t base, int64_
 {
     struct scale scale = scale_of(poll, SCALE_STEPS, base, new);
     struct scale shown =
-        poll->turnout >= SCALE_TURNOUT ? scale_by_paired_work(poll, &(struct error){0}) : no_scale;
+        has_quorum(poll) ? scale_by_paired_work(poll, &(struct error){0}) : no_scale;
     if (shown.basis != SCALE_NONE && !is_near(shown.factor, scale.factor, UNEQUAL_STEPS))
         error_caveat(err, CAVEAT_SCALE,
                      "%s: warning: in a step, nearly all kernels ran %.3g times as often as in the "
@@ -377,6 +424,20 @@ static struct scale scale_by_steps(const struct poll *poll, int64_t base, int64_
                      poll->model->runs[SIDE_NEW].table->name.ptr, scale.factor / shown.factor,
                      shown.factor);
     return scale;
+}
+
+double evidence_first_guess(const struct model *model)
+{
+    int64_t base = steps_of(&model->runs[SIDE_BASE]), new = steps_of(&model->runs[SIDE_NEW]);
+    if (model->options.scale > 0)
+        return model->options.scale;
+    if (base > 0 && new > 0)
+        return (double)base / (double)new;
+    struct poll poll = poll_of(model);
+    const struct witness *most = find_majority(&poll);
+    double guess = most && agreement_with(&poll, ratio_of(most)) > 0.5 ? ratio_of(most) : 1;
+    poll_free(&poll);
+    return guess;
 }
 
 struct scale evidence_of_scale(const struct model *model, struct error *err)
@@ -389,7 +450,7 @@ struct scale evidence_of_scale(const struct model *model, struct error *err)
         scale = (struct scale){given, SCALE_OPTION, NA, NA, agreement_with(&poll, given)};
     else if (base > 0 && new > 0)
         scale = scale_by_steps(&poll, base, new, err);
-    else if (poll.turnout >= SCALE_TURNOUT)
+    else if (has_quorum(&poll))
         scale = scale_by_paired_work(&poll, err);
     else
         scale = scale_by_passes(&poll, err);

@@ -43,12 +43,16 @@ static struct slot *neighbour(const struct walk *walk, struct slot *slot, int di
     return next;
 }
 
+static bool is_of_another_call(const struct slot *slot, const struct slot *anchor)
+{
+    return slot->item->tensors && anchor->item->tensors && slot->item->call != anchor->item->call;
+}
+
 /* Whether a free slot, which lies in `direction` from the anchor, serves it. */
 static bool helps(const struct slot *slot, const struct slot *anchor, int direction)
 {
     const struct kernel *helper = kernel_in(slot), *main = kernel_in(anchor);
-    if (slot->item->tensors && anchor->item->tensors && slot->item->call != anchor->item->call &&
-        slot->item->op == anchor->item->op)
+    if (is_of_another_call(slot, anchor) && helper->work != WORK_FILL)
         return false;
     bool computes = kernel_is_landmark(main) && main->work != WORK_COMMUNICATION;
     if (helper->part == (direction == ON ? PART_FINISHES : PART_PREPARES))
@@ -70,7 +74,7 @@ static bool helps_either_way(const struct slot *slot, const struct slot *anchor,
 {
     (void)direction;
     return kernel_in(slot)->part != PART_WHOLE && kernel_in(slot)->work == WORK_CONVOLUTION &&
-           kernel_in(anchor)->work == WORK_CONVOLUTION;
+           kernel_in(anchor)->work == WORK_CONVOLUTION && !is_of_another_call(slot, anchor);
 }
 
 /* An activation cannot vanish. If no name accounts for it, it is the epilogue of a new GEMM. */
@@ -223,7 +227,7 @@ static bool are_siblings(const struct kernel *a, const struct kernel *b)
 }
 
 /* A call that the other side makes somewhere, or that keeps its shapes, was not merged. */
-static bool is_other_call(const struct slot *slot, const struct slot *anchor)
+static bool is_unmerged(const struct slot *slot, const struct slot *anchor)
 {
     const struct item *item = anchor->item;
     return slot->item->call != item->call &&
@@ -259,7 +263,7 @@ static struct merger find_merger(const struct walk *walk, struct slot *free_slot
     for (int i = 0; i < REACH && !merger.anchor; i++) {
         slot = slot_step(walk->ring, slot, direction);
         bool is_sibling = are_siblings(kernel_in(free_slot), kernel_in(slot));
-        if (is_sibling && slot->anchor && !is_other_call(free_slot, slot->anchor) &&
+        if (is_sibling && slot->anchor && !is_unmerged(free_slot, slot->anchor) &&
             are_siblings(kernel_in(slot), kernel_in(slot->anchor)))
             merger.anchor = slot->anchor;
         else if (!is_sibling && kernel_is_landmark(kernel_in(slot)))

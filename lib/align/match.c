@@ -1,5 +1,5 @@
 /* Pairing needs the scale, to know how many repetitions each side has to offer, and the scale needs
- * the pairs where the sides share few names. So the scale is first found from names alone. If the
+ * the pairs where the sides share few names. So the scale is first guessed from names alone. If the
  * pairs then show another, the runs are paired once more. */
 #include "align/match.h"
 
@@ -20,7 +20,7 @@ static void pair_at(struct model *model, struct scale scale)
 
 void match_runs(struct model *model, struct error *err)
 {
-    pair_at(model, evidence_of_scale(model, &(struct error){0}));
+    pair_at(model, (struct scale){.factor = evidence_first_guess(model)});
     struct scale scale = evidence_of_scale(model, err);
     if (scale.factor != model->scale.factor)
         pair_at(model, scale);

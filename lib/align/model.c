@@ -176,6 +176,22 @@ static bool is_variant(const struct item *item)
            row->count <= row->reps - before->count;
 }
 
+/* Attention that runs an operator at a time is a softmax whose nearest landmarks are GEMMs. */
+static void mark_attention(const struct side_cycle *cycle)
+{
+    struct item *before = NULL, *softmax = NULL;
+    for (size_t i = 0; i < 2 * cycle->length; i++) {
+        struct item *item = &cycle->items[i % cycle->length];
+        softmax = item->kernel->work == WORK_SOFTMAX ? item : softmax;
+        if (!kernel_is_landmark(item->kernel))
+            continue;
+        if (before && softmax && before != item && item->kernel->work == WORK_GEMM)
+            before->in_attention = softmax->in_attention = item->in_attention = true;
+        before = item->kernel->work == WORK_GEMM ? item : NULL;
+        softmax = NULL;
+    }
+}
+
 static void find_cycles(struct side_rows *run)
 {
     for (size_t i = 0; i < run->count && run->items[i].row->cycle > 0; i++) {
@@ -186,6 +202,8 @@ static void find_cycles(struct side_rows *run)
             item->is_variant = is_variant(item);
         run->cycles.items[run->cycles.count - 1].length++;
     }
+    for (size_t c = 0; c < run->cycles.count; c++)
+        mark_attention(&run->cycles.items[c]);
 }
 
 static void start_cycle(struct side_cycle *cycle)

@@ -52,6 +52,7 @@ struct item {
     uint64_t tensors;   /* a bit for each shape, by its hash */
     bool has_like_name; /* the other side runs the same kernel somewhere */
     bool has_like_call; /* the other side makes the same call somewhere */
+    bool in_attention;  /* a softmax between two GEMMs, or one of those */
     bool is_variant;    /* it ran in place of the item before it, in some ranks or runs */
     double typical_ns;  /* above 0 */
     float log_ns;

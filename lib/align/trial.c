@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "align/affinity.h"
 #include "align/fusion.h"
 #include "align/reorder.h"
 #include "align/tuning.h"
@@ -102,7 +103,8 @@ static bool has_proof(const struct trial *trial)
             !slot->mate->item->kernel->is_nameless) {
             pairs++;
             quality += alignment_quality(alignment, slot);
-            misfit += slot_misfit(alignment, slot, slot->mate);
+            if (!affinity_is_attention(slot->item, slot->mate->item))
+                misfit += slot_misfit(alignment, slot, slot->mate);
         }
     }
     for (enum side side = SIDE_BASE; side < SIDES; side++)

@@ -61,6 +61,7 @@ enum {
 /* How well two cycles answer each other (alignment.c, trial.c, rounds.c). */
 #define FUSION_QUALITY 0.5    /* a piece and what holds it: neither for nor against */
 #define MOVED_QUALITY 0.8     /* the same cycle beats one with its kernels in another order */
+#define MERGED_QUALITY 0.3    /* any GEMM too many can pass for merged, so it says little */
 #define MISFIT_IN_QUALITY 0.4 /* the most that times take away: they are what changes */
 #define LANDMARK_WEIGHT 4     /* in places: an eager layer has about that many light kernels each */
 #define LEAST_LIKENESS 0.45   /* a layer that is all fusions and new GEMMs reaches 0.55 */
