@@ -40,6 +40,7 @@ static void add_graphs(struct graphs *graphs, const struct trace *trace, bool ca
 {
     struct idmap numbers = {0};
     size_t first = graphs->count;
+    ARRAY_RESERVE(graphs, first + 1);
     for (uint32_t at = 0; at < trace->launches.count; at++) {
         const struct launch *launch = &trace->launches.items[at];
         int64_t step = trace->contexts.items[launch->context].step;

@@ -88,6 +88,7 @@ struct host_calls issue_find_calls(struct host_events *events, struct trace *tra
                         .links_by_process = links_by_process,
                         .links = links_sort(trace),
                         .call_at = NEW(uint32_t, trace->launches.count)};
+    ARRAY_RESERVE(&join.calls, 1);
     find_calls(&join, events);
     infer_calls(&join);
     for (size_t at = 0; at < join.links.count; at++) {

@@ -61,6 +61,7 @@ static struct trace_steps tally_steps(const struct trace *trace)
 {
     struct trace_steps steps = {.trace = trace, .step_of = NEW(uint32_t, trace->launches.count)};
     struct idmap ids = {0};
+    ARRAY_RESERVE(&steps.tallies, 1);
     for (size_t at = 0; at < trace->launches.count; at++) {
         const struct launch *launch = &trace->launches.items[at];
         int64_t rank = trace->queues.items[launch->queue].rank;

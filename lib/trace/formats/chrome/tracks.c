@@ -173,6 +173,8 @@ static bool sort_out(struct chrome *chrome, const struct event *event, bool last
     bool rpd_host = type->type == JSON_STRING && str_starts(thread, "Hip ");
     if (!last && (xla_device != NA ? !thread.ptr : !process.ptr && !rpd_host))
         return false;
+    if (!process.ptr)
+        process = STR("");
     if (xla_device != NA)
         xla_device_event(chrome, event, xla_device, thread);
     else if (str_has(process, "/host:"))
