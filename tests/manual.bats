@@ -55,7 +55,7 @@ make_inputs() {
         helps_of "$program" | sed -n 's/^  \(-., \)\{0,1\}--\([a-z-]*\).*/\2/p' >options
         grep -qx version options # so the sed still finds options
         grep -qx ".Nm $name" "$ROOT/man/$name.1"
-        sed -i -E '/^(help|version|columns)$/d' options
+        sed -i -E '/^(help|version)$/d' options
         while read -r option; do
             echo "$name --$option"
             grep -qE -- "Fl -$option( |\$)" "$ROOT/man/$name.1"
