@@ -4,7 +4,7 @@
 # with no idle time. A row is NAME|FAMILY|BASE_US|NEW_US|VERDICT, then any COLUMN=VALUE to set by
 # hand. An absent side's time is NA. The argument - takes the rows from standard input.
 comparison() {
-    { if [[ $1 == - ]]; then cat; else printf '%s\n' "$@"; fi; } | awk -F '|' '
+    { if [[ $1 == - ]]; then cat; else printf '%s\n' "$@"; fi; } | awk -F '|' -v more="${MORE_COLUMNS-}" '
         function side(prefix, us,    i) {
             for (i = 1; i <= own_count; i++) cell[prefix own[i]] = "NA"
             if (us == "NA") return 0
@@ -20,7 +20,7 @@ comparison() {
             count = split("pair group match_type verdict change_pct impact_us typical_pct " \
                 "ci_low_pct ci_high_pct p_value", column, " ")
             own_count = split("cycle index count avg_duration_us trimmed_us total_us exposed_us " \
-                "idle_us pct_of_trace steps gpu op shapes family short_name kernel_name", own, " ")
+                "idle_us pct_of_trace steps gpu op shapes " more " family short_name kernel_name", own, " ")
             for (i = 1; i <= own_count; i++) {
                 column[++count] = "base_" own[i]; column[++count] = "new_" own[i]
             }
@@ -42,6 +42,11 @@ comparison() {
             }
             for (i = 1; i <= count; i++) printf "%s%s", cell[column[i]], i < count ? "\t" : "\n"
         }'
+}
+
+# explained_comparison ROW...: the same, with the columns of roles, work and source lines.
+explained_comparison() {
+    MORE_COLUMNS='module source flops tflops gb_s bound pct_of_limit layer role' comparison "$@"
 }
 
 # many_rows COUNT: a comparison of that many kernels, of which kernel_77 changes most.

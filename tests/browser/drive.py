@@ -7,7 +7,11 @@ usage: drive.py PAGE
     tab-to SELECTOR  press Tab until such an element has the focus
     wait-for SELECTOR
     type TEXT
+    click SELECTOR   with the mouse, after scrolling to it
+    reload           open the present address afresh
+    size WIDE HIGH   of the window, in pixels
     scheme dark      the system's colour scheme
+    do SCRIPT        evaluate it, and wait a frame for its events
     print SCRIPT     print an expression's value
     shot FILE        save a PNG of the window
 
@@ -48,7 +52,7 @@ class Browser:
         message = json.loads(text)
         url = message.get("params", {}).get("request", {}).get("url", "file:")
         if ("error" in message or "exceptionDetails" in message.get("result", {})
-                or message.get("method") == "Runtime.exceptionThrown" or not url.startswith("file:")):
+                or message.get("method") == "Runtime.exceptionThrown" or not url.startswith(("file:", "about:"))):
             sys.exit(text.decode())
         return message
 
@@ -67,8 +71,11 @@ class Browser:
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in ("Page", "Runtime", "Network"):
             self.call(domain + ".enable")
-        self.call("Page.navigate", url=page.resolve().as_uri())
-        self.wait_until("location.protocol == 'file:' && document.readyState == 'complete'")
+        self.go(page.resolve().as_uri())
+
+    def go(self, url):
+        self.call("Page.navigate", url=url)
+        self.wait_until(f"location.protocol == '{url.split(':')[0]}:' && document.readyState == 'complete'")
 
     def wait_until(self, script):
         """The alarm in main ends a wait that is in vain."""
@@ -78,7 +85,8 @@ class Browser:
     def value(self, script):
         """Waits for a frame first, so that the events of the last key have been handled."""
         later = f"new Promise(requestAnimationFrame).then(() => ({script}))"
-        return self.call("Runtime.evaluate", expression=later, awaitPromise=True)["result"].get("value")
+        reply = self.call("Runtime.evaluate", expression=later, awaitPromise=True, returnByValue=True)
+        return reply["result"].get("value")
 
     def press(self, key):
         event = {"key": key, "windowsVirtualKeyCode": KEY_CODES[key]}
@@ -92,13 +100,21 @@ class Browser:
                 return
         sys.exit(f"Tab does not reach {selector}")
 
+    def click(self, selector):
+        found = f"document.querySelector({json.dumps(selector)})"
+        self.value(f"{found}.scrollIntoView({{block: 'center'}})")
+        box = self.value(f"{found}.getClientRects()[0].toJSON()")
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1,
+                      x=box["x"] + box["width"] / 2, y=box["y"] + box["height"] / 2)
+
     def close(self):
         self.session = {}
         self.send("Browser.close")
         os.waitpid(self.pid, 0)
 
 
-def obey(browser, command, rest):
+def obey(browser, command, rest=""):
     if command == "key":
         for key in rest.split():
             browser.press(key)
@@ -108,8 +124,21 @@ def obey(browser, command, rest):
         browser.wait_until(f"document.querySelector({json.dumps(rest)}) !== null")
     elif command == "type":
         browser.call("Input.insertText", text=rest)
+    elif command == "click":
+        browser.click(rest)
+    elif command == "reload":
+        address = browser.value("location.href")
+        browser.go("about:blank")
+        browser.go(address)
+    elif command == "size":
+        width, height = map(int, rest.split())
+        browser.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
+                     deviceScaleFactor=1, mobile=False)
     elif command == "scheme":
         browser.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": rest}])
+    elif command == "do":
+        browser.value(rest)
+        browser.value("0")
     elif command == "print":
         value = browser.value(rest)
         print(value if isinstance(value, str) else json.dumps(value))

@@ -16,10 +16,13 @@ void outline_advice(const struct outline *outline)
     for (size_t i = 0; i < MIN(analysis->advice.count, outline->limits.advice); i++) {
         const struct advice *advice = &analysis->advice.items[i];
         double pct = 100 * advice->gain_ns / analysis_step_ns(analysis, SIDE_BASE);
-        doc_add(doc, BLOCK_ITEM, TONE_PLAIN,
-                prose_format(&doc->texts, "Up to %s (%s of the %s). %s",
-                             human_time(advice->gain_ns).text, human_percent(pct, false).text,
-                             analysis->per_step ? "step" : "run", advice->text));
+        struct doc_block *item =
+            doc_add(doc, BLOCK_ITEM, TONE_PLAIN,
+                    prose_format(&doc->texts, "Up to %s (%s of the %s). %s",
+                                 human_time(advice->gain_ns).text, human_percent(pct, false).text,
+                                 analysis->per_step ? "step" : "run", advice->text));
+        if (advice->group)
+            item->link = outline_link(&doc->texts, &analysis->results, advice->group);
     }
     if (!analysis->counters_command.len)
         return;

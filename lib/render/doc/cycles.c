@@ -28,7 +28,7 @@ static void add_cycle_row(const struct outline *outline, struct doc_block *table
     const struct analysis *analysis = outline->analysis;
     struct doc *doc = outline->doc;
     struct doc_row *row = doc_add_row(table);
-    row->source = pair->rows;
+    row->link.row = pair->rows;
     row->cells[0].text = wording_cycle(&doc->texts, &analysis->results, pair);
     double ns[SIDES] = {pair->sums[SIDE_BASE].total_ns / analysis->divisor,
                         pair->sums[SIDE_NEW].total_ns / analysis->divisor};

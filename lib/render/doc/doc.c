@@ -56,6 +56,11 @@ struct doc_cell doc_text(const char *text, enum tone tone)
     return (struct doc_cell){.text = text, .tone = tone};
 }
 
+int doc_count_decimals(double count)
+{
+    return count >= 10 || count == round(count) ? 0 : count >= 1 ? 1 : 2;
+}
+
 struct doc_cell doc_number(struct doc *doc, enum cell_format format, double value, enum tone tone)
 {
     if (!isfinite(value))
@@ -65,7 +70,7 @@ struct doc_cell doc_number(struct doc *doc, enum cell_format format, double valu
         value /= doc->unit.ns;
         text = human_number(value, doc->decimals, format == CELL_TIME_CHANGE);
     } else if (format == CELL_COUNT) {
-        text = human_number(value, 0, false);
+        text = human_number(value, doc_count_decimals(value), false);
     } else {
         text = human_percent(value, format == CELL_PERCENT_CHANGE);
     }

@@ -53,9 +53,14 @@ enum { DOC_MAX_COLUMNS = 14 };
 
 struct result_row;
 
+struct doc_link {                 /* where to look for more; all zero is nowhere */
+    const struct result_row *row; /* in a workbook */
+    const char *key;              /* on the page: digits, colons and letters */
+};
+
 struct doc_row {
     struct doc_cell cells[DOC_MAX_COLUMNS];
-    const struct result_row *source; /* where to look for more, or NULL */
+    struct doc_link link;
     bool is_total;
 };
 
@@ -78,7 +83,8 @@ struct doc_block {
     enum block_kind kind;
     enum tone tone;
     const char *text;
-    struct str markup; /* of a picture after the text, for the page alone; it is trusted */
+    struct str markup;    /* of a picture after the text, for the page alone; it is trusted */
+    struct doc_link link; /* of an item */
     enum doc_chart chart;
     bool is_narrow; /* two such tables fit side by side */
     struct doc_column columns[DOC_MAX_COLUMNS];
@@ -123,6 +129,9 @@ struct doc_cell doc_text(const char *text, enum tone tone);
 
 /* A time is given in nanoseconds. NAN gives an empty cell. */
 struct doc_cell doc_number(struct doc *doc, enum cell_format format, double value, enum tone tone);
+
+/* How many decimals a CELL_COUNT has: a kernel may run in one step of five. */
+int doc_count_decimals(double count);
 
 struct doc_range { /* what the room for a column's bars spans; it holds 0 */
     double low, high;

@@ -29,6 +29,35 @@ static const char *label_title(const struct outline *outline)
 /* clang-format on */
 enum { PLACE, KERNEL, REPLACEMENT, WORK, SOURCE, OPERATOR, SHAPES, DETAILS };
 
+struct doc_link outline_link(struct intern *store, const struct results *results,
+                             const struct result_group *group)
+{
+    struct result_subject subject = result_subject(group->sums);
+    const struct stats_row *stats = subject.stats;
+    struct doc_link link = {.row = group->sums[subject.side].heaviest};
+    if (results->layout.by_place && stats->cycle > 0 && stats->index != NA)
+        link.key =
+            prose_format(store, "%s%lld:%lld", subject.side + 1 < results->side_count ? "base" : "",
+                         (long long)stats->cycle, (long long)stats->index);
+    else
+        link.key = prose_format(store, "%td", group - results->groups.items + 1);
+    return link;
+}
+
+/* A comparison says whether the work changed and, where there is room, how near its limit it runs
+ * now. */
+static const char *describe_work(const struct outline *outline, const struct result_group *group)
+{
+    struct intern *texts = &outline->doc->texts;
+    const char *limit = wording_limit(texts, result_subject(group->sums).stats);
+    if (!outline->analysis->compared)
+        return limit;
+    const char *change = wording_work_change(texts, group);
+    if (!outline->limits.is_roomy || !*limit)
+        return change;
+    return prose_format(texts, "%s%s%s", change, *change ? ", " : "", limit);
+}
+
 static struct doc_cell name_cell(const char *text, struct str full)
 {
     struct doc_cell cell = doc_text(text, TONE_PLAIN);
@@ -48,7 +77,7 @@ static struct doc_cell *add_group_row(const struct outline *outline, struct doc_
     struct doc_cell kernel =
         name_cell(prose_name(texts, subject.label), subject.stats->kernel_name);
     const char *role = wording_role(texts, subject.role);
-    row->source = group->rows;
+    row->link = outline_link(texts, &analysis->results, group);
     row->cells[0] = *role ? doc_text(role, TONE_PLAIN) : kernel;
     details[PLACE] = doc_text(wording_place(texts, &analysis->results, group), TONE_PLAIN);
     if (outline->limits.detail == DETAIL_LEAST && *role)
@@ -60,9 +89,7 @@ static struct doc_cell *add_group_row(const struct outline *outline, struct doc_
     details[REPLACEMENT] = doc_text(wording_replacement(texts, group), TONE_PLAIN);
     if (result_is_paired(group->sums))
         details[REPLACEMENT].full = group->sums[SIDE_BASE].heaviest->sides[SIDE_BASE].kernel_name;
-    details[WORK] = doc_text(analysis->compared ? wording_work_change(texts, group)
-                                                : wording_limit(texts, subject.stats),
-                             TONE_PLAIN);
+    details[WORK] = doc_text(describe_work(outline, group), TONE_PLAIN);
     details[SOURCE] = name_cell(wording_source(texts, subject.source), subject.source);
     details[OPERATOR] = name_cell(prose_name(texts, subject.op), subject.op);
     details[SHAPES] = doc_text(prose_shapes(texts, subject.shapes), TONE_PLAIN);

@@ -36,7 +36,9 @@ void outline_times(const struct outline *outline, struct doc_cell *cells, const 
         tone = TONE_QUIET;
     cells[1] = doc_number(doc, CELL_TIME, ns[SIDE_NEW], TONE_PLAIN);
     cells[2] = doc_number(doc, CELL_TIME_CHANGE, change_ns, tone);
-    cells[3] = doc_number(doc, CELL_PERCENT_CHANGE, 100 * change_ns / ns[SIDE_BASE], tone);
+    bool base_reads_zero = cells[0].value < 0.5 * pow(10, -doc->decimals);
+    cells[3] = doc_number(doc, CELL_PERCENT_CHANGE,
+                          base_reads_zero ? NAN : 100 * change_ns / ns[SIDE_BASE], tone);
     cells[4] = cells[2];
 }
 

@@ -21,6 +21,11 @@ void outline_heaviest(const struct outline *outline);
 void outline_cycles(const struct outline *outline);
 void outline_advice(const struct outline *outline);
 
+/* Leads to the group's heaviest row. The key, which lives as long as `store`, is that row's place
+ * ("2:7", or "base2:7" if it is only in the base run), or else the group's number. */
+struct doc_link outline_link(struct intern *store, const struct results *results,
+                             const struct result_group *group);
+
 /* What those parts share. */
 
 /* "Wall time, ms a step". */

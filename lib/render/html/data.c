@@ -1,30 +1,58 @@
 /* The data that page.js explores. Unlike the JSON report, its shape is private to the page. */
 #include <math.h>
 
+#include "analysis/wording.h"
 #include "base/sort.h"
+#include "render/doc/outline.h"
 #include "render/json/export.h"
 #include "stats/heatgrid.h"
 
 /* These keep a page of any run to a few megabytes beyond its rows. */
 enum { MAX_GRIDS = 6, MAX_GRID_CELLS = 40000, MIN_GRID_COLUMNS = 8, MAX_GRID_COLUMNS = 320 };
 
+/* Most of these are empty in most rows, and are then left out. */
+static void add_words(struct jsonout *json, const char *key, const char *prose)
+{
+    if (*prose)
+        jsonout_prose(json, key, prose);
+}
+
+static void add_group(struct jsonout *json, const struct analysis *analysis,
+                      const struct result_group *group, struct intern *names, struct intern *texts)
+{
+    static const char *const limit_keys[SIDES] = {"base_limit", "new_limit"};
+    struct result_subject subject = result_subject(group->sums);
+    jsonout_open(json, NULL, '{');
+    export_group(json, analysis, group, names, texts);
+    jsonout_text(json, "key", str_of(outline_link(texts, &analysis->results, group).key));
+    add_words(json, "part", analysis->roles.count ? wording_share(texts, group, false) : "");
+    add_words(json, "line", wording_source(texts, subject.source));
+    add_words(json, "module", prose_quote(texts, subject.stats->module));
+    for (int side = 0; side < SIDES; side++)
+        if (group->sums[side].rows)
+            add_words(json, analysis->compared ? limit_keys[side] : "run_limit",
+                      wording_limit(texts, &group->sums[side].heaviest->sides[side]));
+    jsonout_close(json, '}');
+}
+
 static void add_pairs(struct jsonout *json, const struct analysis *analysis, struct intern *names)
 {
+    struct intern texts = {0};
     jsonout_open(json, "pairs", '[');
     for (size_t i = 0; i < analysis->results.pairs.count; i++) {
         const struct result_pair *pair = &analysis->results.pairs.items[i];
         jsonout_open(json, NULL, '{');
         jsonout_int(json, "number", pair->number);
+        if (analysis->results.layout.by_place)
+            jsonout_prose(json, "title", wording_cycle(&texts, &analysis->results, pair));
         jsonout_open(json, "groups", '[');
-        for (size_t g = 0; g < pair->group_count; g++) {
-            jsonout_open(json, NULL, '{');
-            export_group(json, analysis, &pair->groups[g], names);
-            jsonout_close(json, '}');
-        }
+        for (size_t g = 0; g < pair->group_count; g++)
+            add_group(json, analysis, &pair->groups[g], names, &texts);
         jsonout_close(json, ']');
         jsonout_close(json, '}');
     }
     jsonout_close(json, ']');
+    intern_free(&texts);
 }
 
 /* A cell is its percentage over the place's median. */
@@ -102,9 +130,13 @@ void export_page_data(struct strbuf *out, const struct analysis *analysis, const
     jsonout_text(&json, "unit", str_of(doc->unit.name));
     jsonout_us(&json, "unit_us", doc->unit.ns);
     jsonout_int(&json, "decimals", doc->decimals);
-    jsonout_open(&json, "sides", '[');
+    jsonout_real(&json, "divisor", analysis->divisor);
+    jsonout_text(&json, "new_title",
+                 str_of(outline_new_title(&(struct outline){.analysis = analysis})));
+    jsonout_prose(&json, "terms", analysis->terms);
+    jsonout_open(&json, "steps", '[');
     for (int side = 0; side < analysis->results.side_count; side++)
-        jsonout_text(&json, NULL, analysis->sides[side].name);
+        jsonout_int(&json, NULL, analysis->per_step ? analysis->sides[side].steps : NA);
     jsonout_close(&json, ']');
     add_pairs(&json, analysis, &names);
 

@@ -12,6 +12,8 @@ static const unsigned char style_sheet[] = {
 static const unsigned char script[] = {
 #include "render/html/page.js.inc"
 
+#include "render/html/page_groups.js.inc"
+
 #include "render/html/page_layers.js.inc"
 
 #include "render/html/page_heatmap.js.inc"
@@ -51,51 +53,92 @@ static void add_bar(struct strbuf *out, struct doc_bar bar)
                   100 * (bar.axis + fmin(bar.length, 0)), 100 * fabs(bar.length), 100 * bar.axis);
 }
 
-static void add_label(struct strbuf *out, const struct doc_block *table, const struct doc_row *row)
+/* Leaves the tag open for its content. A name that was shortened shows in full under the pointer.
+ */
+static void open_tag(struct strbuf *out, const char *tag, struct doc_link link, struct str full)
+{
+    strbuf_printf(out, "<%s", tag);
+    if (link.key)
+        strbuf_printf(out, " href=\"#row=%s\"", link.key);
+    if (full.len) {
+        strbuf_add_cstr(out, " title=\"");
+        escape_xml(out, full);
+        strbuf_add_char(out, '"');
+    }
+    strbuf_add_char(out, '>');
+}
+
+static void add_label(struct strbuf *out, const struct doc_row *row)
 {
     const struct doc_cell *label = &row->cells[0];
-    strbuf_add_cstr(out, label->full.len ? "<details><summary>" : "");
-    add_prose(out, label->text);
-    if (label->full.len) {
+    if (row->link.key) {
+        open_tag(out, "a", row->link, label->full);
+        add_prose(out, label->text);
+        strbuf_add_cstr(out, "</a>");
+    } else if (label->full.len) {
+        strbuf_add_cstr(out, "<details><summary>");
+        add_prose(out, label->text);
         strbuf_add_cstr(out, "</summary><code>");
         escape_xml(out, label->full);
         strbuf_add_cstr(out, "</code></details>");
+    } else {
+        add_prose(out, label->text);
     }
+}
+
+/* In a row of their own, across the table. */
+static void add_asides(struct strbuf *out, const struct doc_block *table, const struct doc_row *row)
+{
+    size_t span = 0;
+    for (size_t i = 0; i < table->column_count; i++)
+        span += table->columns[i].role != COLUMN_ASIDE;
     bool any = false;
     for (size_t i = 0; i < table->column_count; i++) {
         if (table->columns[i].role != COLUMN_ASIDE || !*row->cells[i].text)
             continue;
-        strbuf_add_cstr(out, any ? " · " : "<small>");
+        if (any)
+            strbuf_add_cstr(out, " · ");
+        else
+            strbuf_printf(out, "<tr class=\"aside\"><td colspan=\"%zu\">", span);
+        open_tag(out, "span", (struct doc_link){0}, row->cells[i].full);
         add_prose(out, row->cells[i].text);
+        strbuf_add_cstr(out, "</span>");
         any = true;
     }
-    strbuf_add_cstr(out, any ? "</small>" : "");
+    strbuf_add_cstr(out, any ? "</td></tr>\n" : "");
 }
 
-static const char *role_class(enum column_role role)
+/* A narrow window does without the columns that are "spare". */
+static const char *column_class(const struct doc_column *column)
 {
-    return role == COLUMN_NUMBER ? "number" : role == COLUMN_BAR ? "bar" : "words";
+    enum { SPARE = 4 };
+    if (column->role == COLUMN_BAR)
+        return column->spare >= SPARE ? "bar spare" : "bar";
+    if (column->role == COLUMN_NUMBER)
+        return column->spare >= SPARE ? "number spare" : "number";
+    return "words";
 }
 
 static void add_row(struct strbuf *out, const struct doc_block *table, size_t at)
 {
     const struct doc_row *row = &table->rows.items[at];
     strbuf_printf(out, "<tr%s><th scope=\"row\">", row->is_total ? " class=\"total\"" : "");
-    add_label(out, table, row);
+    add_label(out, row);
     strbuf_add_cstr(out, "</th>");
     for (size_t i = 1; i < table->column_count; i++) {
         const struct doc_cell *cell = &row->cells[i];
-        enum column_role role = table->columns[i].role;
-        if (role == COLUMN_ASIDE)
+        const struct doc_column *column = &table->columns[i];
+        if (column->role == COLUMN_ASIDE)
             continue;
-        strbuf_printf(out, "<td class=\"%s %s\">", role_class(role), tone_classes[cell->tone]);
-        if (role != COLUMN_BAR)
+        strbuf_printf(out, "<td class=\"%s %s\">", column_class(column), tone_classes[cell->tone]);
+        if (column->role != COLUMN_BAR)
             add_prose(out, cell->text);
         else if (*cell->text)
             add_bar(out, doc_bar(table, at, i));
         strbuf_add_cstr(out, "</td>");
     }
     strbuf_add_cstr(out, "</tr>\n");
+    add_asides(out, table, row);
 }
 
 /* The table above says the same in numbers, so a screen reader is spared this. */
@@ -123,13 +166,22 @@ static void add_table(struct strbuf *out, const struct doc_block *table)
     strbuf_add_cstr(out, "<div class=\"scroll\"><table>\n<thead><tr>");
     for (size_t i = 0; i < table->column_count; i++)
         if (table->columns[i].role != COLUMN_ASIDE)
-            add_element(out, "th", role_class(table->columns[i].role), table->columns[i].title);
+            add_element(out, "th", column_class(&table->columns[i]), table->columns[i].title);
     strbuf_add_cstr(out, "</tr></thead>\n<tbody>\n");
     for (size_t i = 0; i < table->rows.count; i++)
         add_row(out, table, i);
     strbuf_add_cstr(out, "</tbody></table></div>\n");
     if (table->chart == CHART_PARTS)
         add_stacks(out, table);
+}
+
+static void add_item(struct strbuf *out, const struct doc_block *item)
+{
+    strbuf_printf(out, "<p class=\"item%s\">", item->tone == TONE_PLAIN ? "" : " alert");
+    add_prose(out, item->text);
+    if (item->link.key)
+        strbuf_printf(out, " <a href=\"#row=%s\">Show the row</a>", item->link.key);
+    strbuf_add_cstr(out, "</p>\n");
 }
 
 static bool opens_section(const struct doc_block *block)
@@ -148,7 +200,7 @@ static void add_blocks(struct strbuf *out, const struct doc *doc)
                           block->is_narrow ? "half" : tone);
             add_element(out, "h2", "", block->text);
         } else if (block->kind == BLOCK_ITEM) {
-            add_element(out, "p", block->tone == TONE_PLAIN ? "item" : "item alert", block->text);
+            add_item(out, block);
         } else if (block->kind == BLOCK_COMMAND) {
             add_element(out, "code", "", block->text);
         } else if (*block->text) {

@@ -3,6 +3,7 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const SIDES = data.compared ? ["base", "new"] : ["run"];
+const SIDE_TITLES = data.compared ? ["base", data.new_title] : ["run"];
 const UNIT = data.unit + (data.per_step ? " a step" : "");
 const BATCH = 100; // rows drawn at a time, which keeps a long table quick
 
@@ -21,10 +22,26 @@ function element(tag, attributes, ...children) {
 
 const contents = document.querySelector(".lead").appendChild(element("nav", {}));
 
+// The link leaves the address alone, as that holds the state of the table.
+function addToContents(section) {
+  const heading = section.querySelector("h2");
+  function click(event) {
+    event.preventDefault();
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+    section.scrollIntoView();
+  }
+  const title = heading.textContent.replace(", " + UNIT, "");
+  if (!section.id) heading.id = title.toLowerCase().replace(/\W+/g, "-");
+  contents.append(element("a", { href: "#" + (section.id || heading.id), click }, title));
+}
+
+document.querySelectorAll("section[class='']").forEach(addToContents);
+
 function addSection(id, title, ...children) {
-  contents.append(element("a", { href: "#" + id }, title));
-  document.querySelector("main").append(
-    element("section", { id }, element("h2", {}, title), ...children));
+  const section = element("section", { id }, element("h2", {}, title), ...children);
+  addToContents(document.querySelector("main").appendChild(section));
+  return section;
 }
 
 function choice(label, titles, change) {
@@ -32,22 +49,35 @@ function choice(label, titles, change) {
   return { select, label: element("label", {}, label + " ", select) };
 }
 
-// A table body that shows its items a batch at a time.
-function batchedRows(makeRow) {
+// A table that draws its items a batch at a time. Each row needs a link or a button, which takes
+// the focus from "Show more".
+function batchedTable(heads, makeRow) {
   const body = element("tbody", {});
-  const more = element("button", { class: "more", click: () => grow(5 * BATCH) });
+  const table = element("table", { class: "long" }, element("thead", {}, element("tr", {}, ...heads)), body);
+  const more = element("button", { class: "more", click: showMore });
   let items = [];
-  function grow(count) {
-    body.append(...items.slice(body.rows.length, body.rows.length + count).map(makeRow));
+  function growTo(count) {
+    for (const item of items.slice(body.rows.length, count)) body.append(makeRow(item));
     more.hidden = body.rows.length === items.length;
     more.textContent = `Show more (${number(items.length - body.rows.length, 0)} left)`;
+  }
+  function showMore() {
+    const first = body.rows.length;
+    growTo(first + 5 * BATCH);
+    body.rows[first].querySelector("a, button").focus();
   }
   function show(newItems) {
     items = newItems;
     body.replaceChildren();
-    grow(BATCH);
+    growTo(BATCH);
   }
-  return { body, more, show };
+  // Draws the table as far as the item, if it has it.
+  function rowOf(item) {
+    const at = items.indexOf(item);
+    growTo(at + BATCH / 2);
+    return body.rows[at];
+  }
+  return { parts: [table, more], show, rowOf };
 }
 
 function number(value, decimals, signed) {
@@ -66,12 +96,8 @@ function duration(us) {
 
 const inUnit = (us, signed) => number(us / data.unit_us, data.decimals + 1, signed);
 const percent = (pct) => (pct === null ? "" : number(pct, Math.abs(pct) < 10 ? 1 : 0, true) + "%");
-const timeOf = (group, side) => group[side === "run" ? "time_us" : side + "_us"];
-const typicalOf = (group) => group.typical_pct ?? group.change_pct;
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 const largest = (items, value) => items.reduce((most, item) => Math.max(most, value(item)), 0);
-const placeOf = (kernel) => (kernel.cycle && kernel.index !== null ? `${kernel.cycle}:${kernel.index}` : "");
-const pairTitle = (pair) => (pair.number ? `Cycle ${pair.number}` : "Outside cycles");
 
 // Control characters, and those that turn the direction of writing, are spelt out.
 function printable(text) {

@@ -3,13 +3,20 @@
 const FULL_COLOUR = 1.5; // times the median, or as many times less
 const TOTALS_HIGH = 56; // pixels
 
+// What the tables call the cycle. That is by the new run's number, so the base run's may differ.
+function cycleTitle({ side, cycle }) {
+  const pair = groups.find((group) => group[SIDES[side]].some((kernel) => kernel.cycle === cycle))?.pair;
+  const title = pair?.number ? pair.title : `Cycle ${cycle}`;
+  const own = title.match(/\d+/)[0] === String(cycle) ? "" : ` (its cycle ${cycle})`;
+  return data.compared ? `${title}, in the ${SIDES[side]} run${own}` : title;
+}
+
 function heatmapViews() {
   return data.heatmaps.flatMap((map) => {
-    const side = data.compared ? `${SIDES[map.side]}, ` : "";
-    const title = `${side}cycle ${map.cycle} (${map.share_pct ?? 0}% of the time)`;
-    const views = [{ ...map, grid: map.by_time, noun: "repetition", title: `${title}: every repetition` }];
+    const title = `${cycleTitle(map)}, ${map.share_pct ?? 0}% of the time`;
+    const views = [{ ...map, grid: map.by_time, noun: "repetition", title: `${title}, every repetition` }];
     if (map.by_layer.span < map.by_time.span)
-      views.push({ ...map, grid: map.by_layer, noun: "layer", title: `${title}: by layer` });
+      views.push({ ...map, grid: map.by_layer, noun: "layer", title: `${title}, by layer` });
     return views;
   }).sort((a, b) => b.side - a.side);
 }
@@ -37,7 +44,7 @@ function drawAxes(pen, view, { rows, columns, high, wide, left, top }) {
   pen.textAlign = "right";
   for (let row = 0; row < rows; row += high >= 11 ? 1 : Math.ceil(24 / high)) {
     const { index, name } = view.places[row];
-    const label = high >= 11 ? `${printable(name).slice(0, 36)}  ${index}` : index;
+    const label = `${high >= 11 ? printable(name).slice(0, left / 7 - 5) : ""}  ${view.cycle}:${index}`;
     pen.fillText(label, left - 6, top + row * high + Math.max(high / 2, 5), left - 8);
   }
 }
@@ -72,7 +79,7 @@ function drawTotals(pen, { grid, places }, { columns, wide, left }) {
   const [most, least] = [Math.max(10, ...totals), Math.min(-5, ...totals)];
   const y = (pct) => (TOTALS_HIGH * (most - pct)) / (most - least);
   const [longer, shorter] = ["worse", "accent"].map(colourOf);
-  pen.fillText(`whole, up to ${number(Math.max(...totals), 0, true)}%`, left - 6, TOTALS_HIGH / 2, left - 8);
+  pen.fillText(`all places, up to ${number(Math.max(...totals), 0, true)}%`, left - 6, TOTALS_HIGH / 2, left - 8);
   pen.fillRect(left, y(0), columns * wide, 0.5);
   totals.forEach((pct, column) => {
     pen.fillStyle = pct > 0 ? longer : shorter;
@@ -80,7 +87,7 @@ function drawTotals(pen, { grid, places }, { columns, wide, left }) {
   });
 }
 
-function describeCell({ grid, places, noun, cycle }, row, column) {
+function describeCell({ grid, places, noun, cycle, side }, row, column) {
   const [place, pct] = [places[row], grid.cells[row * grid.dispatches.length + column]];
   const first = column * grid.per_column + 1;
   const last = Math.min(first + grid.per_column - 1, grid.span);
@@ -88,7 +95,10 @@ function describeCell({ grid, places, noun, cycle }, row, column) {
   const from = grid.dispatches[column] === null ? "" : ` (from dispatch ${grid.dispatches[column]})`;
   const what = pct === null ? "no launch"
     : `${number(pct, 0, true)}% against its median of ${duration(place.median_us)}`;
-  return `${printable(place.name)} at ${cycle}:${place.index}, ${when}${from}: ${what}`;
+  const at = `${cycle}:${place.index}`;
+  const kernel = `${printable(place.name)} at ${SIDES[side] === "base" ? "base " : ""}${at}`;
+  const role = groupAt(SIDES[side], at)?.role_name;
+  return `${role ? `${role} (${kernel})` : kernel}, ${when}${from}: ${what}`;
 }
 
 // The cell that loses the most time.
@@ -103,7 +113,7 @@ function addHeatmap() {
   const views = heatmapViews();
   if (!views.length) return;
   const canvas = element("canvas", {
-    tabindex: 0, role: "application", "aria-label": "Heatmap. The arrow keys move between its cells.",
+    tabindex: 0, role: "application", "aria-label": "Heat map. The arrow keys move between its cells.",
   });
   const readout = element("p", { class: "readout", "aria-live": "polite" });
   const picker = choice("Show", views.map((view) => view.title), show);
@@ -117,6 +127,11 @@ function addHeatmap() {
     pen.putImageData(picture, 0, 0);
     pen.strokeRect(left + column * wide - 0.5, top + row * high - 0.5, wide, high);
     readout.textContent = describeCell(view, row, column);
+  }
+  function keepCellInSight() {
+    const margin = 20;
+    const y = canvas.getBoundingClientRect().top + geometry.top + row * geometry.high;
+    scrollBy(0, Math.min(0, y - readout.offsetHeight - margin) + Math.max(0, y + geometry.high + margin - innerHeight));
   }
   function show() {
     const width = Math.max(readout.clientWidth, 200);
@@ -144,10 +159,11 @@ function addHeatmap() {
     if (!step) return;
     event.preventDefault();
     moveTo(row + step[0], column + step[1]);
+    keepCellInSight();
   });
-  const key = element("span", { class: "key" }, "a third shorter",
+  const key = element("span", { class: "key" }, "33% shorter",
     element("i", { class: "scale", style: "background:linear-gradient(90deg,var(--accent),var(--hover),var(--worse))" }),
-    "half as long again, against the place's median");
+    "50% longer than the place's median");
   addSection("heatmap", "Each place in each repetition",
     element("div", { class: "controls" }, picker.label, key), readout, canvas);
   document.addEventListener("theme", show);

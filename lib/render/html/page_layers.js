@@ -22,31 +22,43 @@ function ribbon(groups) {
   const picture = element("svg",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": "true" },
     ...[...paths].map(([kind, d]) => element("path", { class: kind, d })));
-  return [picture, ...SIDES.map((side, i) => element("span", {}, `${side} ${inUnit(totals[i])}`))];
+  return [picture, ...SIDES.map((_, i) => element("span", {}, `${SIDE_TITLES[i]} ${inUnit(totals[i])}`))];
 }
 
-function namesOf(kernels) {
+// A few names in full, or else that of the heaviest kernel.
+function namesCell(kernels, kind) {
   const names = [...new Set(kernels.map((kernel) => printable(kernel.name)))];
-  const further = names.length > 3 ? ` and ${names.length - 3} more` : "";
-  const repeats = names.length === 1 && kernels.length > 1 ? ` ×${kernels.length}` : "";
-  return names.slice(0, 3).join(" + ") + further + repeats;
+  const weight = (kernel) => kernel.count * kernel.avg_us;
+  const heaviest = kernels.reduce((most, kernel) => (weight(kernel) > weight(most) ? kernel : most), kernels[0]);
+  return element("td", { class: kind },
+    names.length > 3 ? `${printable(heaviest.name)}, …` : names.join(" + "), countBadge(kernels));
 }
 
-function layerRow(group, longest) {
+function layerRow(group, longest, hasRoles) {
   const bars = SIDES.map((side) => element("div", {},
-    element("i", { style: `width:${(82 * timeOf(group, side)) / longest}%` }),
+    element("i", { style: `width:calc((100% - 5.5em) * ${timeOf(group, side) / longest})` }),
     group[side].length ? inUnit(timeOf(group, side)) : ""));
-  const kernels = SIDES.map((side) => group[side]);
+  const isFusion = SIDES.some((side) => group[side].length > 1);
   const cells = [
-    element("td", { class: "quiet number" }, placeOf(kernels.at(-1)[0] ?? kernels[0][0])),
-    element("td", { class: "name left" }, namesOf(kernels[0])),
+    element("td", { class: "place" }, element("a", { href: "#row=" + group.key }, group.place ?? "row")),
+    ...(hasRoles ? [element("td", { class: "role" }, group.role_name ?? "")] : []),
+    namesCell(group[SIDES[0]], "name left"),
     element("td", { class: `twin ${group.verdict ?? "alone"}` }, ...bars),
   ];
-  if (!data.compared) return element("tr", {}, ...cells, element("td", { class: "quiet" }, printable(group.op)));
-  return element("tr", {}, ...cells,
-    element("td", { class: "name" }, namesOf(group.new)),
+  if (!data.compared)
+    return element("tr", {}, ...cells, element("td", { class: "name quiet" }, group.run_limit ?? printable(group.op)));
+  return element("tr", {}, ...cells, namesCell(group.new, "name"),
     element("td", { class: `number ${group.verdict}` }, percent(typicalOf(group))),
-    element("td", { class: `words ${group.verdict}` }, group.verdict));
+    element("td", { class: `words ${group.verdict}` }, group.verdict),
+    asideCell(isFusion && group.replacement));
+}
+
+function layerHeads(hasRoles) {
+  const hasLimits = groups.some((group) => group.run_limit);
+  const others = data.compared
+    ? [["base", "name left"], [`base above ${data.new_title}`, "twin"], ["new", "name"], ["typical", "number"], ["verdict", "words"]]
+    : [["kernel", "name left"], ["time", "twin"], [hasLimits ? "limit, or else operator" : "operator", "name"]];
+  return [["place", "place"], ...(hasRoles ? [["role", "role"]] : []), ...others].map((head) => headCell(...head));
 }
 
 function addLayers() {
@@ -58,24 +70,19 @@ function addLayers() {
   if (!pairs.length) return;
 
   let longest = 1;
+  const hasRoles = groups.some((group) => group.role_name);
   const strips = element("div", { class: "ribbon" });
-  const rows = batchedRows((group) => layerRow(group, longest));
+  const table = batchedTable(layerHeads(hasRoles), (group) => layerRow(group, longest, hasRoles));
   const picker = choice("Show", pairs.map((pair) =>
-    `${pairTitle(pair)}: ${pair.times.map((us) => inUnit(us)).join(" → ")} ${UNIT}`), show);
+    `${pair.title} (${pair.times.map((us) => inUnit(us)).join(" → ")} ${data.unit})`), show);
   function show() {
-    const { groups } = pairs[picker.select.selectedIndex];
-    longest = largest(groups, (group) => largest(SIDES, (side) => timeOf(group, side))) || 1;
-    if (data.compared) strips.replaceChildren(...ribbon(groups));
-    rows.show(groups);
+    const pair = pairs[picker.select.selectedIndex];
+    longest = largest(pair.groups, (group) => largest(SIDES, (side) => timeOf(group, side))) || 1;
+    if (data.compared) strips.replaceChildren(...ribbon(pair.groups));
+    table.show(pair.groups);
   }
-  const titles = data.compared
-    ? [["place", "number"], ["base", "number"], [`base above new, ${UNIT}`], ["new"], ["typical", "number"], ["verdict"]]
-    : [["place", "number"], ["kernel", "number"], [UNIT], ["operator"]];
-  const head = element("tr", {}, ...titles.map(([title, kind]) => element("th", { class: kind ?? "" }, title)));
-  addSection("layers", data.compared ? "The layers side by side" : "The layers, in order",
-    element("div", { class: "controls" }, picker.label), strips,
-    element("div", { class: "scroll" }, element("table", {}, element("thead", {}, head), rows.body)),
-    rows.more);
+  addSection("layers", `${data.compared ? "The cycles side by side" : "Each cycle in order"}, ${UNIT}`,
+    element("div", { class: "controls" }, picker.label), strips, ...table.parts);
   show();
 }
 

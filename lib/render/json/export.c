@@ -44,27 +44,25 @@ static void add_kernel(struct jsonout *json, const struct result_row *row, int s
 }
 
 static void add_wording(struct jsonout *json, const struct analysis *analysis,
-                        const struct result_group *group)
+                        const struct result_group *group, struct intern *texts)
 {
     struct result_subject subject = result_subject(group->sums);
-    struct intern texts = {0};
-    jsonout_prose(json, "place", wording_place(&texts, &analysis->results, group));
+    jsonout_prose(json, "place", wording_place(texts, &analysis->results, group));
     jsonout_text(json, "role", subject.role);
-    jsonout_prose(json, "role_name", wording_role(&texts, subject.role));
+    jsonout_prose(json, "role_name", wording_role(texts, subject.role));
     jsonout_text(json, "source", subject.source);
     if (analysis->compared) {
-        jsonout_prose(json, "replacement", wording_replacement(&texts, group));
-        jsonout_prose(json, "work_change", wording_work_change(&texts, group));
+        jsonout_prose(json, "replacement", wording_replacement(texts, group));
+        jsonout_prose(json, "work_change", wording_work_change(texts, group));
         jsonout_text(json, "doubt", group->judgement.doubt);
     } else {
         jsonout_text(json, "bound", subject.stats->bound);
         jsonout_real(json, "pct_of_limit", subject.stats->pct_of_limit);
     }
-    intern_free(&texts);
 }
 
 void export_group(struct jsonout *json, const struct analysis *analysis,
-                  const struct result_group *group, struct intern *names)
+                  const struct result_group *group, struct intern *names, struct intern *texts)
 {
     struct result_subject subject = result_subject(group->sums);
     const struct result_judgement *judgement = &group->judgement;
@@ -72,7 +70,7 @@ void export_group(struct jsonout *json, const struct analysis *analysis,
     jsonout_text(json, "family", subject.stats->family);
     jsonout_text(json, "op", subject.op);
     jsonout_text(json, "shapes", subject.shapes);
-    add_wording(json, analysis, group);
+    add_wording(json, analysis, group, texts);
     add_times(json, analysis,
               (double[]){group->sums[SIDE_BASE].total_ns / analysis->divisor,
                          group->sums[SIDE_NEW].total_ns / analysis->divisor});
@@ -94,6 +92,14 @@ void export_group(struct jsonout *json, const struct analysis *analysis,
                 add_kernel(json, &group->rows[i], side, names);
         jsonout_close(json, ']');
     }
+}
+
+static void add_group(struct jsonout *json, const struct analysis *analysis,
+                      const struct result_group *group)
+{
+    struct intern texts = {0};
+    export_group(json, analysis, group, NULL, &texts);
+    intern_free(&texts);
 }
 
 static void add_side(struct jsonout *json, const struct analysis *analysis, int side)
@@ -156,7 +162,7 @@ static void add_gate(struct jsonout *json, const struct analysis *analysis, cons
     for (size_t i = 0; i < gate->regressions.count; i++) {
         jsonout_open(json, NULL, '{');
         jsonout_us(json, "cost_us", gate->regressions.items[i].cost_ns);
-        export_group(json, analysis, gate->regressions.items[i].group, NULL);
+        add_group(json, analysis, gate->regressions.items[i].group);
         jsonout_close(json, '}');
     }
     jsonout_close(json, ']');
@@ -183,7 +189,7 @@ static void add_rankings(struct jsonout *json, const struct analysis *analysis)
     jsonout_open(json, "rows", '[');
     for (size_t i = 0; i < analysis->ranked.count; i++) {
         jsonout_open(json, NULL, '{');
-        export_group(json, analysis, analysis->ranked.items[i].group, NULL);
+        add_group(json, analysis, analysis->ranked.items[i].group);
         jsonout_close(json, '}');
     }
     jsonout_close(json, ']');

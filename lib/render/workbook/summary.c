@@ -66,14 +66,14 @@ static const struct sheet_plan *plan_of(const struct sheet_plans *plans,
 static void write_label(struct summary_sheet *sheet, const struct doc_row *row, struct style style)
 {
     struct str text = plain(sheet, "", row->cells[0].text);
-    if (!row->source) {
+    if (!row->link.row) {
         pen_text(&sheet->pen, text, style);
         return;
     }
-    const struct sheet_plan *plan = plan_of(sheet->plans, row->source);
+    const struct sheet_plan *plan = plan_of(sheet->plans, row->link.row);
     style.ink = 0x1558B0;
-    pen_link(&sheet->pen, text, plan->name, SHEET_FIRST_ROW + (lxw_row_t)(row->source - plan->rows),
-             style);
+    pen_link(&sheet->pen, text, plan->name,
+             SHEET_FIRST_ROW + (lxw_row_t)(row->link.row - plan->rows), style);
 }
 
 static uint32_t alignment(const struct doc_column *column)
