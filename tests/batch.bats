@@ -9,6 +9,8 @@ load batch
     batch -j 4
     pick verdict new_experiment new_family new_runs new_rank <results/all.tsv | grep -v '^same' |
         same 'slower|bs=8,tp=2|attention|3|0-1' 'faster|tuned|gemm|3|0-1'
+    pick base_experiment base_against new_experiment new_against <results/all.tsv | sort -u |
+        same 'base|bs=8,tp=2|bs=8,tp=2|base' 'base|tuned|tuned|base'
     [ "$(grep -c '^### ' results/report.md)" = 2 ]
     unzip -p results/all.xlsx 'xl/*.xml' >sheets.xml
     grep -q 'bs=8,tp=2' sheets.xml

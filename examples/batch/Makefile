@@ -79,7 +79,7 @@ $(OUT)/compared/%.xlsx: $(OUT)/compared/%.tsv
 $(OUT)/report.md: $(others:%=$(OUT)/compared/%.md) $(call value_of,others)
 	$(call write,awk 'FNR == 1 && NR > 1 { print "" } 1' $(inputs))
 $(OUT)/all.tsv: $(others:%=$(OUT)/compared/%.tsv) $(call value_of,others)
-	$(call write,awk -f $(dir $(self))stack.awk $(inputs))
+	$(call write,awk -v base=$(BASE) -f $(dir $(self))stack.awk $(inputs))
 $(OUT)/all.xlsx: $(OUT)/all.tsv
 	$(call write,heatmap-xlsx --sheets one --base-name $(BASE) --new-name experiments $<)
 
