@@ -174,7 +174,7 @@ void trend_outline(struct doc *doc, const struct trend *trend, const struct doc_
     if (trend->changes.count)
         add_changes(doc, trend, limits->kernels);
     if (trend->is_side_by_side || (trend->has_times && !has_pictures))
-        doc_choose_unit(doc, trend->first_step_ns);
+        doc_choose_unit(doc, trend->first_step_ns / 10); /* places are a small part of it */
     if (trend->is_side_by_side)
         add_side_by_side(doc, trend, limits->kernels);
     else if (trend->has_times && !has_pictures)
