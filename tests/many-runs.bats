@@ -35,7 +35,7 @@ ranks() {
     grep -E 'flash_attn_fwd +9 +\+(19|20|21)% .* slower' report
     grep -E '^  triton_poi.* -(49|50|51)% +█{16}▁{8}$' report
     says '4 places over all runs' <report
-    says '1 run was slow or fast throughout, which counts only if it lasts: 05 (+' <report
+    says '1 run was slow or fast throughout, which counts only if it lasts: run 5 (+' <report
     cycreport --format markdown all | grep -F '| 17 |' | grep -q faster
 }
 
@@ -150,7 +150,7 @@ ranks() {
     for format in txt html json xlsx; do
         uplifter trend 1.json 8.json -o trend.$format
     done
-    says '1 has the least wall time' <trend.txt
+    says 'Run 1 has the least wall time' <trend.txt
     says '"kind": "trend"' <trend.json
     unzip -p trend.xlsx xl/sharedStrings.xml | says 'Side by side'
     run -2 --separate-stderr uplifter trend --strict 1.json 3.json

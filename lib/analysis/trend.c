@@ -6,8 +6,8 @@
 #include "base/human.h"
 #include "base/idmap.h"
 #include "base/sort.h"
-#include "merge/trend.h"
 #include "merge/trend/changepoints.h"
+#include "merge/trend_table.h"
 
 enum {
     FIRST_RUNS = 5,       /* whose median is a usual time at first */
@@ -165,6 +165,9 @@ static void shorten_names(struct trend *trend)
     for (size_t i = 0; i < trend->runs.count; i++) {
         struct str name = runs[i].name;
         runs[i].brief = str_slice(name, head, head + tail < name.len ? name.len - tail : name.len);
+        int64_t number;
+        runs[i].is_just_number =
+            number_parse_int(runs[i].brief, &number) && number == runs[i].number;
     }
 }
 

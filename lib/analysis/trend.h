@@ -8,6 +8,7 @@
 struct trend_run {
     int64_t number;
     struct str name, brief; /* the brief name lacks what all runs' names share */
+    bool is_just_number;    /* and that says no more than `number` */
     double step_ns, wall_ns, pace_pct;
     size_t slower, faster; /* its changes that cost time, and that save some */
 };

@@ -4,8 +4,8 @@
 #include "analysis/prose.h"
 #include "analysis/trend.h"
 #include "base/human.h"
-#include "merge/trend.h"
 #include "merge/trend/changepoints.h"
+#include "merge/trend_table.h"
 
 enum {
     MOST_NAMED = 5, /* runs in one remark */
@@ -25,7 +25,9 @@ static const char *per(const struct trend *trend)
 
 static const char *called(struct trend *trend, size_t run)
 {
-    return prose_name(&trend->texts, trend->runs.items[run].brief);
+    const struct trend_run *own = &trend->runs.items[run];
+    return own->is_just_number ? prose_format(&trend->texts, "run %" PRId64, own->number)
+                               : prose_name(&trend->texts, own->brief);
 }
 
 static const char *describe_change(struct trend *trend, const struct trend_change *change)
@@ -39,9 +41,11 @@ static const char *describe_change(struct trend *trend, const struct trend_chang
             ? (change->impact_ns < 0 ? "went" : "came")
             : prose_format(texts, "got %s %s", human_percent(fabs(change->pct), false).text,
                            change->pct < 0 ? "faster" : "slower");
-    return prose_format(texts, "%s %s in run %" PRId64 " (%s), which %s %s%s", subject, what,
-                        trend->runs.items[change->run].number, called(trend, change->run),
-                        change->impact_ns < 0 ? "saves" : "costs",
+    const struct trend_run *run = &trend->runs.items[change->run];
+    const char *name =
+        run->is_just_number ? "" : prose_format(texts, " (%s)", called(trend, change->run));
+    return prose_format(texts, "%s %s in run %" PRId64 "%s, which %s %s%s", subject, what,
+                        run->number, name, change->impact_ns < 0 ? "saves" : "costs",
                         human_time(fabs(change->impact_ns)).text, per(trend));
 }
 
@@ -101,7 +105,7 @@ static const char *compare_totals(struct trend *trend, bool of_wall, const char 
         *how_much = prose_format(texts, "That is %s less than %s, which has the most. ",
                                  human_percent(100 * (1 - least_ns / most_ns), false).text,
                                  called(trend, most));
-    return prose_format(texts, "%s has the least %s, %s", called(trend, least), what, time);
+    return prose_sentence(texts, "%s has the least %s, %s", called(trend, least), what, time);
 }
 
 static void conclude_side_by_side(struct trend *trend)

@@ -10,7 +10,7 @@
 #include "base/random.h"
 #include "base/sort.h"
 #include "cycle/phase.h"
-#include "merge/places.h"
+#include "merge/merged_places.h"
 
 /* Cycles that differ in some kernels are one only if the others take within a factor of two. */
 static const double most_misfit = M_LN2;
@@ -37,7 +37,7 @@ struct join_candidate {
 };
 
 struct joining {
-    struct places *places;
+    struct merged_places *places;
     ARRAY(struct added_cycle) added; /* by number, once all are known */
     struct idmap added_by_number;
     struct ring *rings;      /* by merged cycle */
@@ -51,7 +51,7 @@ static struct ring_place ring_place_of(uint32_t name, const struct stats_row *ro
     return (struct ring_place){name, (float)log1p((double)row->total_ns / (double)row->count)};
 }
 
-static struct added_cycle describe(struct places *places, const struct stats_row *rows,
+static struct added_cycle describe(struct merged_places *places, const struct stats_row *rows,
                                    size_t length)
 {
     struct ring_place *ring = NEW(struct ring_place, length);
@@ -128,7 +128,7 @@ static void list_added(struct joining *work, const struct stats_row *rows, size_
         idmap_put(&work->added_by_number, (uint64_t)work->added.items[i].number, i);
 }
 
-static struct ring *merged_rings(const struct places *places)
+static struct ring *merged_rings(const struct merged_places *places)
 {
     struct ring *rings = NEW(struct ring, places->cycles.count);
     for (size_t c = 0; c < places->cycles.count; c++) {
@@ -136,7 +136,7 @@ static struct ring *merged_rings(const struct places *places)
         rings[c] =
             (struct ring){NEW(struct ring_place, cycle->members.count), cycle->members.count};
         for (size_t i = 0; i < cycle->members.count; i++) {
-            const struct place *place = &places->all.items[cycle->members.items[i]];
+            const struct merged_place *place = &places->all.items[cycle->members.items[i]];
             rings[c].places[i] = ring_place_of(place->name, &place->row);
         }
     }
@@ -149,7 +149,8 @@ static double usual_length(size_t places, int64_t launches, int64_t reps)
     return reps > 0 ? fmin((double)places, (double)launches / (double)reps) : (double)places;
 }
 
-static double share_in_same_range(const struct places *places, const struct merged_cycle *merged,
+static double share_in_same_range(const struct merged_places *places,
+                                  const struct merged_cycle *merged,
                                   const struct added_cycle *added, const struct ring_match *match)
 {
     size_t same = 0;
@@ -278,7 +279,7 @@ static void pair_cycles_of(struct joining *work)
 }
 
 /* The first table's cycles keep their numbers. */
-static void open_cycle(struct places *places, struct added_cycle *added)
+static void open_cycle(struct merged_places *places, struct added_cycle *added)
 {
     size_t count = places->cycles.count;
     int64_t next = count ? places->cycles.items[count - 1].number + 1 : 1;
@@ -299,7 +300,8 @@ static bool has_mate(const struct added_cycle *added, size_t at)
 
 /* A new place stands just before that of the added cycle's next kernel that has a mate, around the
  * ring. Only the merged cycle's first place gets none from around the ring: those go last. */
-static void add_places(struct places *places, const struct added_cycle *added, uint32_t *place_of)
+static void add_places(struct merged_places *places, const struct added_cycle *added,
+                       uint32_t *place_of)
 {
     struct merged_cycle *merged = &places->cycles.items[added->merged];
     size_t length = added->ring.length, old_count = merged->members.count, count = 0;
@@ -345,7 +347,7 @@ static void add_counts(struct joining *work, const struct added_cycle *added)
     merged->has_twin |= added->has_twin;
 }
 
-void places_add_cycles(struct places *places, const struct stats_row *rows, size_t count,
+void places_add_cycles(struct merged_places *places, const struct stats_row *rows, size_t count,
                        uint32_t *place_of)
 {
     if (count == 0)

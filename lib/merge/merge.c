@@ -1,9 +1,9 @@
 /* One stats table from several.
  *
- * Each table is read, matched to the places so far (places.c), added to them and dropped. All that
- * a place keeps can be recovered from its row in the result, so merged tables merge to the same as
- * their parts. Most columns follow their rule in stats/row.c; trimmed means and standard errors
- * are left to runs.c. */
+ * Each table is read, matched to the places so far (merged_places.c), added to them and dropped.
+ * All that a place keeps can be recovered from its row in the result, so merged tables merge to the
+ * same as their parts. Most columns follow their rule in stats/row.c; trimmed means and standard
+ * errors are left to runs.c. */
 #include "merge/moments.h"
 #include "merge/runs.h"
 
@@ -15,7 +15,7 @@ struct sums { /* of one place, beside those in its row */
 };
 
 struct merging {
-    struct places places;
+    struct merged_places places;
     struct runs *runs;
     ARRAY(struct sums) sums; /* by place */
     int64_t steps, devices, tick_ns;
@@ -165,14 +165,14 @@ static void add_table(void *context, const struct merge_input *input)
 
 static void set_shares(struct merging *work)
 {
-    const struct places *places = &work->places;
+    const struct merged_places *places = &work->places;
     size_t outside = places->cycles.count;
     double *cycles_ns = NEW(double, outside + 1);
     for (size_t i = 0; i < places->all.count; i++)
         cycles_ns[MIN(places->all.items[i].cycle, outside)] +=
             (double)places->all.items[i].row.total_ns;
     for (size_t i = 0; i < places->all.count; i++) {
-        struct place *place = &places->all.items[i];
+        struct merged_place *place = &places->all.items[i];
         double cycle_ns = places->layout.by_place ? cycles_ns[MIN(place->cycle, outside)]
                                                   : work->sums.items[i].cycle_ns;
         place->row.pct_of_cycle = 100 * (double)place->row.total_ns / cycle_ns;

@@ -31,7 +31,7 @@ struct amount { /* a time, summed over the ranks of a run, and its standard erro
     double ns, error_ns;
 };
 
-struct share { /* what one run has of one place */
+struct run_share { /* what one run has of one place */
     struct pooled measures[MEASURES];
     struct amount time;
     double runs; /* above 1 if its rows were merged before */
@@ -42,8 +42,8 @@ struct run { /* or several, if its tables were merged before */
     int64_t runs;
     double steps, launches; /* steps may be NAN */
     struct amount totals[TOTALS];
-    char *name;                 /* of its first table */
-    ARRAY(struct share) shares; /* by place */
+    char *name;                     /* of its first table */
+    ARRAY(struct run_share) shares; /* by place */
 };
 
 struct step_time {
@@ -118,7 +118,7 @@ static void add_amount(struct amount *amount, double ns, double error_pct)
     amount->error_ns += ns * error_pct / 100;
 }
 
-static void add_row(struct run *run, struct share *share, const struct stats_row *row,
+static void add_row(struct run *run, struct run_share *share, const struct stats_row *row,
                     double clock_error_ns)
 {
     pool(&share->measures[DURATION], row,
@@ -165,7 +165,7 @@ static void close_run(struct runs *runs, const struct run *run)
     while (runs->typicals.count < run->shares.count)
         ARRAY_PUSH(&runs->typicals, (struct typical){0});
     for (size_t place = 0; place < run->shares.count; place++) {
-        const struct share *share = &run->shares.items[place];
+        const struct run_share *share = &run->shares.items[place];
         struct typical *typical = &runs->typicals.items[place];
         if (share->measures[DURATION].trimmed.count == 0)
             continue;
@@ -212,7 +212,7 @@ void runs_add(struct runs *runs, const struct merge_input *input)
     run->steps += known_or_nan(input->steps);
     for (size_t i = 0; i < input->table.rows.count; i++) {
         while (run->shares.count <= input->place_of[i])
-            ARRAY_PUSH(&run->shares, (struct share){0});
+            ARRAY_PUSH(&run->shares, (struct run_share){0});
         add_row(run, &run->shares.items[input->place_of[i]], &input->table.rows.items[i],
                 clock_error_ns);
     }
@@ -263,7 +263,7 @@ static void set_trimmed(const struct runs *runs, const struct typical *typical, 
         *error_ns = rounded_or_na(moments_error(over, runs->clock_error_ns));
 }
 
-void runs_finish(struct runs *runs, struct places *places, struct error *err)
+void runs_finish(struct runs *runs, struct merged_places *places, struct error *err)
 {
     warn_of_other_ranks(runs, err);
     for (size_t i = 0; i < runs->open.count; i++)

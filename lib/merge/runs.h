@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_MERGE_RUNS_H
 #define UPLIFTER_MERGE_RUNS_H
 
-#include "merge/inputs.h"
+#include "merge/operands.h"
 
 struct runs;
 
@@ -13,7 +13,7 @@ void runs_add(struct runs *runs, const struct merge_input *input);
 
 /* After the last table: sets `runs`, the trimmed means and the standard errors in the places' rows,
  * and adds a caveat to err if the runs differ in their ranks. */
-void runs_finish(struct runs *runs, struct places *places, struct error *err);
+void runs_finish(struct runs *runs, struct merged_places *places, struct error *err);
 
 void runs_free(struct runs *runs);
 

@@ -20,7 +20,7 @@ enum {
     USUAL_FREEDOM = 4, /* the weight of rules.usual_noise, in values */
 };
 
-struct series {
+struct filtered_series {
     const double *values;
     size_t count;
     const struct shift_rules *rules;
@@ -77,7 +77,7 @@ double noise_of(const double *values, size_t count)
 }
 
 /* The window narrows near the ends, so that a shorter stay there is no outlier. */
-static double without_outlier(const struct series *series, size_t at)
+static double without_outlier(const struct filtered_series *series, size_t at)
 {
     const double *values = series->values;
     double most = OUTLIER_SIGMAS * series->noise;
@@ -96,23 +96,25 @@ static double without_outlier(const struct series *series, size_t at)
     return fabs(values[at] - median) > most ? median : values[at];
 }
 
-static struct series series_of(const double *values, size_t count, const struct shift_rules *rules)
+static struct filtered_series series_of(const double *values, size_t count,
+                                        const struct shift_rules *rules)
 {
-    struct series series = {values, count, rules, fmax(noise_of(values, count), rules->least_noise),
-                            .sums = NEW(double, count + 1)};
+    struct filtered_series series = {values, count, rules,
+                                     fmax(noise_of(values, count), rules->least_noise),
+                                     .sums = NEW(double, count + 1)};
     for (size_t i = 0; i < count; i++)
         series.sums[i + 1] = series.sums[i] + without_outlier(&series, i);
     ARRAY_PUSH(&series.edges, 0);
     return series;
 }
 
-static void series_free(struct series *series)
+static void series_free(struct filtered_series *series)
 {
     free(series->sums);
     free(series->edges.items);
 }
 
-static double mean_of(const struct series *series, size_t first, size_t end)
+static double mean_of(const struct filtered_series *series, size_t first, size_t end)
 {
     return (series->sums[end] - series->sums[first]) / (double)(end - first);
 }
@@ -122,7 +124,7 @@ struct split {
     double gain; /* in squared error */
 };
 
-static void find_better_split(const struct series *series, size_t first, size_t end,
+static void find_better_split(const struct filtered_series *series, size_t first, size_t end,
                               struct split *best)
 {
     double mean = mean_of(series, first, end), length = (double)(end - first);
@@ -136,7 +138,7 @@ static void find_better_split(const struct series *series, size_t first, size_t 
 }
 
 /* Splits until no split pays, from left to right. */
-static void segment(struct series *series)
+static void segment(struct filtered_series *series)
 {
     double penalty = 2 * log((double)series->count) * series->noise * series->noise;
     ARRAY(size_t) ends = {0};
@@ -159,7 +161,8 @@ static void segment(struct series *series)
 }
 
 /* Whether a value, as it was measured, is plainly at the old level. */
-static bool is_still_old(const struct series *series, size_t at, double before, double after)
+static bool is_still_old(const struct filtered_series *series, size_t at, double before,
+                         double after)
 {
     double distance = fabs(series->values[at] - after);
     return distance > OUTLIER_SIGMAS * series->noise &&
@@ -168,7 +171,7 @@ static bool is_still_old(const struct series *series, size_t at, double before, 
 
 /* Moves each split to the best position between its neighbours. In "old, outlier, old, new" the
  * filter takes the second old value for the outlier, so the split is moved past such values. */
-static void settle(struct series *series)
+static void settle(struct filtered_series *series)
 {
     size_t *edges = series->edges.items;
     for (size_t i = 1; i + 1 < series->edges.count; i++) {
@@ -184,7 +187,8 @@ static void settle(struct series *series)
 }
 
 /* Whether enough values, as they were measured, are nearer to their own level than to the other. */
-static bool lasts(const struct series *series, size_t first, size_t end, double own, double other)
+static bool lasts(const struct filtered_series *series, size_t first, size_t end, double own,
+                  double other)
 {
     size_t needed = first == 0 || end == series->count ? LASTING_AT_END : LASTING, found = 0;
     for (size_t i = first; i < end && found < needed; i++)
@@ -194,7 +198,7 @@ static bool lasts(const struct series *series, size_t first, size_t end, double 
 
 /* The mean of values as they were measured, but brought to within the noise of the two levels. The
  * filter would make a stretch with many outliers look like a clean stay at their level. */
-static double clipped_mean(const struct series *series, size_t first, size_t end,
+static double clipped_mean(const struct filtered_series *series, size_t first, size_t end,
                            const struct shift *shift)
 {
     double margin = OUTLIER_SIGMAS * series->noise, sum = 0;
@@ -211,7 +215,7 @@ struct variance {
 
 /* Outliers count here, up to the size of the shift: a place that often jumps so far for one run
  * will also do so three times in a row. A lone one is a bad night, and is left out. */
-static struct variance variance_near(const struct series *series, size_t edge, double size)
+static struct variance variance_near(const struct filtered_series *series, size_t edge, double size)
 {
     const size_t *edges = series->edges.items;
     size_t first = edges[edge] - MIN(edges[edge], NOISE_REACH);
@@ -242,13 +246,13 @@ static struct variance variance_near(const struct series *series, size_t edge, d
         fmax(own, (squares + USUAL_FREEDOM * pow(rules->usual_noise, 2)) / freedom), freedom};
 }
 
-struct trial {
+struct shift_test {
     struct shift shift;
     double t;
     bool is_real;
 };
 
-static struct trial test(const struct series *series, size_t edge, double positions)
+static struct shift_test test(const struct filtered_series *series, size_t edge, double positions)
 {
     const struct shift_rules *rules = series->rules;
     size_t first = series->edges.items[edge - 1], at = series->edges.items[edge];
@@ -267,15 +271,15 @@ static struct trial test(const struct series *series, size_t edge, double positi
         lasts(series, at, end, shift.after, shift.before))
         shift.p_value =
             fmin(student_two_sided_p(t, variance.freedom) * positions * rules->tests, 1);
-    return (struct trial){shift, t, shift.p_value < rules->alpha};
+    return (struct shift_test){shift, t, shift.p_value < rules->alpha};
 }
 
 /* Of two failing neighbours only the weaker goes, as the other may then pass. Returns whether all
  * were real. */
-static bool keep_real(struct series *series, struct shifts *shifts)
+static bool keep_real(struct filtered_series *series, struct shifts *shifts)
 {
     size_t count = series->edges.count - 2;
-    struct trial *trials = NEW(struct trial, count);
+    struct shift_test *trials = NEW(struct shift_test, count);
     for (size_t i = 0; i < count; i++)
         trials[i] = test(series, i + 1, (double)(series->count - 2 * LASTING_AT_END + 1));
     shifts->count = 0;
@@ -299,7 +303,7 @@ void shifts_find(struct shifts *shifts, const double *values, size_t count,
     shifts->count = 0;
     if (count == 0)
         return;
-    struct series series = series_of(values, count, rules);
+    struct filtered_series series = series_of(values, count, rules);
     segment(&series);
     do
         settle(&series);
@@ -316,10 +320,10 @@ bool shift_is_real(struct shift *shift, const double *values, size_t count,
 {
     if (shift->at < LASTING_AT_END || shift->at + LASTING_AT_END > count)
         return false;
-    struct series series = series_of(values, count, rules);
+    struct filtered_series series = series_of(values, count, rules);
     ARRAY_PUSH(&series.edges, shift->at);
     ARRAY_PUSH(&series.edges, count);
-    struct trial trial = test(&series, 1, 1);
+    struct shift_test trial = test(&series, 1, 1);
     *shift = trial.shift;
     series_free(&series);
     return trial.is_real;

@@ -10,8 +10,8 @@
 
 #include "base/idmap.h"
 #include "base/sort.h"
-#include "merge/trend.h"
 #include "merge/trend/pace.h"
+#include "merge/trend_table.h"
 
 enum {
     HANDOVER_REACH = 8, /* runs on either side whose times are compared */

@@ -1,9 +1,9 @@
 #include "merge/trend/record.h"
 
-#include "merge/inputs.h"
 #include "merge/layout.h"
 #include "merge/moments.h"
-#include "merge/trend/follow.h"
+#include "merge/operands.h"
+#include "merge/trend/tracking.h"
 
 /* A run without marked steps holds another amount of work than the last only if places with this
  * share of their common time agree, to within this factor, on the ratio of their launches. */

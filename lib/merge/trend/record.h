@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_MERGE_TREND_RECORD_H
 #define UPLIFTER_MERGE_TREND_RECORD_H
 
-#include "merge/trend.h"
+#include "merge/trend_table.h"
 #include "stats/table.h"
 
 /* Amounts are those of one step. If the first run marks no steps, its recording counts as one. */

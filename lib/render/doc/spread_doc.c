@@ -58,7 +58,7 @@ static void add_places(struct doc *doc, const struct rank_spread *spread, bool o
                        size_t most)
 {
     static const char *const titles[2][6] = {
-        {"Computing", "Place", "Slowest rank", "Median rank", "Lost", "Longer"},
+        {"Computing", "Place", "Slowest", "Median", "Lost", "Longer"},
         {"Collectives", "Place", "Last rank", "Transfer", "Waiting", "Share"},
     };
     const char *const *title = titles[of_collectives];
@@ -88,9 +88,9 @@ void spread_outline(struct doc *doc, const struct rank_spread *spread,
     add_places(doc, spread, true, limits->rows);
     add_places(doc, spread, false, limits->rows);
     if (limits->detail != DETAIL_LEAST)
-        doc_add(
-            doc, BLOCK_PARAGRAPH, TONE_QUIET,
-            "Times are sums over one rank's recording. A collective ends on all ranks together, "
-            "so it is shortest on the rank that came last: that time counts as transfer, and "
-            "the others' further time as waiting.");
+        doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET,
+                "Times are sums over one rank's recording; the slowest rank stands against the "
+                "median one. A collective ends on all ranks together, "
+                "so it is shortest on the rank that came last: that time counts as transfer, and "
+                "the others' further time as waiting.");
 }

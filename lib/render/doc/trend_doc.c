@@ -40,7 +40,8 @@ static void add_changes(struct doc *doc, const struct trend *trend, size_t most)
         cells[2] = doc_number(doc, CELL_PERCENT_CHANGE, change->pct, tone);
         cells[3] = cells[5] = doc_number(doc, CELL_TIME_CHANGE, change->impact_ns, tone);
         cells[4] = doc_text(prose_quote(&doc->texts, change->verdict), tone);
-        cells[6] = doc_text(prose_name(&doc->texts, run->brief), TONE_QUIET);
+        cells[6] =
+            doc_text(run->is_just_number ? "" : prose_name(&doc->texts, run->brief), TONE_QUIET);
         cells[7] = doc_text(naming_where(&doc->texts, &change->naming), TONE_QUIET);
     }
     doc_add_left_out(doc, trend->changes.count - table->rows.count, "smaller change",

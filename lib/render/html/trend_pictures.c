@@ -31,8 +31,8 @@ static void add_plain(struct strbuf *out, const char *prose)
 
 static void add_run_name(struct strbuf *out, const struct trend_run *run)
 {
-    strbuf_printf(out, "run %" PRId64 ", ", run->number);
-    escape_xml(out, run->brief);
+    strbuf_printf(out, "run %" PRId64 "%s", run->number, run->is_just_number ? "" : ", ");
+    escape_xml(out, run->is_just_number ? STR("") : run->brief);
 }
 
 static double charted_ns(const struct trend_run *run, bool of_wall)

@@ -1,6 +1,6 @@
 /* Which place each row of the next run is. */
-#ifndef UPLIFTER_MERGE_TREND_FOLLOW_H
-#define UPLIFTER_MERGE_TREND_FOLLOW_H
+#ifndef UPLIFTER_MERGE_TREND_TRACKING_H
+#define UPLIFTER_MERGE_TREND_TRACKING_H
 
 #include "base/idmap.h"
 #include "merge/trend/record.h"

@@ -1,7 +1,7 @@
 /* A cycle that was seen before with the same kernels in the same order has the same places, and so
  * has a known name outside cycles. That serves most runs, and mends the history after an odd one.
  * Only if rows are left over on either side are the two runs paired, as cycalign does. */
-#include "merge/trend/follow.h"
+#include "merge/trend/tracking.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 /* The places of several stats tables, numbered so that one job has one number in all of them. */
-#ifndef UPLIFTER_MERGE_PLACES_H
-#define UPLIFTER_MERGE_PLACES_H
+#ifndef UPLIFTER_MERGE_MERGED_PLACES_H
+#define UPLIFTER_MERGE_MERGED_PLACES_H
 
 #include "base/idmap.h"
 #include "stats/table.h"
 
-struct place {
+struct merged_place {
     /* The keys and names of its first row, but no name that its rows differ in; a range; and the
      * sums of count and total_ns. */
     struct stats_row row;
@@ -25,9 +25,9 @@ struct merged_cycle {
     } members; /* in order; none for a step that is all layers */
 };
 
-struct places { /* all zero is empty */
+struct merged_places { /* all zero is empty */
     struct stats_layout layout;
-    ARRAY(struct place) all;
+    ARRAY(struct merged_place) all;
     ARRAY(struct merged_cycle) cycles;
     struct intern texts; /* owns the texts of the layout and the rows */
 
@@ -40,23 +40,23 @@ struct places { /* all zero is empty */
 
 /* Finds or makes the place of each row, and adds the row's count and total to it; the caller sees
  * to it that they fit. Returns the places by row, which the caller frees. */
-uint32_t *places_add(struct places *places, const struct stats_table *table);
+uint32_t *places_add(struct merged_places *places, const struct stats_table *table);
 
 /* The place in cycle 0 of the kernel at `place`. A new one starts with no launches. */
-uint32_t places_outside(struct places *places, uint32_t place);
+uint32_t places_outside(struct merged_places *places, uint32_t place);
 
 /* Sets cycle, index, parent and reps in the rows of cycles. */
-void places_number(struct places *places);
+void places_number(struct merged_places *places);
 
-void places_free(struct places *places);
+void places_free(struct merged_places *places);
 
-/* What places.c and join.c share. */
+/* What merged_places.c and join.c share. */
 
-uint32_t places_name(struct places *places, struct str recorded);
-uint32_t places_make(struct places *places, const struct stats_row *row, uint32_t cycle);
+uint32_t places_name(struct merged_places *places, struct str recorded);
+uint32_t places_make(struct merged_places *places, const struct stats_row *row, uint32_t cycle);
 
 /* Sets place_of for the first `count` rows, which are those in cycles. */
-void places_add_cycles(struct places *places, const struct stats_row *rows, size_t count,
+void places_add_cycles(struct merged_places *places, const struct stats_row *rows, size_t count,
                        uint32_t *place_of);
 
 #endif

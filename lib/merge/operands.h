@@ -1,9 +1,9 @@
 /* Reading the tables of a merge, with only one in memory at a time. */
-#ifndef UPLIFTER_MERGE_INPUTS_H
-#define UPLIFTER_MERGE_INPUTS_H
+#ifndef UPLIFTER_MERGE_OPERANDS_H
+#define UPLIFTER_MERGE_OPERANDS_H
 
 #include "merge/merge.h"
-#include "merge/places.h"
+#include "merge/merged_places.h"
 #include "merge/rankset.h"
 
 struct merge_input {
@@ -28,7 +28,7 @@ struct merge_sink {
 /* Adds each table to `places`, which must be empty, then hands it to the sink. A sum over the
  * tables of any one column fits its type. On failure, fills err and returns false; after a table
  * with no rows, the places have their layout. */
-bool merge_inputs_read(const struct merge_inputs *inputs, struct places *places,
+bool merge_inputs_read(const struct merge_inputs *inputs, struct merged_places *places,
                        const struct merge_sink *sink, struct error *err);
 
 #endif

@@ -1,5 +1,5 @@
 /* Reads the runs (trend/record.c), finds the changes (trend/changes.c), and writes either table. */
-#include "merge/trend.h"
+#include "merge/trend_table.h"
 
 #include "merge/layout.h"
 #include "merge/moments.h"

@@ -1,9 +1,9 @@
-#include "merge/places.h"
+#include "merge/merged_places.h"
 
 #include "kernel/demangle.h"
 
 /* The Go Uplifter's files hold names as recorded, and ours hold them demangled. */
-uint32_t places_name(struct places *places, struct str recorded)
+uint32_t places_name(struct merged_places *places, struct str recorded)
 {
     uint32_t id = intern_add(&places->recorded, recorded);
     if (id == places->name_of_recorded.count) {
@@ -15,9 +15,9 @@ uint32_t places_name(struct places *places, struct str recorded)
     return places->name_of_recorded.items[id];
 }
 
-uint32_t places_make(struct places *places, const struct stats_row *row, uint32_t cycle)
+uint32_t places_make(struct merged_places *places, const struct stats_row *row, uint32_t cycle)
 {
-    struct place place = {stats_row_empty(), places_name(places, row->kernel_name), cycle};
+    struct merged_place place = {stats_row_empty(), places_name(places, row->kernel_name), cycle};
     place.row.count = place.row.total_ns = 0;
     place.row.cycle = places->layout.by_place ? 0 : row->cycle;
     place.row.range = intern_keep(&places->texts, row->range);
@@ -30,7 +30,7 @@ uint32_t places_make(struct places *places, const struct stats_row *row, uint32_
     return (uint32_t)places->all.count - 1;
 }
 
-static uint32_t keys_id(struct places *places, const struct stats_row *row)
+static uint32_t keys_id(struct merged_places *places, const struct stats_row *row)
 {
     uint32_t ids[STATS_MAX_KEYS] = {0};
     for (size_t i = 0; i < places->layout.key_count; i++)
@@ -38,7 +38,7 @@ static uint32_t keys_id(struct places *places, const struct stats_row *row)
     return intern_add(&places->keys, (struct str){(const char *)ids, sizeof ids});
 }
 
-static uint32_t loose_place(struct places *places, const struct stats_row *row)
+static uint32_t loose_place(struct merged_places *places, const struct stats_row *row)
 {
     uint32_t key =
         places->layout.by_place ? places_name(places, row->kernel_name) : keys_id(places, row);
@@ -50,14 +50,14 @@ static uint32_t loose_place(struct places *places, const struct stats_row *row)
     return place;
 }
 
-uint32_t places_outside(struct places *places, uint32_t place)
+uint32_t places_outside(struct merged_places *places, uint32_t place)
 {
     struct stats_row row = places->all.items[place].row; /* a copy, as the places may move */
     return loose_place(places, &row);
 }
 
 /* A place holds one kernel, which some tables may not describe. A key may hold several. */
-static void join_name(struct places *places, struct str *kept, struct str other)
+static void join_name(struct merged_places *places, struct str *kept, struct str other)
 {
     if (places->layout.by_place && kept->len == 0)
         *kept = intern_keep(&places->texts, other);
@@ -65,7 +65,7 @@ static void join_name(struct places *places, struct str *kept, struct str other)
         *kept = STR("");
 }
 
-uint32_t *places_add(struct places *places, const struct stats_table *table)
+uint32_t *places_add(struct merged_places *places, const struct stats_table *table)
 {
     const struct stats_row *rows = table->rows.items;
     uint32_t *place_of = NEW(uint32_t, table->rows.count);
@@ -87,7 +87,7 @@ uint32_t *places_add(struct places *places, const struct stats_table *table)
     return place_of;
 }
 
-void places_number(struct places *places)
+void places_number(struct merged_places *places)
 {
     for (size_t c = 0; c < places->cycles.count; c++) {
         const struct merged_cycle *cycle = &places->cycles.items[c];
@@ -101,7 +101,7 @@ void places_number(struct places *places)
     }
 }
 
-void places_free(struct places *places)
+void places_free(struct merged_places *places)
 {
     for (size_t c = 0; c < places->cycles.count; c++)
         free(places->cycles.items[c].members.items);

@@ -1,9 +1,9 @@
-#include "merge/inputs.h"
+#include "merge/operands.h"
 
 #include "merge/layout.h"
 
-struct reading {
-    struct places *places;
+struct merge_reading {
+    struct merged_places *places;
     struct error *err;
     char *first_name;
     int64_t sum_ns, sum_of_counts; /* bounds on every sum that a merge makes */
@@ -27,7 +27,7 @@ static int64_t largest_summed(const struct stats_row *row, enum stats_type type,
     return least;
 }
 
-static bool survey(struct reading *reading, struct merge_input *input)
+static bool survey(struct merge_reading *reading, struct merge_input *input)
 {
     const struct stats_table *table = &input->table;
     for (size_t i = 0; i < table->rows.count; i++) {
@@ -55,7 +55,7 @@ static bool survey(struct reading *reading, struct merge_input *input)
 }
 
 /* Two copies of a run agree perfectly, and would make any difference from them look certain. */
-static void warn_of_repeat(struct reading *reading, const struct merge_input *input)
+static void warn_of_repeat(struct merge_reading *reading, const struct merge_input *input)
 {
     uint64_t print[3] = {input->ranks.spans.count ? (uint64_t)input->ranks.spans.items->first : 0};
     for (size_t i = 0; i < input->table.rows.count; i++) {
@@ -74,10 +74,10 @@ static void warn_of_repeat(struct reading *reading, const struct merge_input *in
                  input->table.name.ptr);
 }
 
-static bool read_one(struct reading *reading, struct merge_input *input, const char *path,
+static bool read_one(struct merge_reading *reading, struct merge_input *input, const char *path,
                      const struct merge_sink *sink)
 {
-    struct places *places = reading->places;
+    struct merged_places *places = reading->places;
     struct error own = {0};
     bool ok = stats_table_read(&input->table, path, &own);
     if (!reading->first_name && own.status != STATUS_ERROR) {
@@ -109,10 +109,10 @@ bool merge_check_stdin(const char *const *paths, size_t count, struct error *err
            error_set(err, "only one table can be standard input; name files for the others");
 }
 
-bool merge_inputs_read(const struct merge_inputs *inputs, struct places *places,
+bool merge_inputs_read(const struct merge_inputs *inputs, struct merged_places *places,
                        const struct merge_sink *sink, struct error *err)
 {
-    struct reading reading = {.places = places, .err = err};
+    struct merge_reading reading = {.places = places, .err = err};
     bool ok = merge_check_stdin(inputs->paths, inputs->count, err);
     for (size_t i = 0; ok && i < inputs->count; i++) {
         struct merge_input input = {.runs = 1, .steps = NA, .devices = NA, .tick_ns = NA};

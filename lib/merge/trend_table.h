@@ -1,6 +1,6 @@
 /* Stats tables in order of time in, their lasting changes out. */
-#ifndef UPLIFTER_MERGE_TREND_H
-#define UPLIFTER_MERGE_TREND_H
+#ifndef UPLIFTER_MERGE_TREND_TABLE_H
+#define UPLIFTER_MERGE_TREND_TABLE_H
 
 #include <stdio.h>
 

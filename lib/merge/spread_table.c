@@ -12,8 +12,8 @@
 
 #include "base/sort.h"
 #include "kernel/kernel.h"
-#include "merge/inputs.h"
 #include "merge/layout.h"
+#include "merge/operands.h"
 
 /* A rank counts as cut if it has less than this share of the launches that its places usually have.
  */
@@ -39,7 +39,7 @@ struct absence {
 
 struct spread {
     enum merge_mode mode;
-    struct places places;
+    struct merged_places places;
     struct intern ranks;         /* their names */
     ARRAY(int64_t) runs_of_rank; /* that its samples hold */
     ARRAY(struct rank_time) samples;
@@ -148,7 +148,7 @@ static void pool_samples(struct spread *spread)
  */
 static void dissolve_rare_cycles(struct spread *spread)
 {
-    struct places *places = &spread->places;
+    struct merged_places *places = &spread->places;
     struct rank_time *samples = spread->samples.items;
     size_t *ranks_in_cycle = NEW(size_t, places->cycles.count), ranks = 0;
     for (size_t i = 0; i < spread->samples.count; i++) {
