@@ -10,7 +10,7 @@ static bool list_names(struct scratch *names, const struct sides *sides, size_t 
     struct strbuf lines = {0};
     for (size_t i = 0; i < count; i++) {
         for (const char *at = sides_is_lost(sides, i) ? "" : sides_name(sides, i); *at; at++)
-            strbuf_add_char(&lines, *at == '\n' || *at == '\r' ? ' ' : *at);
+            strbuf_add(&lines, *at == '\n' ? STR(" ") : (struct str){at, 1});
         strbuf_add_char(&lines, '\n');
     }
     bool ok = scratch_open(names, "the runs' names", err) &&

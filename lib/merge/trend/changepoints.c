@@ -224,7 +224,8 @@ static struct variance variance_near(const struct filtered_series *series, size_
     double squares = 0, worst = 0;
     while (edges[edge] > first)
         edge--;
-    for (; edges[edge] < end; edge++, freedom--) {
+    for (; edges[edge] < end; edge++) {
+        freedom--;
         double level = mean_of(series, edges[edge], edges[edge + 1]);
         for (size_t i = MAX(first, edges[edge]); i < MIN(end, edges[edge + 1]); i++) {
             double square = pow(fmin(fabs(series->values[i] - level), most), 2);

@@ -103,9 +103,9 @@ static struct str last_name(const struct recorder *recorder, uint32_t place)
 {
     const struct run_record *record = recorder->record;
     size_t cell = record->places.items[place].last_cell;
-    size_t first_cell = record->runs.items[record->runs.count - 1].first_cell;
-    return cell >= first_cell ? recorder->last.table.rows.items[cell - first_cell].kernel_name
-                              : record_label(record, place)->kernel_name;
+    size_t row = cell - record->runs.items[record->runs.count - 1].first_cell;
+    return row < recorder->last.table.rows.count ? recorder->last.table.rows.items[row].kernel_name
+                                                 : record_label(record, place)->kernel_name;
 }
 
 static void add_cell(struct recorder *recorder, struct place_time cell, struct str name)
@@ -234,9 +234,9 @@ static bool read_names(struct strbuf *lines, const char *path, size_t count, str
         strbuf_add(lines, (struct str){buffer, len});
     source_close(source);
     strbuf_set_len(lines, lines->len - str_ends(strbuf_str(lines), "\n"));
-    size_t found = 1;
-    for (size_t i = 0; i < lines->len; i++)
-        found += lines->ptr[i] == '\n';
+    size_t found = 0;
+    for (struct str rest = strbuf_str(lines), line; str_split(&rest, '\n', &line);)
+        found++;
     return found == count ||
            error_set(err,
                      "%s: it has %zu lines for %zu runs; give one name a line, in the runs' order",

@@ -69,12 +69,12 @@ static const char *history_glyphs(struct doc *doc, const struct trend *trend,
         high = isfinite(pcts[count]) ? fmax(high, pcts[count]) : high;
     }
     double span = fmax(high - low, least_span_pct), bottom = (low + high - span) / 2;
+    size_t tallest = COUNT_OF(glyphs) - 1;
     struct strbuf line = {0};
     for (size_t i = 0; i < count; i++)
-        strbuf_add_cstr(&line,
-                        isfinite(pcts[i])
-                            ? glyphs[lround((pcts[i] - bottom) / span * (COUNT_OF(glyphs) - 1))]
-                            : "·");
+        strbuf_add_cstr(&line, isfinite(pcts[i])
+                                   ? glyphs[lround((pcts[i] - bottom) / span * (double)tallest)]
+                                   : "·");
     const char *text = prose_format(&doc->texts, "%s", line.ptr);
     strbuf_free(&line);
     return text;

@@ -52,7 +52,7 @@ static void draw_runs(struct pen pen, const struct trend *trend)
                           &(lxw_chart_line){.color = 0x2F6DB5, .width = 2});
     if (!isnan(trend->runs.items[0].wall_ns))
         chart_series_set_line(add_column_series(chart, WALL_TIME, last),
-                              &(lxw_chart_line){.color = 0xA6B1BD, .width = 1.5});
+                              &(lxw_chart_line){.color = 0xA6B1BD, .width = 1.5F});
     lxw_chart_series *marks = add_column_series(chart, MARK, last);
     chart_series_set_line(marks, &(lxw_chart_line){.none = true});
     chart_series_set_marker_type(marks, LXW_CHART_MARKER_DIAMOND);
