@@ -10,6 +10,8 @@ int main(int argc, char **argv)
         SUMMARY_OPTIONS(&want),
         CLI_FLAG("facts", &want.facts,
                  "add what reports use: copies apart, own times, the noise between steps"),
+        CLI_TEXT("save-launches", "FILE", &want.launches_path,
+                 "also write the launches to FILE, in the few columns that cycreport needs"),
         CLI_END,
     };
     const struct cli_program program = {
@@ -24,6 +26,8 @@ int main(int argc, char **argv)
         .writes_table = true,
     };
     const char *path = cli_parse(argc, argv, &program).paths[0];
+    if (want.launches_path && (want.by || !strcmp(want.launches_path, "-")))
+        cli_usage_error("--save-launches needs a file's name, and a table by place");
 
     struct error err = {0};
     struct stats_table stats = {0};

@@ -162,3 +162,16 @@ two_steps() {
         '15|1|3|host|aten::mm|k' '19|1|3|host|aten::mm|k' '22|1|2|queued|NA|k' '24|1|1|NA|NA|k' |
         cyclestats | pick gap_us host_gap_us queued_gap_us host | same '19.000|16.000|2.000|aten::item'
 }
+
+@test "--save-launches gives a report what the labelled rows give it" {
+    gentrace --layers 8 --steps 6 | trace2seq | seqcycles |
+        awk -F '\t' -v OFS='\t' '$1 == 2 && $2 == 3 { $14 *= 2 } 1' >labelled
+    cyclestats --save-launches few labelled >table
+    cycreport --format json --launches labelled table >wanted
+    grep -q slow_layer wanted
+    cycreport --format json --launches few table | diff wanted -
+    cyclestats --save-launches again --columns count labelled >counts
+    cmp few again
+    run -2 --separate-stderr cyclestats --save-launches few --by family labelled
+    said 'a table by place'
+}

@@ -140,6 +140,8 @@ stats() {
     has 'new.json: byte 9: the file ends' <<<"$output"
     gate 2 --notes notes < <(comparison 'big|gemm|100|100|same|base_steps=NA|new_steps=NA')
     said 'Nothing shows that the sides hold equal work'
+    gate 2 --notes notes < <(comparison 'big|gemm|100|100|same' 'last|norm|5|NA|removed')
+    said "the sides' launches differ by 4.8%"
 }
 
 @test "it cannot judge an empty side, a table without rows, or one run" {

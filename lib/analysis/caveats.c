@@ -97,6 +97,7 @@ bool analysis_add_caveats(struct analysis *analysis, const char *path, struct er
         uint32_t known = intern_count(&seen);
         if (kind == CAVEATS || intern_add(&seen, line) < known || ++counts[kind] > QUOTED_OF_A_KIND)
             continue;
+        analysis->is_cut |= kind == CAVEAT_CUT;
         struct str text = after_program(line);
         int side = side_named(analysis, text);
         remarks_add(&analysis->warnings, caveat_word(kind), side, quote(analysis, side, text))

@@ -72,6 +72,13 @@ void chain_scratch(struct chain *chain, const struct scratch *operand)
     chain_word(chain, operand->path);
 }
 
+void chain_operand(struct chain *chain, const char *path, const struct scratch *scratch)
+{
+    if (!path)
+        ARRAY_PUSH(&chain->operands, scratch);
+    ARRAY_PUSH(&chain->calls[0].words, str_copy(str_of(path ? path : scratch->path)));
+}
+
 static void add_choice(struct chain *chain, const char *name, const struct cli_option *option)
 {
     struct str rest = str_of(option->value_name), word;

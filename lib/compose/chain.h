@@ -46,6 +46,9 @@ void chain_option(struct chain *chain, const char *option, const char *value);
 void chain_number(struct chain *chain, const char *option, double value);
 void chain_scratch(struct chain *chain, const struct scratch *operand);
 
+/* Adds an operand to the first filter: `path` or, if that is NULL, the scratch. */
+void chain_operand(struct chain *chain, const char *path, const struct scratch *scratch);
+
 /* Adds the options of a table that a filter shares with us, with the values of their targets. One
  * that its own range or words do not allow stands for an option that was not given. */
 void chain_options(struct chain *chain, const struct cli_option *options);

@@ -10,12 +10,17 @@
 #include "table/reader.h"
 #include "trace/folder.h"
 
-void input_add_file(struct chain *chain, const struct input_file *file)
+void input_feed(struct chain *chain, const struct input *input)
 {
-    if (file->path)
-        chain_word(chain, file->path);
+    chain_operand(chain, input->path, &input->copy);
+}
+
+void input_add_stats(struct chain *chain, const struct input *input)
+{
+    if (input->stage == STAGE_STATS)
+        input_feed(chain, input);
     else
-        chain_scratch(chain, &file->scratch);
+        chain_operand(chain, NULL, &input->stats);
 }
 
 /* Looks at the start alone, since a trace may be gigabytes. A profiler's CSV has a column of kernel
@@ -54,7 +59,7 @@ static void add_input(struct inputs *inputs, const char *path, enum stage stage)
     struct input input = {.name = str_copy(str_of(path)), .stage = stage};
     struct strbuf operand = {0};
     strbuf_printf(&operand, "%s%s", *path == '-' ? "./" : "", path);
-    input.made[stage].path = operand.ptr;
+    input.path = operand.ptr;
     ARRAY_PUSH(inputs, input);
 }
 
@@ -78,7 +83,7 @@ static bool add_pipe(struct inputs *inputs, const char *path, const char *name, 
     struct input input = {.name = str_copy(str_of(name))};
     if (ok)
         input.stage = stage_of(copy.path, &input.lacks_work);
-    input.made[input.stage].scratch = copy;
+    input.copy = copy;
     ARRAY_PUSH(inputs, input);
     return ok;
 }
@@ -135,9 +140,8 @@ bool inputs_find(struct inputs *inputs, const char *operand, const char *name, s
 
 void input_free(struct input *input)
 {
-    for (enum stage stage = STAGE_TRACE; stage < STAGES; stage++) {
-        free(input->made[stage].path);
-        scratch_close(&input->made[stage].scratch);
-    }
+    scratch_close(&input->copy);
+    scratch_close(&input->stats);
+    free(input->path);
     free(input->name);
 }

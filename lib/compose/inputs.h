@@ -5,19 +5,16 @@
 
 #include "compose/chain.h"
 
-enum stage { STAGE_TRACE, STAGE_LAUNCHES, STAGE_LABELLED, STAGE_STATS, STAGES };
-
-struct input_file { /* the user's own, unless it was made here and `scratch` is open */
-    char *path;
-    struct scratch scratch;
-};
+enum stage { STAGE_TRACE, STAGE_LAUNCHES, STAGE_LABELLED, STAGE_STATS };
 
 struct input {
     char *name;
     enum stage stage;
     bool lacks_work; /* a launch table that seqwork has a use for */
     bool is_lost;    /* a trace in a folder that gave nothing */
-    struct input_file made[STAGES];
+    char *path;      /* as an operand; NULL for a pipe, which `copy` holds */
+    struct scratch copy;
+    struct scratch stats; /* made from it, unless it is at STAGE_STATS itself */
 };
 
 struct inputs { /* all zero is empty */
@@ -29,8 +26,11 @@ struct inputs { /* all zero is empty */
  * err and returns false. */
 bool inputs_find(struct inputs *inputs, const char *operand, const char *name, struct error *err);
 
-/* Adds the file to the command line of the chain's last filter. */
-void input_add_file(struct chain *chain, const struct input_file *file);
+/* Makes the input the operand of the chain's first filter. */
+void input_feed(struct chain *chain, const struct input *input);
+
+/* Adds its stats table to the operands of the chain's first filter. */
+void input_add_stats(struct chain *chain, const struct input *input);
 
 void input_free(struct input *input);
 

@@ -125,11 +125,11 @@ static bool render(struct output_options options, const struct scratch *table,
     bool has_launches = true;
     for (size_t i = 0; i < named; i++) {
         chain_option(&chain, name_options[i], sides_name(sides, i));
-        has_launches &= sides_have_launches(sides, i);
+        has_launches &= sides_launches(sides, i) != NULL;
     }
     for (size_t i = 0; i < named && has_launches; i++) {
         chain_word(&chain, "--launches");
-        sides_add_launches(sides, i, &chain);
+        chain_scratch(&chain, sides_launches(sides, i));
     }
     chain_word(&chain, "--notes");
     chain_scratch(&chain, sides_notes(sides));

@@ -11,7 +11,7 @@ enum { INPUTS_IN_BATCH = 64 };
 struct side {
     const char *name, *capture;
     struct inputs inputs;
-    struct scratch stats;
+    struct scratch stats, launches;
     bool has_launches, is_lost;
 };
 
@@ -34,33 +34,26 @@ static void add_reader(struct chain *chain, const struct side *side,
     chain_option(chain, "--capture", side->capture);
 }
 
-/* Adds the filters that take an input to `goal`. The first of them gets the input's file. */
+/* Adds the filters that take an input to a stats table. The first of them gets the input's file. */
 static void add_filters(struct chain *chain, const struct side *side, const struct input *input,
-                        enum stage goal, struct side_options options)
+                        struct side_options options)
 {
-    const struct input_file *file = &input->made[input->stage];
-    if (input->stage == STAGE_TRACE) {
+    if (input->stage == STAGE_TRACE)
         add_reader(chain, side, &options);
-        input_add_file(chain, file);
-    }
-    if (input->stage == STAGE_TRACE || (input->stage == STAGE_LAUNCHES && input->lacks_work)) {
+    if (input->stage == STAGE_TRACE || (input->stage == STAGE_LAUNCHES && input->lacks_work))
         chain_add(chain, "seqwork");
-        if (chain->count == 1)
-            input_add_file(chain, file);
-    }
     if (input->stage <= STAGE_LAUNCHES) {
         chain_add(chain, "seqcycles");
         chain_word(chain, "--kernels-only");
-        if (chain->count == 1)
-            input_add_file(chain, file);
     }
-    if (goal == STAGE_STATS) {
-        chain_add(chain, "cyclestats");
-        chain_word(chain, "--facts");
-        chain_options(chain, (struct cli_option[]){SUMMARY_OPTIONS(&options.summary), CLI_END});
-        if (chain->count == 1)
-            input_add_file(chain, file);
+    chain_add(chain, "cyclestats");
+    chain_word(chain, "--facts");
+    chain_options(chain, (struct cli_option[]){SUMMARY_OPTIONS(&options.summary), CLI_END});
+    if (side->has_launches) {
+        chain_word(chain, "--save-launches");
+        chain_scratch(chain, &side->launches);
     }
+    input_feed(chain, input);
 }
 
 static size_t chains_at_once(void)
@@ -69,31 +62,30 @@ static size_t chains_at_once(void)
     return MIN(MAX(pairs, 2), 16);
 }
 
-/* Brings the inputs of these sides to `goal`: to STAGE_LABELLED only those whose launches are kept.
- * One trace of a folder may be lost. */
-static bool advance(struct sides *sides, struct side *first, const struct side *end,
-                    enum stage goal, struct error *err)
+/* Brings the inputs of these sides to stats tables. One trace of a folder may be lost. */
+static bool summarise(struct sides *sides, struct side *first, const struct side *end,
+                      struct error *err)
 {
     ARRAY(struct chain) chains = {0};
     bool ok = true;
-    for (struct side *side = first; side < end; side++) {
+    for (struct side *side = first; ok && side < end; side++) {
+        ok = !side->has_launches || scratch_open(&side->launches, side->name, err);
         for (size_t i = 0; ok && i < side->inputs.count; i++) {
             struct input *input = &side->inputs.items[i];
-            if (input->stage >= goal || (goal == STAGE_LABELLED && !side->has_launches))
+            if (input->stage == STAGE_STATS)
                 continue;
             struct chain chain = {.input_name = input->name,
-                                  .output = &input->made[goal].scratch,
+                                  .output = &input->stats,
                                   .notes = &sides->notes,
                                   .shows_progress = input->stage == STAGE_TRACE};
             if (sides->options.may_lose_sides ||
                 (input->stage == STAGE_TRACE && side->inputs.count > 1))
                 chain.is_lost = &input->is_lost;
-            ok = scratch_open(&input->made[goal].scratch, input->name, err);
+            ok = scratch_open(&input->stats, input->name, err);
             if (ok) {
-                add_filters(&chain, side, input, goal, sides->options);
+                add_filters(&chain, side, input, sides->options);
                 ARRAY_PUSH(&chains, chain);
             }
-            input->stage = goal;
         }
     }
     ok = chains_run(chains.items, chains.count, chains_at_once(), err) && ok;
@@ -118,12 +110,12 @@ static bool finish_side(struct sides *sides, struct side *side, struct error *er
     chain_add(&chain, kept > 1 ? "cycmerge" : "cycroles");
     for (size_t i = 0; i < side->inputs.count; i++)
         if (!side->inputs.items[i].is_lost)
-            input_add_file(&chain, &side->inputs.items[i].made[STAGE_STATS]);
+            input_add_stats(&chain, &side->inputs.items[i]);
     if (kept > 1)
         chain_add(&chain, "cycroles");
     bool ok = chains_run(&chain, 1, 1, err);
     for (size_t i = 0; i < side->inputs.count; i++)
-        scratch_close(&side->inputs.items[i].made[STAGE_STATS].scratch);
+        scratch_close(&side->inputs.items[i].stats);
     return ok;
 }
 
@@ -157,8 +149,7 @@ static bool prepare_batches(struct sides *sides, struct error *err)
     for (struct side *end = first; first < last; first = end) {
         for (size_t inputs = 0; end < last && inputs < INPUTS_IN_BATCH; end++)
             inputs += end->inputs.count;
-        if (!advance(sides, first, end, STAGE_LABELLED, err) ||
-            !advance(sides, first, end, STAGE_STATS, err))
+        if (!summarise(sides, first, end, err))
             return false;
         for (struct side *side = first; side < end; side++)
             if (!finish_side(sides, side, err))
@@ -228,14 +219,9 @@ const struct scratch *sides_notes(const struct sides *sides)
     return &sides->notes;
 }
 
-bool sides_have_launches(const struct sides *sides, size_t side)
+const struct scratch *sides_launches(const struct sides *sides, size_t side)
 {
-    return sides->items[side].has_launches;
-}
-
-void sides_add_launches(const struct sides *sides, size_t side, struct chain *chain)
-{
-    input_add_file(chain, &sides->items[side].inputs.items[0].made[STAGE_LABELLED]);
+    return sides->items[side].has_launches ? &sides->items[side].launches : NULL;
 }
 
 void sides_free(struct sides *sides)
@@ -247,6 +233,7 @@ void sides_free(struct sides *sides)
             input_free(&side->inputs.items[i]);
         free(side->inputs.items);
         scratch_close(&side->stats);
+        scratch_close(&side->launches);
     }
     scratch_close(&sides->notes);
     free(sides->items);

@@ -41,11 +41,8 @@ const struct scratch *sides_stats(const struct sides *sides, size_t side);
 /* The filters' messages so far, for a later chain to add to and for cycreport --notes. */
 const struct scratch *sides_notes(const struct sides *sides);
 
-/* Whether a side's labelled launches are at hand: only those of a single trace or table are. */
-bool sides_have_launches(const struct sides *sides, size_t side);
-
-/* Adds them to the command line of the chain's last filter. */
-void sides_add_launches(const struct sides *sides, size_t side, struct chain *chain);
+/* For cycreport --launches. Only a single trace or launch table has them; else this is NULL. */
+const struct scratch *sides_launches(const struct sides *sides, size_t side);
 
 /* Accepts NULL. */
 void sides_free(struct sides *sides);

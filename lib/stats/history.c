@@ -18,7 +18,7 @@ void history_start(struct history *history, struct table *table, struct error *e
     reading->rep = table_require(table, "rep");
     reading->index = table_require(table, "index");
     reading->duration = table_require(table, "duration_us");
-    reading->name = table_require(table, "kernel_name");
+    reading->name = table_find(table, "kernel_name");
     reading->parent_rep = table_find(table, "parent_rep");
     reading->dispatch = table_find(table, "dispatch");
     reading->start = table_find(table, "start_us");
@@ -54,15 +54,17 @@ static struct history_kernel describe_kernel(struct history *history, struct str
 
 void history_learn_kernel(struct history *history, const struct stats_row *row)
 {
-    if (row->short_name.len > 0 &&
-        intern_add(&history->kernel_names, row->kernel_name) == history->kernels.count)
+    if (row->short_name.len == 0 || row->cycle <= 0 || row->index == NA)
+        return;
+    uint64_t place = idmap_pair((uint32_t)row->cycle, (uint32_t)row->index);
+    if (idmap_number(&history->kernel_ids, place) == history->kernels.count)
         ARRAY_PUSH(&history->kernels, describe_kernel(history, row->family, row->short_name));
 }
 
-static struct history_kernel find_kernel(struct history *history, struct str name)
+static struct history_kernel find_kernel(struct history *history, uint64_t place, struct str name)
 {
     struct history_reading *reading = history->reading;
-    uint32_t id = intern_find(&history->kernel_names, name);
+    uint32_t id = idmap_get(&history->kernel_ids, place);
     if (id != NO_ID)
         return history->kernels.items[id];
     strbuf_set_len(&reading->scratch, 0);
@@ -79,7 +81,7 @@ static void add_place(struct history *history, uint32_t number, uint32_t index, 
         ARRAY_PUSH(&history->cycles, (struct history_cycle){.number = number});
     ARRAY_PUSH(&history->cycles.items[cycle].places, (uint32_t)history->places.count);
 
-    struct history_kernel kernel = find_kernel(history, name);
+    struct history_kernel kernel = find_kernel(history, idmap_pair(number, index), name);
     struct history_place place = {.cycle = cycle,
                                   .index = index,
                                   .short_name = kernel.short_name,
@@ -291,7 +293,7 @@ void history_free(struct history *history)
     free(history->tracks.items);
     intern_free(&history->devices);
     intern_free(&history->texts);
-    intern_free(&history->kernel_names);
+    idmap_free(&history->kernel_ids);
     free(history->kernels.items);
     *history = (struct history){0};
 }

@@ -56,13 +56,14 @@ struct history {                           /* all zero is empty */
     ARRAY(struct history_cycle) cycles;
     ARRAY(struct history_track) tracks;
     double total_ns;
-    struct intern devices, texts, kernel_names;
-    ARRAY(struct history_kernel) kernels; /* by their ids in kernel_names */
-    struct history_reading *reading;      /* private */
+    struct intern devices, texts;
+    struct idmap kernel_ids; /* by cycle and index */
+    ARRAY(struct history_kernel) kernels;
+    struct history_reading *reading; /* private */
 };
 
-/* Before reading: takes the family and short name that a stats table gives a kernel, which the
- * user's rules may have set. Other kernels are named by the built-in rules. */
+/* Before reading: takes the family and short name that a stats table gives a place, which the
+ * user's rules may have set. Other places are named by the built-in rules. */
 void history_learn_kernel(struct history *history, const struct stats_row *row);
 
 /* For a caller that reads the labelled rows itself: start, add each row, and finish. A failure is

@@ -4,12 +4,13 @@
 
 #include "stats/table.h"
 
-struct summary_options { /* all zero is the default */
-    const char *by;      /* columns to group by, with commas between them */
-    const char *rules;   /* the user's file of kernel rules */
-    const char *roofs;   /* limits to take before those of the GPU; see gpu_limits_parse */
-    size_t skip_reps;    /* of each outermost cycle, with all that is nested in them */
-    bool facts;          /* adds the columns of STATS_FACTS */
+struct summary_options {       /* all zero is the default */
+    const char *by;            /* columns to group by, with commas between them */
+    const char *rules;         /* the user's file of kernel rules */
+    const char *roofs;         /* limits to take before those of the GPU; see gpu_limits_parse */
+    const char *launches_path; /* where to save the launches, in few columns; not with `by` */
+    size_t skip_reps;          /* of each outermost cycle, with all that is nested in them */
+    bool facts;                /* adds the columns of STATS_FACTS */
 };
 
 /* The options that uplifter passes on. */

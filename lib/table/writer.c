@@ -13,12 +13,17 @@
 
 enum { FLUSH_BYTES = 1 << 16 };
 
+struct tsv tsv_start_whole(FILE *out)
+{
+    return (struct tsv){
+        .out = out, .feed = pipe_feed_start(fileno(out)), .is_terminal = isatty(fileno(out))};
+}
+
 struct tsv tsv_start(FILE *out)
 {
-    return (struct tsv){.out = out,
-                        .feed = pipe_feed_start(fileno(out)),
-                        .selected = cli_columns() ? selection_new(cli_columns()) : NULL,
-                        .is_terminal = isatty(fileno(out))};
+    struct tsv tsv = tsv_start_whole(out);
+    tsv.selected = cli_columns() ? selection_new(cli_columns()) : NULL;
+    return tsv;
 }
 
 static inline char *room_for(struct tsv *tsv, size_t len)

@@ -27,6 +27,9 @@ struct tsv { /* the fields are private */
 /* Starts a table on out, which stays the caller's. End it with tsv_finish. */
 struct tsv tsv_start(FILE *out);
 
+/* The same for a second table of a program, to which --columns does not apply. */
+struct tsv tsv_start_whole(FILE *out);
+
 /* A cell for each word of names, as kind_columns gives them. */
 void tsv_names(struct tsv *tsv, const char *names);
 

@@ -94,6 +94,7 @@ struct summary {
     struct error *err;
     struct kernel_rules *rules;
     size_t skip_reps;
+    const char *launches_path;
     struct stats_layout layout;
 
     int cycle, rep, index, parent, parent_rep, dispatch, start, duration; /* columns */
@@ -183,6 +184,9 @@ void summary_add_rates(struct summary *summary, const struct summary_grouping *g
 
 /* Gives unlike collectives that share a kernel name groups of their own. */
 void summary_part_collectives(struct summary *summary);
+
+/* On failure, fills the summary's err and returns false. */
+bool summary_save_launches(const struct summary *summary, const char *path);
 
 /* Makes a row of each group that has launches left. */
 void summary_make_rows(struct summary *summary, struct stats_table *stats);

@@ -138,7 +138,10 @@ struct summary *summary_start(struct table *table, const struct summary_options 
                               struct error *err)
 {
     struct summary *summary = NEW(struct summary, 1);
-    *summary = (struct summary){.table = table, .err = err, .skip_reps = options->skip_reps};
+    *summary = (struct summary){.table = table,
+                                .err = err,
+                                .skip_reps = options->skip_reps,
+                                .launches_path = options->launches_path};
     summary->has_given_limits = options->roofs;
     intern_add(&summary->texts, STR(""));
     summary->rules = kernel_rules_load(options->rules, err);
@@ -201,6 +204,8 @@ bool summary_finish(struct summary *summary, struct stats_table *stats)
         if (stats->rows.count == 0)
             ok = error_negative(summary->err, "%s: --skip %zu leaves no launch; skip fewer",
                                 stats->name.ptr, summary->skip_reps);
+        else if (summary->launches_path)
+            ok = summary_save_launches(summary, summary->launches_path);
     }
     summary_free(summary);
     return ok;
