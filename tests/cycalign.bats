@@ -193,6 +193,132 @@ compare() {
     compare | pick verdict change_pct new_index | grep -v same | same 'slower|50.00|'{3,8}
 }
 
+# block ATTENTION_US ATTENTION_NAME: a layer whose four GEMMs have one name.
+block() {
+    printf '%s\n' 5=rms_norm 60=gemm "$1=$2" 20=gemm 5=rms_norm 80=gemm 6=gelu 90=gemm
+}
+
+# gemm_groups: for each group of GEMMs, the times that its rows show on either side.
+gemm_groups() {
+    compare | pick group base_family new_family base_median_us new_median_us | grep gemm |
+        awk -F '|' '{ for (i = 4; i <= 5; i++) if ($i != "NA" && !seen[$1, $i + 0]++) us[$1] = us[$1] " " $i + 0 }
+            END { for (group in us) print substr(us[group], 2) }' | sort -n
+}
+
+@test "the same layers pair however each side was cut" {
+    mapfile -t local < <(block 30 flash_local)
+    mapfile -t full < <(block 200 flash_full)
+    cut_by_layer() { cycle 1 15 "${local[@]}"; cycle 2 5 "${full[@]}"; }
+    cut_by_four() { cycle 1 5 "${local[@]:3}" "${local[@]}" "${local[@]}" "${full[@]}" "${local[@]:0:3}"; }
+    cut_unevenly() { cycle 1 5 "${local[@]}" "${full[@]}"; cycle 2 10 "${local[@]:5}" "${local[@]:0:5}"; }
+    for base in by_layer by_four unevenly; do
+        for new in by_layer by_four unevenly; do
+            "cut_$base" | stats base.tsv
+            "cut_$new" | stats new.tsv
+            compare 2>&1 | pick match_type verdict | sort -u | same 'exact|same'
+            gemm_groups | uniq | same 20 60 80 90
+        done
+    done
+}
+
+@test "a launch that the cut left outside joins its like, where that is short of it" {
+    { cycle 1 19 5=rms_norm 40=gemm 60=flash_fwd 90=gemm; cycle 0 1 90=gemm; } | stats base.tsv
+    cycle 1 20 5=rms_norm 40=gemm 60=flash_fwd 90=gemm | stats new.tsv
+    compare --scale 1 | pick group base_cycle | same '1|1' '2|1' '3|1' '4|1' '4|0'
+    cycle 1 19 5=rms_norm 40=gemm 60=flash_fwd 90=gemm | stats new.tsv
+    compare --scale 1 | pick verdict base_cycle | tail -n 1 | same 'removed|0'
+}
+
+# placed FILE ROW...: a stats table, from "cycle|us|op|shapes|role|name".
+placed() {
+    tsv "${@:2}" | awk -F '\t' -v OFS='\t' '
+        BEGIN { print "cycle", "index", "count", "avg_duration_us", "stddev_us", "op", "shapes", "role",
+                      "kernel_name" }
+        { print $1, NR - 1, 20, $2, 0.01, $3, $4, $5, $6 }' >"$1"
+}
+
+@test "blocks of the same kernels pair by their shapes, against their times" {
+    stage() { printf '%s\n' "$1|$2|conv|[[$3,$3]]|NA|conv_a" "$1|9|bn|[[$3,$3]]|NA|batch_norm"; }
+    mapfile -t rows < <(stage 1 50 14; stage 2 70 28)
+    placed base.tsv "${rows[@]}"
+    mapfile -t rows < <(stage 1 50 28; stage 2 70 14)
+    placed new.tsv "${rows[@]}"
+    compare | pick base_cycle new_cycle | uniq | same '1|2' '2|1'
+}
+
+@test "with a new batch size no shapes are alike, and order decides" {
+    placed base.tsv '1|50|mm|[[8,64]]|NA|gemm' '1|9|gelu|[[8,256]]|NA|gelu' '1|70|mm|[[8,256]]|NA|gemm'
+    placed new.tsv '1|90|mm|[[16,64]]|NA|gemm' '1|18|gelu|[[16,256]]|NA|gelu' '1|130|mm|[[16,256]]|NA|gemm'
+    compare | pick base_index new_index | same '0|0' '1|1' '2|2'
+}
+
+@test "the kernels of one call are one group, whichever a library chose" {
+    placed base.tsv '1|90|conv|[[8,8]]|NA|conv_direct' '1|9|bn|[[8,8]]|NA|batch_norm'
+    placed new.tsv '1|10|conv|[[8,8]]|NA|pack_tiles' '1|50|conv|[[8,8]]|NA|sgemm' \
+        '1|12|conv|[[8,8]]|NA|unpack_tiles' '1|9|bn|[[8,8]]|NA|batch_norm'
+    compare | pick group match_type change_pct | uniq | same '1|split|-20.00' '2|exact|0.00'
+}
+
+@test "roles decide between rotations that names and times leave open" {
+    placed base.tsv '1|50|NA|NA|mlp.up|gemm_a' '1|50|NA|NA|mlp.down|gemm_a'
+    placed new.tsv '1|50|NA|NA|mlp.down|gemm_b' '1|50|NA|NA|mlp.up.gate|gemm_b'
+    compare | pick base_index new_index | same '0|1' '1|0'
+}
+
+@test "kernels that are all called triton_ are told apart by operator, or by time, and are not exact" {
+    for op in named NA; do
+        norm=${op/named/triton_red_fused_layer_norm_0} gelu=${op/named/triton_poi_fused_gelu_1}
+        placed base.tsv "1|10|$norm|NA|NA|triton_" "1|40|$gelu|NA|NA|triton_" '1|50|NA|NA|NA|gemm'
+        placed new.tsv "1|40|$gelu|NA|NA|triton_" "1|10|$norm|NA|NA|triton_" '1|50|NA|NA|NA|gemm'
+        compare | pick verdict base_index new_index | same 'same|0|1' 'same|1|0' 'same|2|2'
+    done
+    compare | pick match_type | same similar similar exact
+}
+
+@test "a name that differs only in a hash or a line number is the same kernel" {
+    cycle 1 20 9=__omp_offloading_fd00_1a2b3c_solve_l42 50=gemm | stats base.tsv
+    cycle 1 20 9=__omp_offloading_fd00_4d5e6f_solve_l57 50=gemm | stats new.tsv
+    compare | pick match_type | same exact exact
+}
+
+@test "nameless kernels are one group with what lay between the same neighbours" {
+    cycle 1 20 400=gemm_f32 4="$ADD" 4="$POW" 9="$MEAN" 4="$MUL" 50=flash_fwd 900=gemm_f32 | stats base.tsv
+    cycle 1 20 40=gemm_bf16 5=triton__0d1d 2=triton_ 50=flash_fwd 90=gemm_bf16 | stats new.tsv
+    compare --facts | pick group match_type change_pct doubt | uniq | same \
+        '1|replaced|-90.00|NA' '2|fused|-66.67|NA' '3|exact|0.00|NA' '4|replaced|-90.00|NA'
+}
+
+@test "guesses in a row get a doubt, a caveat and no verdict" {
+    cycle 1 20 50=flash_fwd 40=gemm_a 80=gemm_b | stats base.tsv
+    cycle 1 20 50=flash_fwd 50=triton__0d1d 99=triton__0d1d2d | stats new.tsv
+    compare --facts 2>notes | pick verdict doubt base_index new_index | same \
+        'same|NA|0|0' 'unsure|names|1|1' 'unsure|names|2|2'
+    grep 'may pair unlike work.*\[pairing\]$' notes
+}
+
+@test "unlike cycles are left unpaired, with a caveat" {
+    { layer 1; cycle 2 20 90=fft_radix 30=sort_keys; } | stats base.tsv
+    { layer 1; cycle 2 20 70=adam 40=max_pool; } | stats new.tsv
+    compare 2>notes | pick verdict | uniq | same same removed new
+    grep 'found no sure partner.*\[pairing\]$' notes
+}
+
+@test "a GEMM and its split-K reduction are judged together where either changed" {
+    cycle 1 20 5=rms_norm 8=gemm_a 2=splitKreduce_kernel 9=gelu | stats base.tsv
+    cycle 1 20 5=rms_norm 5=gemm_b 9=splitKreduce_kernel 9=gelu | stats new.tsv
+    compare | pick group verdict change_pct | uniq | same '1|same|0.00' '2|slower|40.00' '3|same|0.00'
+}
+
+@test "unfused attention meets an attention kernel at any speed, also one of unknown family" {
+    cycle 1 20 5=layer_norm 400=gemm_a 450=gemm_a 900=softmax_warp_forward 500=gemm_a 150=gemm_a \
+        5=layer_norm 550=gemm_a 9=gelu 560=gemm_a | stats base.tsv
+    for name in flash_fwd acme_custom; do
+        cycle 1 20 5=layer_norm 40=gemm_b 37=$name 15=gemm_b 5=layer_norm 55=gemm_b 9=gelu 56=gemm_b |
+            stats new.tsv
+        compare | pick match_type change_pct base_index | grep fused | same 'fused|-98.00|'{2..4}
+    done
+}
+
 @test "a cycle is compared with loose launches, name by name" {
     cycle 1 20 5=rms_norm 10=gemm 60=flash_fwd 90=gemm | stats base.tsv
     cycle 0 20 5=rms_norm 10=gemm 90=flash_fwd 90=gemm | stats new.tsv
@@ -306,6 +432,20 @@ passes() {
         scale 2>notes | same '1|none|NA|NA'
         grep 'another depth.*--scale 1.333 \[scale\]$' notes
     done
+}
+
+@test "one pass against one is not scaled, even where only the layers pair" {
+    { cycle 0 1 90=head_gemm; layer 1 32; } | stats base.tsv
+    { cycle 0 1 2=embedding; layer 1 16; } | stats new.tsv
+    scale 2>notes | same '1|none|NA|NA'
+    grep 'another depth' notes
+}
+
+@test "a part that alone ran more often is no evidence" {
+    { layer 1 32; cycle 2 16 900=conv 50=batch_norm 20=relu; } | stats base.tsv
+    { layer 1 32; cycle 2 4 900=conv 50=batch_norm 20=relu; } | stats new.tsv
+    scale 2>notes | same '1|none|NA|NA'
+    grep 'the others did not.*\[scale\]$' notes
 }
 
 @test "sixteen passes that became one batch are not scaled" {

@@ -105,8 +105,11 @@ bool affinity_is_attention(const struct item *a, const struct item *b)
 {
     const struct item *softmax = a->kernel->work == WORK_SOFTMAX ? a : b,
                       *other = softmax == a ? b : a;
-    return softmax->in_attention && softmax->kernel->work == WORK_SOFTMAX &&
-           other->kernel->work == WORK_ATTENTION && other->kernel->part == PART_WHOLE;
+    const struct kernel *kernel = other->kernel;
+    bool may_attend = kernel->work == WORK_ATTENTION ||
+                      (!kernel->is_known && !kernel->is_nameless && !other->has_like_name);
+    return softmax->in_attention && softmax->kernel->work == WORK_SOFTMAX && may_attend &&
+           kernel->part == PART_WHOLE;
 }
 
 /* The same call is the same job, whichever kernels a library chose for it. Another call is another
@@ -118,7 +121,8 @@ int affinity_with_context(const struct item *a, const struct item *b, int of_nam
     if (items_make_same_call(a, b))
         return MAX(of_names, NO_EVIDENCE) + SAME_OPERATOR + SAME_SHAPES;
     if (affinity_is_attention(a, b))
-        return SAME_LANDMARK_FAMILY + SAME_JOB;
+        return a->kernel->is_known && b->kernel->is_known ? SAME_LANDMARK_FAMILY + SAME_JOB
+                                                          : SAME_FAMILY;
     if (a->in_attention != b->in_attention && of_names < AFFINITY_STABLE &&
         (a->in_attention ? a : b)->kernel->work == WORK_GEMM)
         of_names -= of_names / OTHER_ROLE_PART;

@@ -10,8 +10,8 @@ int affinity_of(const struct kernel *a, const struct kernel *b);
 /* Adds what the rows' operators, shapes and roles say to the affinity of their names. */
 int affinity_with_context(const struct item *a, const struct item *b, int of_names);
 
-/* Whether one is an attention kernel, and the other the softmax of attention that runs an operator
- * at a time. Their times then say nothing. */
+/* Whether one is the softmax of attention that runs an operator at a time, and the other an
+ * attention kernel, or a new one of no known family. Their times then say nothing. */
 bool affinity_is_attention(const struct item *a, const struct item *b);
 
 /* Whether only their place and their times speak for a pair. */

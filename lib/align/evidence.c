@@ -426,16 +426,18 @@ static struct scale scale_by_steps(const struct poll *poll, int64_t base, int64_
     return scale;
 }
 
-double evidence_first_guess(const struct model *model)
+struct scale evidence_guess(const struct model *model)
 {
     int64_t base = steps_of(&model->runs[SIDE_BASE]), new = steps_of(&model->runs[SIDE_NEW]);
     if (model->options.scale > 0)
-        return model->options.scale;
+        return (struct scale){.factor = model->options.scale, .basis = SCALE_OPTION};
     if (base > 0 && new > 0)
-        return (double)base / (double)new;
+        return (struct scale){.factor = (double)base / (double)new, .basis = SCALE_STEPS};
     struct poll poll = poll_of(model);
-    const struct witness *most = find_majority(&poll);
-    double guess = most && agreement_with(&poll, ratio_of(most)) > 0.5 ? ratio_of(most) : 1;
+    const struct witness *most = poll.turnout >= GUESS_TURNOUT ? find_majority(&poll) : NULL;
+    struct scale guess = no_scale;
+    if (most && agreement_with(&poll, ratio_of(most)) > 0.5)
+        guess = (struct scale){.factor = ratio_of(most), .basis = SCALE_REPETITIONS};
     poll_free(&poll);
     return guess;
 }

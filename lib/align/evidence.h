@@ -4,8 +4,8 @@
 
 #include "align/model.h"
 
-/* A factor to pair by before there are pairs, from the names alone. */
-double evidence_first_guess(const struct model *model);
+/* A factor and basis to pair by: what most of the time agrees on, so far. */
+struct scale evidence_guess(const struct model *model);
 
 /* Goes by the kernels' names, and by the groups that the model has so far. Where the sides may hold
  * other amounts of work than the result says, err gets a caveat. */

@@ -183,7 +183,8 @@ static void gather_pieces(const struct walk *walk)
     struct slot *first = walk->ring->slots, *end = first + walk->ring->length;
     for (struct slot *slot = first; slot < end; slot++) {
         if (slot->mate && !slot->out_of_order && kernel_in(slot)->work == WORK_SOFTMAX &&
-            kernel_in(slot->mate)->work == WORK_ATTENTION) {
+            (kernel_in(slot->mate)->work == WORK_ATTENTION ||
+             affinity_is_attention(slot->item, slot->mate->item))) {
             gather_attention(walk, slot, BACK);
             gather_attention(walk, slot, ON);
         }
@@ -369,6 +370,7 @@ static bool is_sure(const struct slot *slot)
 {
     return slot->mate && !slot->out_of_order &&
            (!affinity_is_guess(slot->item, slot->mate->item) ||
+            affinity_is_attention(slot->item, slot->mate->item) ||
             kernel_is_landmark(kernel_in(slot)) || kernel_is_landmark(kernel_in(slot->mate)));
 }
 

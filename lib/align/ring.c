@@ -58,7 +58,7 @@ static inline void advance_row(const struct sweep *sweep, size_t first, size_t e
     for (size_t j = first; j <= end; j++) {
         struct cell above = sweep->cells[j], cell;
         int32_t score = j > first ? sweep->scores[j - 1] : 0;
-        int32_t adjacent = diagonal.paired + ADJACENT_BONUS;
+        int32_t adjacent = diagonal.paired + score / ADJACENT_PART;
         int32_t before = MAX(MAX(adjacent, diagonal.inside), diagonal.outside - sweep->break_cost);
         int32_t down = above.inside - gap_cost;
         int32_t across = left.inside - (j > first ? sweep->gap_costs[j - 1] : 0);

@@ -20,7 +20,8 @@ struct offer offer_of(struct side_cycle *cycle, bool is_again)
     for (const struct item *item = cycle->items; item < cycle->items + cycle->length; item++) {
         if (offer_holds(&offer, item)) {
             offer.length++;
-            offer.landmarks += kernel_is_landmark(item->kernel);
+            offer.landmarks += item->in_attention ? item->kernel->work == WORK_SOFTMAX
+                                                  : kernel_is_landmark(item->kernel);
             launches += item->launches;
             once_ns += item->typical_ns;
         }
@@ -73,7 +74,17 @@ static bool in_same_phase(struct str a, struct str b)
     return !one || !other || strcmp(one, other) == 0;
 }
 
-static double merit_of(const struct trial *trial)
+/* Below 1 where a repeated offer has fewer launches than the trial uses. Without a scale, nothing
+ * says how many it has. */
+static double share_available(const struct trial *trial, const struct scale *scale)
+{
+    for (enum side side = SIDE_BASE; side < SIDES && scale->basis != SCALE_NONE; side++)
+        if (copies_of(trial, side) > 1)
+            return fmin(reps_of(trial, side) / reps_of(trial, other_side(side)), 1);
+    return 1;
+}
+
+static double merit_of(const struct trial *trial, const struct scale *scale)
 {
     const struct offer *base = &trial->offers[SIDE_BASE], *new = &trial->offers[SIDE_NEW];
     const struct stats_row *base_row = base->cycle->items->row, *new_row = new->cycle->items->row;
@@ -83,7 +94,7 @@ static double merit_of(const struct trial *trial)
                      FOR_RANGE * str_equal(base_row->range, new_row->range) +
                      FOR_ONE_TO_ONE * (copies_of(trial, SIDE_BASE) == copies_of(trial, SIDE_NEW)) +
                      FOR_NUMBER * (base_row->cycle == new_row->cycle);
-    return trial->likeness * (1 + context);
+    return trial->likeness * (1 + context) * share_available(trial, scale);
 }
 
 static double likeness_of(const struct alignment *alignment)
@@ -152,7 +163,7 @@ static struct trial try_copies(const struct question *question, enum side repeat
     if (!trial.is_whole)
         keep_stretches_only(alignment);
     trial.is_convincing = (trial.is_whole && is_first_try(offers)) || has_proof(&trial);
-    trial.merit = merit_of(&trial);
+    trial.merit = merit_of(&trial, &question->model->scale);
     return trial;
 }
 

@@ -45,7 +45,7 @@ enum {
     OTHER_ROLE_PART = 4, /* roles are inferred, so another one takes only a quarter away */
 
     PAIR_COST = 20,
-    ADJACENT_BONUS = 12,    /* only decides between pairs that are about as good */
+    ADJACENT_PART = 8,      /* of its score more for a pair that follows another: it breaks ties */
     GAP_COST = 2,           /* fusion removes dozens of light kernels from a layer */
     LANDMARK_GAP_COST = 20, /* and merges a few GEMMs */
     BREAK_COST = 75,        /* so a stretch needs more than one exact pair */
@@ -117,6 +117,8 @@ enum {
 
 /* The share of the time that must have a partner before its counts are evidence. */
 #define SCALE_TURNOUT 0.5
+/* The share that must have a partner for a guess: more than a stray copy and fill. */
+#define GUESS_TURNOUT 0.05
 /* "Nearly all" of it. Batching a decoder that holds 85% of the time must not reach it. */
 #define SCALE_AGREEMENT 0.9
 /* Counts agree within this: a recording that is cut loses a launch or two in each place. */
