@@ -12,12 +12,14 @@ launches() {
 
 @test "every filter that writes a table takes --columns" {
     gentrace --steps 3 >run.json
-    trace2seq run.json | tee launches.tsv | seqcycles | tee labelled.tsv | cyclestats >stats.tsv
+    trace2seq --args run.json | tee launches.tsv | seqcycles | tee labelled.tsv | cyclestats >stats.tsv
+    gentrace --steps 3 --change attention=2 | trace2seq --args | seqcycles | cyclestats >slow.tsv
     printf 'Index,KernelName,gpu-id,grd,wgr,FETCH_SIZE,WRITE_SIZE\n0,copy,0,1024,256,8,8\n' >recorded.csv
     tsv 'duration_us|flops|dram_bytes|roof_dram_gbs|roof_f64_gflops|lds_conflicts|kernel_name' \
         '10|1000|4000|100|500|0|triad' >counters.tsv
     for filter in 'trace2seq run.json' 'seqcycles launches.tsv' 'seqcycles --list launches.tsv' \
-        'cyclestats labelled.tsv' 'cycmerge stats.tsv' 'cycalign stats.tsv stats.tsv' \
+        'cyclestats labelled.tsv' 'cycroles stats.tsv' 'cyctrend stats.tsv stats.tsv slow.tsv slow.tsv' \
+        'seqwork launches.tsv' 'cycmerge stats.tsv' 'cycalign stats.tsv stats.tsv' \
         'pmc2tsv recorded.csv' 'kerndiag counters.tsv' 'roofline-svg --tsv counters.tsv'; do
         echo "$filter"
         $filter | awk -F '\t' -v OFS='\t' '{ print $NF, $2 }' >wanted
@@ -47,7 +49,7 @@ launches() {
     names='["\"a\"", "a", " a", "a ", "\"a, \"\"b\"\"\"", "\"", "a\u00a0b", "a b", "\\x20", "null", "0,8"]'
     jq -n --argjson names "$names" '{traceEvents: [$names | to_entries[] |
         {ph: "X", cat: "kernel", name: .value, ts: (.key * 10), dur: 5, pid: 0, tid: 7}]}' >run.json
-    trace2seq run.json | tee launches.tsv | seqcycles | cyclestats | cycmerge >stats.tsv
+    trace2seq --args run.json | tee launches.tsv | seqwork | seqcycles | cyclestats | cycroles | cycmerge >stats.tsv
     pick kernel_name <launches.tsv | sort -u >wanted
     [ "$(wc -l <wanted)" = 11 ]
     cycalign stats.tsv stats.tsv | pick new_kernel_name | sort | diff wanted -
@@ -59,6 +61,8 @@ launches() {
     trace2seq run.json >pipe &
     { head -c 100000 && kill -KILL $! && cat; } <pipe >cut.tsv
     [ "$(wc -c <cut.tsv)" -lt "$(trace2seq run.json | wc -c)" ]
+    (($(wc -c <cut.tsv) % 4096 == 0))
+    [ -n "$(tail -c 1 cut.tsv)" ] || skip "a write was interrupted just where a row ends"
     run -2 --separate-stderr seqcycles cut.tsv
     [ "$output" = "" ]
     said 'cut short'
