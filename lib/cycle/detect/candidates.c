@@ -7,43 +7,65 @@
 #include "cycle/detect/steps.h"
 #include "cycle/detect/tuning.h"
 
+struct tries { /* of one item */
+    uint8_t count;
+    uint8_t
+        period; /* the last that explained it, cut to a byte; another seed would find the same */
+};
+
 struct proposer {
     struct appraiser *appraiser;
     struct candidates found;
     struct idmap offered; /* by ring_identity */
-    uint8_t *tries;       /* by item */
+    struct tries *tries;
 };
 
 static void count_try(struct proposer *proposer, struct span items)
 {
-    for (uint32_t item = items.from; item < items.to; item++)
-        proposer->tries[item] = (uint8_t)MIN(proposer->tries[item] + 1, MAX_TRIES);
+    for (struct tries *at = proposer->tries + items.from; at < proposer->tries + items.to; at++)
+        at->count = (uint8_t)MIN(at->count + 1, MAX_TRIES);
 }
 
-/* Copies the ring if it is worth keeping. */
-static void offer(struct proposer *proposer, struct ring ring, enum candidate_kind kind)
+static void note_period(struct proposer *proposer, struct span items, uint32_t period)
+{
+    for (struct tries *at = proposer->tries + items.from; at < proposer->tries + items.to; at++)
+        at->period = (uint8_t)period;
+}
+
+/* Takes the candidate that the appraiser has just judged, and copies its ring. */
+static void keep(struct proposer *proposer, struct candidate candidate)
+{
+    const struct appraiser *appraiser = proposer->appraiser;
+    for (size_t i = 0; i < appraiser->stacks.all.count; i++) {
+        struct stack stack = appraiser->stacks.all.items[i];
+        note_period(proposer, stack.items, candidate.ring.length);
+        candidate.reps = MAX(candidate.reps, stack.reps);
+    }
+    uint32_t *copy = mem_alloc(candidate.ring.length, sizeof *copy);
+    memcpy(copy, candidate.ring.symbols, candidate.ring.length * sizeof *copy);
+    candidate.ring.symbols = copy;
+    ARRAY_PUSH(&proposer->found.owned, copy);
+    ARRAY_PUSH(&proposer->found.all, candidate);
+}
+
+/* Returns false if the ring was offered before. */
+static bool offer(struct proposer *proposer, struct ring ring, enum candidate_kind kind)
 {
     struct appraiser *appraiser = proposer->appraiser;
     size_t offers = proposer->offered.count;
     if (idmap_number(&proposer->offered, ring_identity(ring) + kind) < offers)
-        return;
+        return false;
     uint32_t known = kind == CANDIDATE_STEP ? NO_ID : catalog_find(appraiser->catalog, ring);
     struct candidate candidate = {known == NO_ID ? ring : appraiser->catalog->patterns.items[known],
-                                  kind, known != NO_ID, 0, 0};
-    walks_reset(&appraiser->walks, ring);
+                                  kind, .is_known = known != NO_ID};
     candidate.saving_bits = saving_of(appraiser, candidate);
     for (size_t i = 0; i < appraiser->walks.all.count; i++) {
         struct walk walk = appraiser->walks.all.items[i];
         count_try(proposer, (struct span){walk.from, walk.to});
     }
-    if (candidate.saving_bits <= 0)
-        return;
-    for (size_t i = 0; i < appraiser->stacks.all.count; i++)
-        candidate.reps = MAX(candidate.reps, appraiser->stacks.all.items[i].reps);
-    uint32_t *copy = mem_alloc(ring.length, sizeof *copy);
-    candidate.ring.symbols = memcpy(copy, candidate.ring.symbols, ring.length * sizeof *copy);
-    ARRAY_PUSH(&proposer->found.owned, copy);
-    ARRAY_PUSH(&proposer->found.all, candidate);
+    if (candidate.saving_bits > 0)
+        keep(proposer, candidate);
+    return true;
 }
 
 static bool is_one_sequence(struct ring ring)
@@ -58,9 +80,10 @@ static void offer_consensus(struct proposer *proposer, struct seed seed)
 {
     struct consensus consensus = consensus_at(&proposer->appraiser->walks, seed);
     struct ring ring = {consensus.symbols, consensus.length};
-    count_try(proposer, consensus.walked);
-    if (consensus.symbols && is_one_sequence(ring))
-        offer(proposer, ring, CANDIDATE_IN_A_ROW);
+    note_period(proposer, consensus.walked, seed.period);
+    if (!consensus.symbols || !is_one_sequence(ring) ||
+        !offer(proposer, ring, CANDIDATE_IN_A_ROW) || proposer->appraiser->walks.all.count == 0)
+        count_try(proposer, consensus.walked);
     free(consensus.symbols);
 }
 
@@ -85,11 +108,18 @@ static void offer_all(struct proposer *proposer, const struct seeds *seeds,
 {
     const struct text *text = proposer->appraiser->walks.text;
     const struct catalog *catalog = proposer->appraiser->catalog;
-    memset(proposer->tries, 0, text->count);
-    for (size_t i = 0; i < seeds->all.count; i++) {
+    memset(proposer->tries, 0, text->count * sizeof *proposer->tries);
+    const uint64_t *work = &proposer->appraiser->walks.work;
+    uint64_t max_work = *work + (uint64_t)MAX_WORK * MAX(text->count, UINT16_MAX);
+    for (size_t i = 0; i < seeds->all.count && *work < max_work; i++) {
         struct seed seed = seeds->all.items[i];
-        if (proposer->tries[seed.item + seed.period] < MAX_TRIES)
-            (kind == CANDIDATE_IN_A_ROW ? offer_consensus : offer_scattered)(proposer, seed);
+        struct tries tries = proposer->tries[seed.item + seed.period];
+        if (tries.count == MAX_TRIES || (tries.count && tries.period == (uint8_t)seed.period))
+            continue;
+        if (kind == CANDIDATE_SCATTERED)
+            offer_scattered(proposer, seed);
+        else if (seed.support >= seed.period / SUPPORT_SHARE)
+            offer_consensus(proposer, seed);
     }
     for (size_t id = 0; text->is_recording && id < catalog->patterns.count; id++)
         offer(proposer, catalog->patterns.items[id], kind);
@@ -103,11 +133,13 @@ static struct seeds find_seeds(struct appraiser *appraiser)
         seeds_add_anchored(&seeds, text, appraiser->rules->is_anchor);
         appraiser->words = words_index(text, SHORT_WORD);
     } else {
+        bool is_limited = appraiser->rules->min_reps || appraiser->rules->min_length;
+        double bits = is_limited ? CYCLE_BITS : appraiser->text_bits;
         struct words long_words = words_index(text, LONG_WORD);
-        seeds_add_repeats(&seeds, text, &long_words, appraiser->text_bits);
+        seeds_add_repeats(&seeds, text, &long_words, bits);
         words_free(&long_words);
         appraiser->words = words_index(text, SHORT_WORD);
-        seeds_add_repeats(&seeds, text, &appraiser->words, appraiser->text_bits);
+        seeds_add_repeats(&seeds, text, &appraiser->words, bits);
     }
     seeds_sort(&seeds);
     return seeds;
@@ -123,14 +155,37 @@ static int compare_candidates(const void *left, const void *right)
     return memcmp(a->ring.symbols, b->ring.symbols, a->ring.length * sizeof *a->ring.symbols);
 }
 
+/* A walk along steps takes other layers, or another number of them, for noise. So the layers go
+ * first where they alone save half as much. */
+static bool must_precede(struct candidate layer, struct candidate step)
+{
+    return 2 * layer.saving_bits >= step.saving_bits && layer.reps >= MIN_INNER_REPS &&
+           layer.ring.length <= step.ring.length / MIN_INNER_REPS;
+}
+
+/* Sorts them, and drops those that must wait for a later one. */
+static void rank(struct candidates *found)
+{
+    struct candidate *all = found->all.items;
+    size_t first = 0;
+    qsort(all, found->all.count, sizeof *all, compare_candidates);
+    for (size_t i = 1; i < found->all.count; i++)
+        if (must_precede(all[i], all[first]))
+            first = i;
+    found->all.count -= first;
+    memmove(all, all + first, found->all.count * sizeof *all);
+}
+
 /* Scattered patterns wait until nothing repeats in a row. Else the part that two kinds of layer
  * share would save more than either, and take both apart. */
 struct candidates candidates_find(struct appraiser *appraiser)
 {
     const struct text *text = appraiser->walks.text;
-    appraiser->text_bits = entropy_bits(text->symbols, text->count);
+    appraiser->tally = tally_symbols(text->symbols, text->count);
+    appraiser->text_bits = tally_entropy(&appraiser->tally);
     struct seeds seeds = find_seeds(appraiser);
-    struct proposer proposer = {.appraiser = appraiser, .tries = mem_alloc(text->count, 1)};
+    struct proposer proposer = {.appraiser = appraiser,
+                                .tries = mem_alloc(text->count, sizeof(struct tries))};
     struct candidates *found = &proposer.found;
     offer_all(&proposer, &seeds, CANDIDATE_IN_A_ROW);
     if (text->is_recording && appraiser->tolerance != TOLERATE_ANY) {
@@ -141,7 +196,7 @@ struct candidates candidates_find(struct appraiser *appraiser)
             offer_all(&proposer, &seeds, CANDIDATE_SCATTERED);
     }
     if (found->all.count)
-        qsort(found->all.items, found->all.count, sizeof *found->all.items, compare_candidates);
+        rank(found);
     free(proposer.tries);
     idmap_free(&proposer.offered);
     seeds_free(&seeds);

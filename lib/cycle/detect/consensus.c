@@ -93,9 +93,11 @@ struct consensus consensus_at(struct walks *walks, struct seed seed)
     struct span walked = follow(walks, item, 0, (struct span){item, bounds.to}, ring.length / 4);
     for (int vote = 0; vote < MAX_VOTES && walks->all.count; vote++) {
         walks_reset(walks, ring);
-        walked = follow(walks, item, 0, bounds, ring.length + ring.length / 2);
-        if (walks->all.count == 0)
-            break;
+        walked = follow(walks, item, 0, bounds, 2 * ring.length - ring.length / SHORTFALL_SHARE);
+        if (walks->all.count == 0) {
+            free(result.symbols);
+            return (struct consensus){.walked = walked};
+        }
         struct edit *elected = elect_edits(walks);
         bool is_settled = !elected;
         struct consensus amended = amend(walks, elected, &item);

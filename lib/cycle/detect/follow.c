@@ -23,12 +23,15 @@ static struct cursor skip(struct cursor at, struct ring ring, uint32_t items, ui
     return at;
 }
 
-static uint32_t count_matches(struct cursor at, struct ring ring, uint32_t limit)
+static inline uint32_t count_matches(struct cursor at, struct ring ring, uint32_t limit)
 {
-    uint32_t room = at.room;
-    while (at.room > 0 && room - at.room < limit && *at.symbol == ring.symbols[at.place])
-        at = skip(at, ring, 1, 1);
-    return room - at.room;
+    uint32_t count = 0, last = at.direction > 0 ? ring.length - 1 : 0;
+    for (limit = MIN(limit, at.room); count < limit && *at.symbol == ring.symbols[at.place];
+         count++) {
+        at.symbol += at.direction;
+        at.place = at.place == last ? ring.length - 1 - last : at.place + (uint32_t)at.direction;
+    }
+    return count;
 }
 
 /* The jump that is followed by most matches, less what it skips. All zero if there is none. */
@@ -38,13 +41,18 @@ static struct edit find_jump(struct cursor at, struct ring ring)
     while (max_extra < MIN(MIN(ring.length, MAX_JUMP), at.room) &&
            at.symbol[at.direction * (ptrdiff_t)max_extra] < TEXT_CLAIMED)
         max_extra++;
+    uint32_t ahead[MAX_JUMP + 1]; /* the pattern's next symbols */
     struct edit best = {0};
     int best_value = -MAX_JUMP;
+    ahead[0] = ring.symbols[at.place];
     for (uint32_t total = 1;
          total <= MIN(max_extra + max_missing, MAX_JUMP) && LOOK_AHEAD - (int)total > best_value;
          total++) {
+        ahead[total] = ring.symbols[skip(at, ring, 0, MIN(total, max_missing)).place];
         for (uint32_t extra = total - MIN(total, max_missing); extra <= MIN(total, max_extra);
              extra++) {
+            if (at.symbol[at.direction * (ptrdiff_t)extra] != ahead[total - extra])
+                continue;
             uint32_t matches =
                 count_matches(skip(at, ring, extra, total - extra), ring, LOOK_AHEAD);
             if (matches >= SHORT_WORD && (int)matches - (int)total > best_value) {
@@ -80,6 +88,7 @@ static struct cursor extend(struct walks *walks, struct cursor at, uint32_t posi
             kept = walks->edits.count;
         }
         struct edit edit = find_jump(at, ring);
+        walks->work += matches + (edit.extra + edit.missing ? edit.extra + edit.missing : MIN(ring.length, MAX_JUMP));
         if (edit.extra + edit.missing == 0)
             break;
         edit.item = (uint32_t)(at.symbol - walks->text->symbols);
@@ -209,11 +218,12 @@ void follow_everywhere(struct walks *walks, const struct words *words, uint32_t 
     for (uint32_t walked = 0; marks[0].item != NO_ID || marks[1].item != NO_ID;) {
         struct landmark *mark = &marks[marks[1].item < marks[0].item];
         struct cursor at = {text->symbols + mark->item, text->count - mark->item, mark->place, 1};
+        walks->work++;
         if (mark->item >= walked && count_matches(at, ring, SHORT_WORD) == SHORT_WORD) {
             size_t count = walks->all.count;
             walked = follow(walks, mark->item, mark->place, bounds, min_places).to;
-            if (walks->all.count > count)
-                bounds.from = walked;
+            /* A walk that failed may have started at a wrong place, so the next may go back over it. */
+            bounds.from = walks->all.count > count ? walked : MAX(bounds.from + ring.length, mark->item) - ring.length;
         }
         mark->item = words->next[mark->item];
     }

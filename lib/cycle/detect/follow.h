@@ -23,6 +23,7 @@ struct walks { /* of one pattern with a text */
     uint32_t *positions; /* by item, within the walks; NO_ID for an item without a place */
     ARRAY(struct walk) all;
     ARRAY(struct edit) edits;
+    uint64_t work; /* about the symbols compared, for all patterns so far */
 };
 
 /* Forgets the walks, and takes another pattern. */

@@ -181,20 +181,6 @@ static void fold_claimed(struct search *search)
     text->count = count;
 }
 
-/* A step can only be followed through stacks of equal length. So where its layers alone save half
- * as much, they go first: folded, they match however many they are. */
-static size_t first_to_take(const struct candidates *candidates)
-{
-    const struct candidate *all = candidates->all.items;
-    size_t first = 0;
-    for (size_t i = 1;
-         i < candidates->all.count && 2 * all[i].saving_bits >= all[first].saving_bits; i++)
-        if (all[i].reps >= MIN_INNER_REPS &&
-            all[i].ring.length <= all[first].ring.length / MIN_INNER_REPS)
-            first = i;
-    return first;
-}
-
 /* A candidate is appraised again when its turn comes, since a better one may have taken its
  * launches. One that saves much less than the best waits for the next round: it may lie inside a
  * step that shows only then. Returns whether any was taken. */
@@ -205,9 +191,8 @@ static bool run_round(struct search *search, enum tolerance tolerance)
         .walks = {search->text, .positions = mem_alloc(search->text->count, sizeof(uint32_t))}};
     struct candidates candidates = candidates_find(&appraiser);
     bool found = candidates.all.count > 0;
-    size_t first = first_to_take(&candidates);
-    double least = found ? candidates.all.items[first].saving_bits / ROUND_SHARE : 0;
-    for (size_t i = first; i < candidates.all.count && candidates.all.items[i].saving_bits >= least;
+    double least = found ? candidates.all.items[0].saving_bits / ROUND_SHARE : 0;
+    for (size_t i = 0; i < candidates.all.count && candidates.all.items[i].saving_bits >= least;
          i++)
         if (saving_of(&appraiser, candidates.all.items[i]) >= least)
             claim(search, &appraiser);
@@ -215,6 +200,7 @@ static bool run_round(struct search *search, enum tolerance tolerance)
         fold_claimed(search);
     candidates_free(&candidates);
     words_free(&appraiser.words);
+    free(appraiser.tally.counts);
     free(appraiser.stacks.all.items);
     free(appraiser.walks.positions);
     walks_free(&appraiser.walks);
@@ -266,8 +252,6 @@ static void search_text(struct search *search)
     for (uint32_t item = 0; item < text->count; item++)
         search->origins[item] = text->symbols[item] == TEXT_END ? NO_ID : search->leaf_count++;
     search->forest.locations = mem_alloc(search->leaf_count, sizeof *search->forest.locations);
-    for (uint32_t leaf = 0; leaf < search->leaf_count; leaf++)
-        search->forest.locations[leaf] = nowhere;
     if (text->is_recording && search->rules->is_anchor)
         run_round(search, TOLERATE_ANY);
     for (int round = 0; round < MAX_ROUNDS && run_round(search, search->tolerance);)
@@ -280,6 +264,9 @@ struct forest forest_find(struct text *text, struct catalog *catalog,
 {
     struct search search = {text, catalog, rules, .tolerance = TOLERATE_NOISE};
     search_text(&search);
+    for (uint32_t item = 0; item < text->count; item++)
+        if (is_leaf(&search, item))
+            locate(&search, item, nowhere);
     free(search.origins);
     return search.forest;
 }

@@ -4,8 +4,9 @@
  *   saving = (matches - misses) x bits a launch - edits x (EDIT_BITS + log2 length)
  *            - stacks x log2 of the text's length - the pattern itself - the price of a cycle
  *
- * The bits of a launch are the entropy of the pattern's own names. No source of independent names
- * describes the repetitions in fewer, whichever names are common in that part of the trace. */
+ * Patterns are compared at the bits that their names have in the whole text. But each must also pay
+ * at the entropy of its own names alone. That is never more, so no source of independent names gives
+ * a cycle, whichever names are common in that part of the trace. */
 #include "cycle/detect/saving.h"
 
 #include <math.h>
@@ -22,12 +23,19 @@ static uint32_t count_stacks(const struct catalog *catalog, struct ring ring)
     return count;
 }
 
+static double stack_bits_of(const struct appraiser *appraiser, struct ring ring)
+{
+    return (double)STACK_BITS * count_stacks(appraiser->catalog, ring) / ring.length;
+}
+
 static double launch_bits(const struct appraiser *appraiser, struct ring ring)
 {
     if (ring.length == 1)
         return appraiser->rules->min_length == 1 && !count_stacks(appraiser->catalog, ring);
-    return entropy_bits(ring.symbols, ring.length) +
-           (double)STACK_BITS * count_stacks(appraiser->catalog, ring) / ring.length;
+    struct symbol_tally own = tally_symbols(ring.symbols, ring.length);
+    double bits = tally_entropy(&own);
+    free(own.counts);
+    return bits + stack_bits_of(appraiser, ring);
 }
 
 /* A user who gives a limit wants whatever reaches it. */
@@ -79,7 +87,6 @@ static bool repeats_enough(const struct appraiser *appraiser, struct candidate c
 static double find_stacks(struct appraiser *appraiser, struct candidate candidate)
 {
     struct walks *walks = &appraiser->walks;
-    walks_reset(walks, candidate.ring);
     if (candidate.kind == CANDIDATE_STEP)
         return steps_match(&appraiser->stacks, walks);
     uint32_t reps = candidate.kind == CANDIDATE_IN_A_ROW ? 2 : 1;
@@ -99,21 +106,28 @@ double saving_of(struct appraiser *appraiser, struct candidate candidate)
     const struct text *text = appraiser->walks.text;
     double bits = launch_bits(appraiser, ring), edit_bits = EDIT_BITS + log2(ring.length);
     stacks->all.count = 0;
+    walks_reset(&appraiser->walks, ring);
     if (bits == 0 || !is_long_enough(appraiser, ring))
         return 0;
-    double saving = -find_stacks(appraiser, candidate), position_bits = log2(text->count - 2);
+    double cost = find_stacks(appraiser, candidate), position_bits = log2(text->count - 2);
+    double launches = 0; /* that need no longer be named */
     size_t kept = 0;
     for (size_t i = 0; i < stacks->all.count; i++) {
         struct stack stack = stacks->all.items[i];
-        double saved =
-            ((double)stack.matches - stack.misses) * bits - stack.edits * edit_bits - position_bits;
-        if (saved > 0) {
+        double explained = (double)stack.matches - stack.misses;
+        double stack_bits = stack.edits * edit_bits + position_bits;
+        if (explained * bits > stack_bits) {
             stacks->all.items[kept++] = stack;
-            saving += saved;
+            launches += explained;
+            cost += stack_bits;
         }
     }
     stacks->all.count = kept;
-    if (!candidate.is_known || !text->is_recording)
-        saving -= ring.length * bits + cycle_bits(appraiser);
-    return repeats_enough(appraiser, candidate) ? saving : 0;
+    if (!candidate.is_known || !text->is_recording) {
+        launches -= ring.length;
+        cost += cycle_bits(appraiser);
+    }
+    if (launches * bits <= cost || !repeats_enough(appraiser, candidate))
+        return 0;
+    return launches * MAX(bits, tally_bits(&appraiser->tally, ring) + stack_bits_of(appraiser, ring)) - cost;
 }

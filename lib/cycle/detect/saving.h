@@ -24,6 +24,7 @@ struct appraiser { /* of the candidates for one text, in one round */
     const struct detect_rules *rules;
     enum tolerance tolerance;
     struct words words;
+    struct symbol_tally tally;
     double text_bits; /* of a symbol */
 
     struct walks walks; /* these two hold the last candidate's */

@@ -6,17 +6,18 @@
 #include "base/sort.h"
 #include "cycle/detect/tuning.h"
 
+/* Of the seeds with the same period and first symbols, the longest stands for all. */
 static void add(struct seeds *seeds, const struct text *text, struct seed seed)
 {
+    uint32_t support = idmap_get(&seeds->supports, seed.period);
+    idmap_put(&seeds->supports, seed.period, seed.length + (support == NO_ID ? 0 : support));
     struct ring stretch = {text->symbols + seed.item, seed.period};
     uint64_t content = ring_hash(stretch, 0, MIN(MIN(seed.length, seed.period), LONG_WORD));
     uint32_t id = idmap_number(&seeds->by_content, content + seed.period);
     if (id == seeds->all.count)
         ARRAY_PUSH(&seeds->all, seed);
-    struct seed *known = &seeds->all.items[id];
-    seed.support = known->support + seed.length;
-    *known = seed.length > known->length ? seed : *known;
-    known->support = seed.support;
+    else if (seed.length > seeds->all.items[id].length)
+        seeds->all.items[id] = seed;
 }
 
 static uint32_t repeat_length(const struct text *text, uint32_t item, uint32_t period)
@@ -45,8 +46,8 @@ void seeds_add_repeats(struct seeds *seeds, const struct text *text, const struc
             continue;
         measured[slot].period = period;
         measured[slot].end = item + length;
-        int period_bits = 31 - __builtin_clz(period);
-        if (length >= MIN(period, MAX_SEED) || length * bits >= position_bits + period_bits)
+        int period_bits = length >= period ? 0 : 31 - __builtin_clz(period);
+        if (length == MAX_SEED || length * bits >= position_bits + period_bits)
             add(seeds, text, (struct seed){item, period, length, 0});
     }
 }
@@ -69,11 +70,15 @@ static int compare_seeds(const void *left, const void *right)
     const struct seed *a = left, *b = right;
     if (a->support != b->support)
         return ORDER(b->support, a->support);
-    return a->period != b->period ? ORDER(a->period, b->period) : ORDER(a->item, b->item);
+    if (a->period != b->period)
+        return ORDER(a->period, b->period);
+    return a->length != b->length ? ORDER(b->length, a->length) : ORDER(a->item, b->item);
 }
 
 void seeds_sort(struct seeds *seeds)
 {
+    for (size_t i = 0; i < seeds->all.count; i++)
+        seeds->all.items[i].support = idmap_get(&seeds->supports, seeds->all.items[i].period);
     if (seeds->all.count)
         qsort(seeds->all.items, seeds->all.count, sizeof *seeds->all.items, compare_seeds);
 }
@@ -82,4 +87,5 @@ void seeds_free(struct seeds *seeds)
 {
     free(seeds->all.items);
     idmap_free(&seeds->by_content);
+    idmap_free(&seeds->supports);
 }

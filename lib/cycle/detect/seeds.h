@@ -7,15 +7,15 @@
 
 struct seed { /* `length` symbols from `item` on come again `period` items later */
     uint32_t item, period, length;
-    uint32_t support; /* the lengths of all the seeds with this period and these symbols */
+    uint32_t support; /* the lengths of all the seeds with this period */
 };
 
 struct seeds { /* all zero is empty */
     ARRAY(struct seed) all;
-    struct idmap by_content;
+    struct idmap by_content, supports;
 };
 
-/* Adds the repeats that start at a word and its next occurrence, if they are whole or too long for
+/* Adds the repeats that start at a word and its next occurrence, if they are too long for
  * chance at `bits` a symbol. */
 void seeds_add_repeats(struct seeds *seeds, const struct text *text, const struct words *words,
                        double bits);

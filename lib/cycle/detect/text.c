@@ -8,32 +8,44 @@
 
 uint64_t ring_hash(struct ring ring, uint32_t place, uint32_t count)
 {
-    uint64_t hash = 0;
+    uint64_t hash = count;
     for (uint32_t i = 0; i < count; i++)
-        hash = random_mix(hash + ring_at(ring, place + i) + 1);
+        hash = (hash << 23 | hash >> 41) ^ random_mix(idmap_pair(i, ring_at(ring, place + i)));
     return hash;
 }
 
-/* Symbols may share a counter where there are far more names than symbols, which errs low. */
-double entropy_bits(const uint32_t *symbols, uint32_t count)
+/* Symbols share a counter where there are far more names than symbols, which errs towards chance. */
+struct symbol_tally tally_symbols(const uint32_t *symbols, uint32_t count)
 {
-    uint32_t most = 0, total = 0;
+    uint32_t most = 0;
     for (uint32_t i = 0; i < count; i++)
         most = MAX(most, symbols[i] + 1);
-    size_t size = 1;
-    while (size < most && size < 64 * (size_t)count)
-        size *= 2;
-    uint32_t *counts = NEW(uint32_t, size);
+    struct symbol_tally tally = {.size = 1};
+    while (tally.size < most && tally.size < 64 * (size_t)count)
+        tally.size *= 2;
+    tally.counts = NEW(uint32_t, tally.size);
     for (uint32_t i = 0; i < count; i++) {
-        counts[symbols[i] & (size - 1)] += symbols[i] != TEXT_END;
-        total += symbols[i] != TEXT_END;
+        tally.counts[symbols[i] & (tally.size - 1)] += symbols[i] != TEXT_END;
+        tally.total += symbols[i] != TEXT_END;
     }
+    return tally;
+}
+
+double tally_bits(const struct symbol_tally *tally, struct ring ring)
+{
     double bits = 0;
-    for (size_t i = 0; i < size; i++)
-        if (counts[i])
-            bits += counts[i] * log2((double)total / counts[i]);
-    free(counts);
-    return total ? bits / total : 0;
+    for (uint32_t place = 0; place < ring.length; place++)
+        bits += log2((double)tally->total / MAX(tally->counts[ring.symbols[place] & (tally->size - 1)], 1));
+    return bits / ring.length;
+}
+
+double tally_entropy(const struct symbol_tally *tally)
+{
+    double bits = 0;
+    for (size_t i = 0; i < tally->size; i++)
+        if (tally->counts[i])
+            bits += tally->counts[i] * log2((double)tally->total / tally->counts[i]);
+    return tally->total ? bits / tally->total : 0;
 }
 
 /* Puts a symbol before a word. The shift drops the word's last symbol out of the hash. */

@@ -44,8 +44,19 @@ static inline uint32_t ring_at(struct ring ring, uint32_t position)
 /* A hash of `count` symbols, from a place on. */
 uint64_t ring_hash(struct ring ring, uint32_t place, uint32_t count);
 
-/* The bits in a symbol, were they drawn at random in these proportions. Leaves out TEXT_END. */
-double entropy_bits(const uint32_t *symbols, uint32_t count);
+struct symbol_tally { /* how often each symbol occurs; its owner frees `counts` */
+    uint32_t *counts;
+    size_t size;
+    uint32_t total;
+};
+
+/* Leaves out TEXT_END. */
+struct symbol_tally tally_symbols(const uint32_t *symbols, uint32_t count);
+
+/* The mean bits of a symbol, were they drawn at random in the tally's proportions: of the ring's
+ * symbols, and of the tally's own. */
+double tally_bits(const struct symbol_tally *tally, struct ring ring);
+double tally_entropy(const struct symbol_tally *tally);
 
 /* Hash chains, as in LZ77: each item leads to the next at which a word with its hash starts. */
 struct words {

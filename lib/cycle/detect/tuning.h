@@ -45,14 +45,16 @@ enum {
 enum {
     SHORT_WORD = 3,     /* symbols that must agree to start or resume a walk; survives noise */
     LONG_WORD = 16,     /* tells places apart where a pattern has few names */
-    MAX_WORD_BITS = 18, /* the index of words stays in the processor's cache */
+    MAX_WORD_BITS = 16, /* the index of words stays in the processor's cache */
     MAX_SEED = 512,     /* symbols compared for one seed */
+    SUPPORT_SHARE = 8,  /* the repeats at a period must add up to 1/8 of it; stray ones do not */
     MAX_JUMP = 64,      /* symbols that one edit skips, in text and pattern together */
     LOOK_AHEAD = 8,     /* matches that choose between jumps; 16 would skip a short layer whole */
     MAX_MOVE = 32,      /* how far from its place a launch is still given it */
     VOTING_REPS = 8,    /* on either side of a seed, that vote on its pattern */
     MAX_VOTES = 4,      /* rounds of that vote */
     MAX_TRIES = 6,      /* candidates that may walk over a launch in one round */
+    MAX_WORK = 64, /* comparisons for each launch in a round; real traces need 25 or fewer */
     ROUND_SHARE = 4,    /* a round takes the candidates that save 1/4 as much as its best */
     MAX_ROUNDS = 32,
 };
