@@ -15,6 +15,7 @@ int main(int argc, char **argv)
         CLI_TEXT("anchor", "REGEX", &want.anchor, "start a repetition at each kernel that matches"),
         CLI_COUNT("min-reps", &want.min_reps, 2, 1e9, "a cycle repeats N times in a row or more"),
         CLI_COUNT("min-length", &want.min_length, 1, 1e9, "a repetition has N launches or more"),
+        CLI_TEXT("rules", "FILE", &want.rules, "your own kernel families, for --list"),
         CLI_END,
     };
     const struct cli_program program = {

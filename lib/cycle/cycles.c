@@ -2,7 +2,7 @@
  *
  *   label/launches, rows   read the table: names become integers, and the text waits in a spool
  *   label/schedule         sorts the launches into sequences, by stream or by device
- *   detect/forest          finds the patterns that describe those most briefly (start there)
+ *   detect/search          finds the patterns that describe those most briefly (start there)
  *   label/group, shapes    part a pattern's repetitions by phase and by shape
  *   label/labels           numbers cycles, repetitions and places */
 #include "cycle/cycles.h"
@@ -91,7 +91,7 @@ static bool label_launches(const struct launches *launches, const struct cycles_
     if (launches->all.count && labels.cycles.count == 0)
         note_no_cycle(launches, options, err);
     struct tsv tsv = tsv_start(out);
-    bool ok = options->list ? list_write(launches, &labels, &tsv, err)
+    bool ok = options->list ? list_write(launches, &labels, options->rules, &tsv, err)
                             : write_rows(launches, &labels, &tsv, err);
     labels_free(&labels);
     free(is_anchor);

@@ -76,7 +76,7 @@ static struct labels detect(const struct plot *plot, bool outermost)
         intern_add(&launches.names, (struct str){(const char *)&name, sizeof name});
     for (uint32_t i = 0; i < plot->launches.count; i++)
         ARRAY_PUSH(&launches.all,
-                   (struct launch){i, plot->launches.items[i].name, 0, NO_ID, NO_ID});
+                   (struct launch_row){i, plot->launches.items[i].name, 0, NO_ID, NO_ID});
     struct cycles_options options = {.level = outermost ? CYCLES_OUTER : CYCLES_INNER};
     struct labels labels = labels_find(&launches, &options, NULL);
     launches_free(&launches);
@@ -245,13 +245,13 @@ TEST(a_pattern_is_the_same_however_it_is_rotated)
 {
     const uint32_t twice[] = {1, 1, 2, 1, 1, 3, 1, 1, 2, 1, 1, 3};
     struct catalog catalog = {.name_count = 4};
-    assert_int_equal(catalog_add(&catalog, (struct ring){twice, 6}, 0), 0);
+    assert_int_equal(catalog_add(&catalog, (struct symbol_ring){twice, 6}, 0), 0);
     for (uint32_t first = 0; first < 6; first++) {
-        struct ring rotated = {twice + first, 6};
+        struct symbol_ring rotated = {twice + first, 6};
         assert_int_equal(catalog_find(&catalog, rotated), 0);
         assert_int_equal(catalog_add(&catalog, rotated, (6 - first) % 6), 0);
     }
-    assert_int_equal(catalog_find(&catalog, (struct ring){twice, 5}), NO_ID);
+    assert_int_equal(catalog_find(&catalog, (struct symbol_ring){twice, 5}), NO_ID);
     catalog_free(&catalog);
 }
 

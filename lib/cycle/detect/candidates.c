@@ -20,13 +20,13 @@ struct proposer {
     struct tries *tries;
 };
 
-static void count_try(struct proposer *proposer, struct span items)
+static void count_try(struct proposer *proposer, struct item_span items)
 {
     for (struct tries *at = proposer->tries + items.from; at < proposer->tries + items.to; at++)
         at->count = (uint8_t)MIN(at->count + 1, MAX_TRIES);
 }
 
-static void note_period(struct proposer *proposer, struct span items, uint32_t period)
+static void note_period(struct proposer *proposer, struct item_span items, uint32_t period)
 {
     for (struct tries *at = proposer->tries + items.from; at < proposer->tries + items.to; at++)
         at->period = (uint8_t)period;
@@ -49,7 +49,7 @@ static void keep(struct proposer *proposer, struct candidate candidate)
 }
 
 /* Returns false if the ring was offered before. */
-static bool offer(struct proposer *proposer, struct ring ring, enum candidate_kind kind)
+static bool offer(struct proposer *proposer, struct symbol_ring ring, enum candidate_kind kind)
 {
     struct appraiser *appraiser = proposer->appraiser;
     size_t offers = proposer->offered.count;
@@ -61,14 +61,14 @@ static bool offer(struct proposer *proposer, struct ring ring, enum candidate_ki
     candidate.saving_bits = saving_of(appraiser, candidate);
     for (size_t i = 0; i < appraiser->walks.all.count; i++) {
         struct walk walk = appraiser->walks.all.items[i];
-        count_try(proposer, (struct span){walk.from, walk.to});
+        count_try(proposer, (struct item_span){walk.from, walk.to});
     }
     if (candidate.saving_bits > 0)
         keep(proposer, candidate);
     return true;
 }
 
-static bool is_one_sequence(struct ring ring)
+static bool is_one_sequence(struct symbol_ring ring)
 {
     for (uint32_t place = 0; place < ring.length; place++)
         if (ring.symbols[place] == TEXT_END)
@@ -79,7 +79,7 @@ static bool is_one_sequence(struct ring ring)
 static void offer_consensus(struct proposer *proposer, struct seed seed)
 {
     struct consensus consensus = consensus_at(&proposer->appraiser->walks, seed);
-    struct ring ring = {consensus.symbols, consensus.length};
+    struct symbol_ring ring = {consensus.symbols, consensus.length};
     note_period(proposer, consensus.walked, seed.period);
     if (!consensus.symbols || !is_one_sequence(ring) ||
         !offer(proposer, ring, CANDIDATE_IN_A_ROW) || proposer->appraiser->walks.all.count == 0)
@@ -91,7 +91,7 @@ static void offer_consensus(struct proposer *proposer, struct seed seed)
 static void offer_scattered(struct proposer *proposer, struct seed seed)
 {
     const uint32_t *symbols = proposer->appraiser->walks.text->symbols;
-    struct span same = {seed.item, seed.item};
+    struct item_span same = {seed.item, seed.item};
     while (symbols[same.to] == symbols[same.to + seed.period] && symbols[same.to] != TEXT_END)
         same.to++;
     while (symbols[same.from - 1] == symbols[same.from - 1 + seed.period] &&
@@ -100,7 +100,7 @@ static void offer_scattered(struct proposer *proposer, struct seed seed)
     count_try(proposer, same);
     uint32_t length = same.to - same.from;
     if (length >= MIN_SCATTERED_LENGTH && length < seed.period)
-        offer(proposer, (struct ring){symbols + same.from, length}, CANDIDATE_SCATTERED);
+        offer(proposer, (struct symbol_ring){symbols + same.from, length}, CANDIDATE_SCATTERED);
 }
 
 static void offer_all(struct proposer *proposer, const struct seeds *seeds,
@@ -135,7 +135,7 @@ static struct seeds find_seeds(struct appraiser *appraiser)
     } else {
         bool is_limited = appraiser->rules->min_reps || appraiser->rules->min_length;
         double bits = is_limited ? CYCLE_BITS : appraiser->text_bits;
-        struct words long_words = words_index(text, LONG_WORD);
+        struct word_index long_words = words_index(text, LONG_WORD);
         seeds_add_repeats(&seeds, text, &long_words, bits);
         words_free(&long_words);
         appraiser->words = words_index(text, SHORT_WORD);
@@ -160,7 +160,7 @@ static int compare_candidates(const void *left, const void *right)
 static bool must_precede(struct candidate layer, struct candidate step)
 {
     return 2 * layer.saving_bits >= step.saving_bits && layer.reps >= MIN_INNER_REPS &&
-           layer.ring.length <= step.ring.length / MIN_INNER_REPS;
+           layer.ring.length <= step.ring.length / 2;
 }
 
 /* Sorts them, and drops those that must wait for a later one. */
@@ -181,15 +181,13 @@ static void rank(struct candidates *found)
 struct candidates candidates_find(struct appraiser *appraiser)
 {
     const struct text *text = appraiser->walks.text;
-    appraiser->tally = tally_symbols(text->symbols, text->count);
-    appraiser->text_bits = tally_entropy(&appraiser->tally);
     struct seeds seeds = find_seeds(appraiser);
     struct proposer proposer = {.appraiser = appraiser,
                                 .tries = mem_alloc(text->count, sizeof(struct tries))};
     struct candidates *found = &proposer.found;
     offer_all(&proposer, &seeds, CANDIDATE_IN_A_ROW);
     if (text->is_recording && appraiser->tolerance != TOLERATE_ANY) {
-        struct ring step = text->opens_step ? steps_pattern(text) : (struct ring){0};
+        struct symbol_ring step = text->opens_step ? steps_pattern(text) : (struct symbol_ring){0};
         if (step.length)
             offer(&proposer, step, CANDIDATE_STEP);
         if (found->all.count == 0)

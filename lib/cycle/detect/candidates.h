@@ -9,9 +9,8 @@ struct candidates {
     ARRAY(uint32_t *) owned;     /* their symbols */
 };
 
-/* Fills the appraiser's index and tally, which the caller frees. With TOLERATE_ANY, the
- * candidates are the stretches between the user's anchors. The caller ends the result with
- * candidates_free. */
+/* Fills the appraiser's `words`. With TOLERATE_ANY, the candidates are the stretches between the
+ * user's anchors. The caller ends the result with candidates_free. */
 struct candidates candidates_find(struct appraiser *appraiser);
 
 void candidates_free(struct candidates *candidates);

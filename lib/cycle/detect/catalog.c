@@ -1,11 +1,11 @@
 #include "cycle/detect/catalog.h"
 
 /* Two starts are compared; where one loses, so does every start inside what they shared. */
-static uint32_t least_rotation(struct ring ring)
+static uint32_t least_rotation(struct symbol_ring ring)
 {
     uint32_t best = 0, rival = 1, shared = 0;
     while (rival < ring.length && shared < ring.length) {
-        uint32_t ours = ring_at(ring, best + shared), theirs = ring_at(ring, rival + shared);
+        uint32_t ours = symbol_at(ring, best + shared), theirs = symbol_at(ring, rival + shared);
         if (ours == theirs) {
             shared++;
             continue;
@@ -21,25 +21,25 @@ static uint32_t least_rotation(struct ring ring)
     return best;
 }
 
-uint64_t ring_identity(struct ring ring)
+uint64_t ring_identity(struct symbol_ring ring)
 {
     return ring_hash(ring, least_rotation(ring), ring.length);
 }
 
-uint32_t catalog_find(const struct catalog *catalog, struct ring ring)
+uint32_t catalog_find(const struct catalog *catalog, struct symbol_ring ring)
 {
     return idmap_get(&catalog->by_ring, ring_identity(ring));
 }
 
-uint32_t catalog_add(struct catalog *catalog, struct ring ring, uint32_t opening)
+uint32_t catalog_add(struct catalog *catalog, struct symbol_ring ring, uint32_t opening)
 {
     uint32_t id = idmap_number(&catalog->by_symbols, ring_hash(ring, opening, ring.length));
     if (id < catalog->patterns.count)
         return id;
     uint32_t *symbols = NEW(uint32_t, ring.length);
     for (uint32_t place = 0; place < ring.length; place++)
-        symbols[place] = ring_at(ring, opening + place);
-    ARRAY_PUSH(&catalog->patterns, (struct ring){symbols, ring.length});
+        symbols[place] = symbol_at(ring, opening + place);
+    ARRAY_PUSH(&catalog->patterns, (struct symbol_ring){symbols, ring.length});
     if (catalog_find(catalog, ring) == NO_ID)
         idmap_put(&catalog->by_ring, ring_identity(ring), id);
     return id;

@@ -7,18 +7,19 @@
 
 struct catalog { /* set name_count, and leave the rest zero */
     uint32_t name_count;
-    ARRAY(struct ring) patterns; /* by id, each from its first place; it owns their symbols */
+    ARRAY(struct symbol_ring)
+    patterns; /* by id, each from its first place; it owns their symbols */
     struct idmap by_symbols, by_ring;
 };
 
 /* Equal for patterns that differ only in where they open. */
-uint64_t ring_identity(struct ring ring);
+uint64_t ring_identity(struct symbol_ring ring);
 
 /* The id of the first pattern that is a rotation of this one, or NO_ID. */
-uint32_t catalog_find(const struct catalog *catalog, struct ring ring);
+uint32_t catalog_find(const struct catalog *catalog, struct symbol_ring ring);
 
 /* The id of the pattern that opens at this place of the ring, which is copied if it is new. */
-uint32_t catalog_add(struct catalog *catalog, struct ring ring, uint32_t opening);
+uint32_t catalog_add(struct catalog *catalog, struct symbol_ring ring, uint32_t opening);
 
 static inline bool catalog_is_stack(const struct catalog *catalog, uint32_t symbol)
 {

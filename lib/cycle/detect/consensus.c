@@ -49,7 +49,7 @@ static struct edit *elect_edits(const struct walks *walks)
  * becomes one that matches its first place. */
 static struct consensus amend(const struct walks *walks, const struct edit *elected, uint32_t *item)
 {
-    struct ring ring = walks->ring;
+    struct symbol_ring ring = walks->ring;
     uint32_t first = 0;
     if (elected) {
         while (elected[first].item == 0)
@@ -59,7 +59,7 @@ static struct consensus amend(const struct walks *walks, const struct edit *elec
     }
     ARRAY(uint32_t) symbols = {0};
     for (uint32_t at = first; at < first + ring.length;) {
-        ARRAY_PUSH(&symbols, ring_at(ring, at++));
+        ARRAY_PUSH(&symbols, symbol_at(ring, at++));
         struct edit edit = elected ? elected[at % ring.length] : (struct edit){0};
         for (uint32_t i = 0; i < edit.extra; i++)
             ARRAY_PUSH(&symbols, walks->text->symbols[edit.item + i]);
@@ -82,15 +82,16 @@ struct consensus consensus_at(struct walks *walks, struct seed seed)
 {
     const struct text *text = walks->text;
     uint64_t reach = (uint64_t)VOTING_REPS * seed.period;
-    struct span bounds = {seed.item - (uint32_t)MIN(reach, seed.item),
-                          (uint32_t)MIN(seed.item + reach, text->count)};
+    struct item_span bounds = {seed.item - (uint32_t)MIN(reach, seed.item),
+                               (uint32_t)MIN(seed.item + reach, text->count)};
     struct consensus result = {0};
-    struct ring ring = {text->symbols + seed.item, seed.period};
+    struct symbol_ring ring = {text->symbols + seed.item, seed.period};
     /* The first walk starts at the seed's second occurrence and does not go back, so that a stretch
      * that does not repeat costs only as much as matches. */
     uint32_t item = seed.item + seed.period;
     walks_reset(walks, ring);
-    struct span walked = follow(walks, item, 0, (struct span){item, bounds.to}, ring.length / 4);
+    struct item_span walked =
+        follow(walks, item, 0, (struct item_span){item, bounds.to}, ring.length / 4);
     for (int vote = 0; vote < MAX_VOTES && walks->all.count; vote++) {
         walks_reset(walks, ring);
         walked = follow(walks, item, 0, bounds, 2 * ring.length - ring.length / SHORTFALL_SHARE);
@@ -105,7 +106,7 @@ struct consensus consensus_at(struct walks *walks, struct seed seed)
         free(result.symbols);
         result = amended;
         result.length = shortest_period(result.symbols, result.length);
-        ring = (struct ring){result.symbols, result.length};
+        ring = (struct symbol_ring){result.symbols, result.length};
         if (is_settled)
             break;
     }

@@ -8,7 +8,7 @@
 struct consensus {
     uint32_t *symbols; /* the caller's to free; NULL if the seed's stretch does not repeat */
     uint32_t length;
-    struct span walked;
+    struct item_span walked;
 };
 
 /* Uses `walks` as working space. */

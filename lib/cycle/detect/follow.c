@@ -13,7 +13,8 @@ struct cursor {
     int direction; /* 1 or -1 */
 };
 
-static struct cursor skip(struct cursor at, struct ring ring, uint32_t items, uint32_t places)
+static struct cursor skip(struct cursor at, struct symbol_ring ring, uint32_t items,
+                          uint32_t places)
 {
     at.symbol += at.direction * (ptrdiff_t)items;
     at.room -= items;
@@ -23,7 +24,7 @@ static struct cursor skip(struct cursor at, struct ring ring, uint32_t items, ui
     return at;
 }
 
-static inline uint32_t count_matches(struct cursor at, struct ring ring, uint32_t limit)
+static inline uint32_t count_matches(struct cursor at, struct symbol_ring ring, uint32_t limit)
 {
     uint32_t count = 0, last = at.direction > 0 ? ring.length - 1 : 0;
     for (limit = MIN(limit, at.room); count < limit && *at.symbol == ring.symbols[at.place];
@@ -35,7 +36,7 @@ static inline uint32_t count_matches(struct cursor at, struct ring ring, uint32_
 }
 
 /* The jump that is followed by most matches, less what it skips. All zero if there is none. */
-static struct edit find_jump(struct cursor at, struct ring ring)
+static struct edit find_jump(struct cursor at, struct symbol_ring ring)
 {
     uint32_t max_extra = 0, max_missing = ring.length / 2;
     while (max_extra < MIN(MIN(ring.length, MAX_JUMP), at.room) &&
@@ -74,7 +75,7 @@ static double jump_cost(struct edit edit)
  * their positions counted from `position`. */
 static struct cursor extend(struct walks *walks, struct cursor at, uint32_t position)
 {
-    struct ring ring = walks->ring;
+    struct symbol_ring ring = walks->ring;
     struct cursor best = at;
     size_t kept = walks->edits.count;
     for (double score = 0, best_score = 0; score > best_score - MAX_JUMP;) {
@@ -88,7 +89,8 @@ static struct cursor extend(struct walks *walks, struct cursor at, uint32_t posi
             kept = walks->edits.count;
         }
         struct edit edit = find_jump(at, ring);
-        walks->work += matches + (edit.extra + edit.missing ? edit.extra + edit.missing : MIN(ring.length, MAX_JUMP));
+        walks->work += matches + (edit.extra + edit.missing ? edit.extra + edit.missing
+                                                            : MIN(ring.length, MAX_JUMP));
         if (edit.extra + edit.missing == 0)
             break;
         edit.item = (uint32_t)(at.symbol - walks->text->symbols);
@@ -134,7 +136,7 @@ static void place_moved_items(struct walks *walks, struct walk walk)
         edits[i].inserted = edits[i].extra;
         edits[i].lost = edits[i].missing;
         for (uint32_t at = edits[i].position; at < edits[i].position + edits[i].missing; at++)
-            ARRAY_PUSH(&all, (struct vacancy){at, ring_at(walks->ring, at), &edits[i]});
+            ARRAY_PUSH(&all, (struct vacancy){at, symbol_at(walks->ring, at), &edits[i]});
     }
     uint32_t reach = MIN(MAX_MOVE, walks->ring.length / 2);
     for (uint32_t i = walk.first_edit, first = 0; i < walk.end_edit; i++) {
@@ -156,18 +158,18 @@ static void place_moved_items(struct walks *walks, struct walk walk)
     free(all.items);
 }
 
-void walks_reset(struct walks *walks, struct ring ring)
+void walks_reset(struct walks *walks, struct symbol_ring ring)
 {
     walks->ring = ring;
     walks->all.count = walks->edits.count = 0;
 }
 
 /* The walk back only finds the start. So the same fault always gives the same edit. */
-struct span follow(struct walks *walks, uint32_t item, uint32_t place, struct span bounds,
-                   uint32_t min_places)
+struct item_span follow(struct walks *walks, uint32_t item, uint32_t place, struct item_span bounds,
+                        uint32_t min_places)
 {
     const uint32_t *symbols = walks->text->symbols;
-    struct ring ring = walks->ring;
+    struct symbol_ring ring = walks->ring;
     struct cursor at = {symbols + item, item + 1 - bounds.from, place, -1};
     at = extend(walks, at, 0);
     at.direction = 1;
@@ -183,15 +185,15 @@ struct span follow(struct walks *walks, uint32_t item, uint32_t place, struct sp
     } else {
         walks->edits.count = walk.first_edit;
     }
-    return (struct span){walk.from, walk.to};
+    return (struct item_span){walk.from, walk.to};
 }
 
 struct landmark { /* a word of the pattern, and its next occurrence */
     uint32_t place, item, count;
 };
 
-static struct landmark rarest_word(const struct words *words, struct ring ring, uint32_t from,
-                                   uint32_t to)
+static struct landmark rarest_word(const struct word_index *words, struct symbol_ring ring,
+                                   uint32_t from, uint32_t to)
 {
     struct landmark rarest = {from, NO_ID, INT32_MAX};
     for (uint32_t place = from; place < to; place++) {
@@ -204,17 +206,17 @@ static struct landmark rarest_word(const struct words *words, struct ring ring, 
 
 /* Walks start at the rarest word of either half of the pattern, as noise may spoil one. A word
  * that is much commoner than the other recurs within the pattern, and does not tell the place. */
-void follow_everywhere(struct walks *walks, const struct words *words, uint32_t min_places)
+void follow_everywhere(struct walks *walks, const struct word_index *words, uint32_t min_places)
 {
     const struct text *text = walks->text;
-    struct ring ring = walks->ring;
+    struct symbol_ring ring = walks->ring;
     uint32_t word_count = ring.length >= SHORT_WORD ? ring.length - SHORT_WORD + 1 : 1;
     struct landmark marks[] = {rarest_word(words, ring, 0, word_count / 2),
                                rarest_word(words, ring, word_count / 2, word_count)};
     for (int half = 0; half < 2; half++)
         if (marks[half].count > marks[!half].count + marks[!half].count / 2 + 1)
             marks[half].item = NO_ID;
-    struct span bounds = {0, text->count};
+    struct item_span bounds = {0, text->count};
     for (uint32_t walked = 0; marks[0].item != NO_ID || marks[1].item != NO_ID;) {
         struct landmark *mark = &marks[marks[1].item < marks[0].item];
         struct cursor at = {text->symbols + mark->item, text->count - mark->item, mark->place, 1};
@@ -222,8 +224,11 @@ void follow_everywhere(struct walks *walks, const struct words *words, uint32_t 
         if (mark->item >= walked && count_matches(at, ring, SHORT_WORD) == SHORT_WORD) {
             size_t count = walks->all.count;
             walked = follow(walks, mark->item, mark->place, bounds, min_places).to;
-            /* A walk that failed may have started at a wrong place, so the next may go back over it. */
-            bounds.from = walks->all.count > count ? walked : MAX(bounds.from + ring.length, mark->item) - ring.length;
+            /* A walk that failed may have started at a wrong place, so the next may go back over
+             * it. */
+            bounds.from = walks->all.count > count
+                              ? walked
+                              : MAX(bounds.from + ring.length, mark->item) - ring.length;
         }
         mark->item = words->next[mark->item];
     }
@@ -233,14 +238,15 @@ uint32_t edit_overlap(const struct walks *walks, struct edit edit)
 {
     const uint32_t *after = walks->text->symbols + edit.item + edit.extra;
     uint32_t position = edit.position + edit.missing, count = 0;
-    while (count < edit.extra && *(after - count - 1) == ring_at(walks->ring, position - count - 1))
+    while (count < edit.extra &&
+           *(after - count - 1) == symbol_at(walks->ring, position - count - 1))
         count++;
     return count;
 }
 
 uint64_t edit_hash(const struct walks *walks, struct edit edit)
 {
-    struct ring extra = {walks->text->symbols + edit.item, edit.extra};
+    struct symbol_ring extra = {walks->text->symbols + edit.item, edit.extra};
     return random_mix(ring_hash(extra, 0, edit.extra) + edit.missing) +
            edit.position % walks->ring.length;
 }
@@ -249,4 +255,5 @@ void walks_free(struct walks *walks)
 {
     free(walks->all.items);
     free(walks->edits.items);
+    free(walks->positions);
 }

@@ -19,7 +19,7 @@ struct walk { /* its first and last items match */
 
 struct walks { /* of one pattern with a text */
     const struct text *text;
-    struct ring ring;
+    struct symbol_ring ring;
     uint32_t *positions; /* by item, within the walks; NO_ID for an item without a place */
     ARRAY(struct walk) all;
     ARRAY(struct edit) edits;
@@ -27,15 +27,15 @@ struct walks { /* of one pattern with a text */
 };
 
 /* Forgets the walks, and takes another pattern. */
-void walks_reset(struct walks *walks, struct ring ring);
+void walks_reset(struct walks *walks, struct symbol_ring ring);
 
 /* Walks both ways, within `bounds`, from an item that matches `place`. Adds the walk if it passes
  * `min_places`, and returns its items either way. */
-struct span follow(struct walks *walks, uint32_t item, uint32_t place, struct span bounds,
-                   uint32_t min_places);
+struct item_span follow(struct walks *walks, uint32_t item, uint32_t place, struct item_span bounds,
+                        uint32_t min_places);
 
 /* Adds every walk that passes `min_places`, in the text's order. */
-void follow_everywhere(struct walks *walks, const struct words *words, uint32_t min_places);
+void follow_everywhere(struct walks *walks, const struct word_index *words, uint32_t min_places);
 
 /* How many of the last extra items match the places before that at which the walk resumes. */
 uint32_t edit_overlap(const struct walks *walks, struct edit edit);
@@ -43,7 +43,6 @@ uint32_t edit_overlap(const struct walks *walks, struct edit edit);
 /* Equal for the same change at the same place. */
 uint64_t edit_hash(const struct walks *walks, struct edit edit);
 
-/* Leaves `positions`, which is the caller's. */
 void walks_free(struct walks *walks);
 
 #endif

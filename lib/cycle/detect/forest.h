@@ -1,5 +1,5 @@
 /* The detector's result: each launch lies in a repetition of a pattern, and a repetition may lie in
- * one of a longer pattern. The way in to detect/. */
+ * one of a longer pattern. */
 #ifndef UPLIFTER_CYCLE_DETECT_FOREST_H
 #define UPLIFTER_CYCLE_DETECT_FOREST_H
 
@@ -24,10 +24,5 @@ struct detect_rules { /* what a user may overrule; all zero is the default */
     uint32_t min_reps, min_length;
     const bool *is_anchor; /* by name, or NULL */
 };
-
-/* Finds the cycles of a text of names, which starts and ends with TEXT_END, and adds their patterns
- * to the catalog. Overwrites the text. The caller frees the result's two arrays. */
-struct forest forest_find(struct text *text, struct catalog *catalog,
-                          const struct detect_rules *rules);
 
 #endif

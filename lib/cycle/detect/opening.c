@@ -41,7 +41,7 @@ static uint32_t by_step_marks(const struct walks *walks)
 
 /* By place, whether it lies within the ring's own layers: the word around it occurs again. NULL if
  * the ring has no layers, folded or not. The caller frees the result. */
-static bool *find_layers(struct ring ring, const struct catalog *catalog)
+static bool *find_layers(struct symbol_ring ring, const struct catalog *catalog)
 {
     bool *in_layers = NEW(bool, ring.length), has_layers = false;
     struct idmap seen = {0};
@@ -155,7 +155,7 @@ uint32_t opening_choose(const struct walks *walks, const struct catalog *catalog
     opening = opening != NO_ID ? opening : by_insertion(walks, by_starts(walks));
     opening = opening != NO_ID ? opening : by_first_walk(walks);
     for (uint32_t i = 0; is_anchor && i < walks->ring.length; i++) {
-        uint32_t symbol = ring_at(walks->ring, opening + i);
+        uint32_t symbol = symbol_at(walks->ring, opening + i);
         if (!catalog_is_stack(catalog, symbol) && is_anchor[symbol])
             return (opening + i) % walks->ring.length;
     }

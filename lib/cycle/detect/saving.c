@@ -5,8 +5,8 @@
  *            - stacks x log2 of the text's length - the pattern itself - the price of a cycle
  *
  * Patterns are compared at the bits that their names have in the whole text. But each must also pay
- * at the entropy of its own names alone. That is never more, so no source of independent names gives
- * a cycle, whichever names are common in that part of the trace. */
+ * at the entropy of its own names alone. That is never more, so no source of independent names
+ * gives a cycle, whichever names are common in that part of the trace. */
 #include "cycle/detect/saving.h"
 
 #include <math.h>
@@ -15,7 +15,17 @@
 #include "cycle/detect/steps.h"
 #include "cycle/detect/tuning.h"
 
-static uint32_t count_stacks(const struct catalog *catalog, struct ring ring)
+struct appraiser appraiser_start(const struct text *text, const struct catalog *catalog,
+                                 const struct detect_rules *rules, enum tolerance tolerance)
+{
+    struct appraiser appraiser = {
+        catalog, rules, tolerance, .tally = tally_symbols(text->symbols, text->count),
+        .walks = {text, .positions = mem_alloc(text->count, sizeof(uint32_t))}};
+    appraiser.text_bits = tally_entropy(&appraiser.tally);
+    return appraiser;
+}
+
+static uint32_t count_stacks(const struct catalog *catalog, struct symbol_ring ring)
 {
     uint32_t count = 0;
     for (uint32_t place = 0; place < ring.length; place++)
@@ -23,12 +33,12 @@ static uint32_t count_stacks(const struct catalog *catalog, struct ring ring)
     return count;
 }
 
-static double stack_bits_of(const struct appraiser *appraiser, struct ring ring)
+static double stack_bits_of(const struct appraiser *appraiser, struct symbol_ring ring)
 {
     return (double)STACK_BITS * count_stacks(appraiser->catalog, ring) / ring.length;
 }
 
-static double launch_bits(const struct appraiser *appraiser, struct ring ring)
+static double launch_bits(const struct appraiser *appraiser, struct symbol_ring ring)
 {
     if (ring.length == 1)
         return appraiser->rules->min_length == 1 && !count_stacks(appraiser->catalog, ring);
@@ -49,7 +59,7 @@ static double cycle_bits(const struct appraiser *appraiser)
 }
 
 /* A pattern that holds a stack is longer than that stack's, which was long enough. */
-static bool is_long_enough(const struct appraiser *appraiser, struct ring ring)
+static bool is_long_enough(const struct appraiser *appraiser, struct symbol_ring ring)
 {
     const struct detect_rules *rules = appraiser->rules;
     uint32_t wanted =
@@ -58,7 +68,7 @@ static bool is_long_enough(const struct appraiser *appraiser, struct ring ring)
 }
 
 /* The places that so many repetitions pass, if the last is nearly whole. */
-static uint64_t places_in(struct ring ring, uint32_t reps)
+static uint64_t places_in(struct symbol_ring ring, uint32_t reps)
 {
     return (uint64_t)reps * ring.length - ring.length / SHORTFALL_SHARE;
 }
@@ -101,7 +111,7 @@ static double find_stacks(struct appraiser *appraiser, struct candidate candidat
 
 double saving_of(struct appraiser *appraiser, struct candidate candidate)
 {
-    struct ring ring = candidate.ring;
+    struct symbol_ring ring = candidate.ring;
     struct stacks *stacks = &appraiser->stacks;
     const struct text *text = appraiser->walks.text;
     double bits = launch_bits(appraiser, ring), edit_bits = EDIT_BITS + log2(ring.length);
@@ -129,5 +139,15 @@ double saving_of(struct appraiser *appraiser, struct candidate candidate)
     }
     if (launches * bits <= cost || !repeats_enough(appraiser, candidate))
         return 0;
-    return launches * MAX(bits, tally_bits(&appraiser->tally, ring) + stack_bits_of(appraiser, ring)) - cost;
+    return launches *
+               MAX(bits, tally_bits(&appraiser->tally, ring) + stack_bits_of(appraiser, ring)) -
+           cost;
+}
+
+void appraiser_free(struct appraiser *appraiser)
+{
+    words_free(&appraiser->words);
+    free(appraiser->tally.counts);
+    free(appraiser->stacks.all.items);
+    walks_free(&appraiser->walks);
 }

@@ -12,7 +12,7 @@ enum candidate_kind {
 };
 
 struct candidate {
-    struct ring ring;
+    struct symbol_ring ring;
     enum candidate_kind kind;
     bool is_known; /* the ring is the catalog's, and opens at its first place */
     double saving_bits;
@@ -23,7 +23,7 @@ struct appraiser { /* of the candidates for one text, in one round */
     const struct catalog *catalog;
     const struct detect_rules *rules;
     enum tolerance tolerance;
-    struct words words;
+    struct word_index words;
     struct symbol_tally tally;
     double text_bits; /* of a symbol */
 
@@ -31,8 +31,14 @@ struct appraiser { /* of the candidates for one text, in one round */
     struct stacks stacks;
 };
 
+/* Keeps its arguments. The caller fills `words`, and ends the result with appraiser_free. */
+struct appraiser appraiser_start(const struct text *text, const struct catalog *catalog,
+                                 const struct detect_rules *rules, enum tolerance tolerance);
+
 /* Finds the candidate's stacks among the open items, and keeps those that pay for themselves.
  * Returns the bits saved; it is worth taking if they are more than 0. */
 double saving_of(struct appraiser *appraiser, struct candidate candidate);
+
+void appraiser_free(struct appraiser *appraiser);
 
 #endif

@@ -11,7 +11,7 @@ static void add(struct seeds *seeds, const struct text *text, struct seed seed)
 {
     uint32_t support = idmap_get(&seeds->supports, seed.period);
     idmap_put(&seeds->supports, seed.period, seed.length + (support == NO_ID ? 0 : support));
-    struct ring stretch = {text->symbols + seed.item, seed.period};
+    struct symbol_ring stretch = {text->symbols + seed.item, seed.period};
     uint64_t content = ring_hash(stretch, 0, MIN(MIN(seed.length, seed.period), LONG_WORD));
     uint32_t id = idmap_number(&seeds->by_content, content + seed.period);
     if (id == seeds->all.count)
@@ -29,7 +29,7 @@ static uint32_t repeat_length(const struct text *text, uint32_t item, uint32_t p
     return length;
 }
 
-void seeds_add_repeats(struct seeds *seeds, const struct text *text, const struct words *words,
+void seeds_add_repeats(struct seeds *seeds, const struct text *text, const struct word_index *words,
                        double bits)
 {
     struct {

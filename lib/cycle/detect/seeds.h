@@ -17,7 +17,7 @@ struct seeds { /* all zero is empty */
 
 /* Adds the repeats that start at a word and its next occurrence, if they are too long for
  * chance at `bits` a symbol. */
-void seeds_add_repeats(struct seeds *seeds, const struct text *text, const struct words *words,
+void seeds_add_repeats(struct seeds *seeds, const struct text *text, const struct word_index *words,
                        double bits);
 
 /* Adds the stretches from each anchor to the next. `is_anchor` is by symbol. */

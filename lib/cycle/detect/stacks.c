@@ -164,7 +164,7 @@ static struct rep_facts read_rep(const struct cutter *cutter, struct walk *rest,
 static bool may_be_part(const struct cutter *cutter, struct rep_facts rep, bool is_last)
 {
     const struct walks *walks = cutter->walks;
-    struct span items = rep.stack.items;
+    struct item_span items = rep.stack.items;
     uint32_t length = walks->ring.length;
     uint32_t alike = is_last ? cutter->ends[walks->positions[items.to - 1] % length]
                              : cutter->starts[walks->positions[items.from] % length];

@@ -6,7 +6,7 @@
 #include "cycle/detect/follow.h"
 
 struct stack { /* repetitions in a row */
-    struct span items;
+    struct item_span items;
     uint32_t position; /* at which its first repetition opens */
     uint32_t reps;
     uint32_t matches, misses, edits;

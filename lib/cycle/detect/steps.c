@@ -8,26 +8,26 @@
 #include "cycle/detect/tuning.h"
 
 /* The step that starts at or after this item. It is empty at the end of the text. */
-static struct span next_step(const struct text *text, uint32_t item)
+static struct item_span next_step(const struct text *text, uint32_t item)
 {
     while (item < text->count && !text_is_open(text, item))
         item++;
     uint32_t to = MIN(item + 1, text->count);
     while (to < text->count && text_is_open(text, to) && !text->opens_step[to])
         to++;
-    return (struct span){item, to};
+    return (struct item_span){item, to};
 }
 
-struct ring steps_pattern(const struct text *text)
+struct symbol_ring steps_pattern(const struct text *text)
 {
-    struct ring best = {0};
-    struct span last = {0, 0};
-    for (struct span step = next_step(text, 0); step.from < step.to;
+    struct symbol_ring best = {0};
+    struct item_span last = {0, 0};
+    for (struct item_span step = next_step(text, 0); step.from < step.to;
          last = step, step = next_step(text, step.to)) {
         uint32_t length = step.to - step.from, before = last.to - last.from;
         bool is_alike = MAX(length, before) - MIN(length, before) <= length / MATCHES_PER_MISS;
         if (last.to == step.from && is_alike && length > best.length)
-            best = (struct ring){text->symbols + step.from, length};
+            best = (struct symbol_ring){text->symbols + step.from, length};
     }
     return best;
 }
@@ -61,7 +61,7 @@ static struct stack match_step(struct walks *walks, struct name_places *places, 
 
 double steps_match(struct stacks *stacks, struct walks *walks)
 {
-    struct ring ring = walks->ring;
+    struct symbol_ring ring = walks->ring;
     struct name_places places = {{0}, NEW(uint32_t, ring.length), NEW(uint32_t, ring.length)};
     for (uint32_t place = ring.length; place-- > 0;) {
         places.next[place] = idmap_get(&places.first, ring.symbols[place]);
@@ -69,7 +69,7 @@ double steps_match(struct stacks *stacks, struct walks *walks)
     }
     stacks->all.count = stacks->opening = 0;
     double total_bits = 0;
-    for (struct span step = next_step(walks->text, 0); step.from < step.to;
+    for (struct item_span step = next_step(walks->text, 0); step.from < step.to;
          step = next_step(walks->text, step.to)) {
         if (step.to - step.from < ring.length / 2)
             continue;

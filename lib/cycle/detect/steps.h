@@ -6,7 +6,7 @@
 
 /* The longest sequence's middle step, as a pattern within the text. Its length is 0 if there is
  * none. */
-struct ring steps_pattern(const struct text *text);
+struct symbol_ring steps_pattern(const struct text *text);
 
 /* Replaces the stacks with the steps that hold nearly the kernels of the pattern in `walks`, and
  * writes their positions. Returns the bits that it takes to describe their order. */

@@ -6,15 +6,16 @@
 #include "base/random.h"
 #include "cycle/detect/tuning.h"
 
-uint64_t ring_hash(struct ring ring, uint32_t place, uint32_t count)
+uint64_t ring_hash(struct symbol_ring ring, uint32_t place, uint32_t count)
 {
     uint64_t hash = count;
     for (uint32_t i = 0; i < count; i++)
-        hash = (hash << 23 | hash >> 41) ^ random_mix(idmap_pair(i, ring_at(ring, place + i)));
+        hash = (hash << 23 | hash >> 41) ^ random_mix(idmap_pair(i, symbol_at(ring, place + i)));
     return hash;
 }
 
-/* Symbols share a counter where there are far more names than symbols, which errs towards chance. */
+/* Symbols share a counter where there are far more names than symbols, which errs towards chance.
+ */
 struct symbol_tally tally_symbols(const uint32_t *symbols, uint32_t count)
 {
     uint32_t most = 0;
@@ -31,11 +32,12 @@ struct symbol_tally tally_symbols(const uint32_t *symbols, uint32_t count)
     return tally;
 }
 
-double tally_bits(const struct symbol_tally *tally, struct ring ring)
+double tally_bits(const struct symbol_tally *tally, struct symbol_ring ring)
 {
     double bits = 0;
     for (uint32_t place = 0; place < ring.length; place++)
-        bits += log2((double)tally->total / MAX(tally->counts[ring.symbols[place] & (tally->size - 1)], 1));
+        bits += log2((double)tally->total /
+                     MAX(tally->counts[ring.symbols[place] & (tally->size - 1)], 1));
     return bits / ring.length;
 }
 
@@ -54,14 +56,14 @@ static uint64_t word_prepend(uint64_t word, uint32_t symbol, uint32_t word_lengt
     return (word << (63 / word_length + 1)) + (symbol + 1) * 0x9E3779B97F4A7C15U;
 }
 
-static struct word_chain *chain_of(const struct words *words, uint64_t word)
+static struct word_chain *chain_of(const struct word_index *words, uint64_t word)
 {
     return &words->chains[(word ^ word >> 32) * 0xBF58476D1CE4E5B9U >> (64 - words->hash_bits)];
 }
 
-struct words words_index(const struct text *text, uint32_t word_length)
+struct word_index words_index(const struct text *text, uint32_t word_length)
 {
-    struct words words = {.next = mem_alloc(text->count, sizeof *words.next), .hash_bits = 4};
+    struct word_index words = {.next = mem_alloc(text->count, sizeof *words.next), .hash_bits = 4};
     while (words.hash_bits < MAX_WORD_BITS && text->count >> (words.hash_bits - 4))
         words.hash_bits++;
     words.chains = NEW(struct word_chain, (size_t)1 << words.hash_bits);
@@ -75,16 +77,17 @@ struct words words_index(const struct text *text, uint32_t word_length)
     return words;
 }
 
-struct word_chain words_find(const struct words *words, struct ring ring, uint32_t place)
+struct word_chain words_find(const struct word_index *words, struct symbol_ring ring,
+                             uint32_t place)
 {
     uint64_t word = 0;
     for (uint32_t i = SHORT_WORD; i-- > 0;)
-        word = word_prepend(word, ring_at(ring, place + i), SHORT_WORD);
+        word = word_prepend(word, symbol_at(ring, place + i), SHORT_WORD);
     struct word_chain chain = *chain_of(words, word);
     return chain.count ? chain : (struct word_chain){NO_ID, 0};
 }
 
-void words_free(struct words *words)
+void words_free(struct word_index *words)
 {
     free(words->next);
     free(words->chains);

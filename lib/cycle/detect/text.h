@@ -16,11 +16,11 @@ struct text { /* a position in it is an item */
     bool is_recording; /* or else the body of a pattern, whose ends cut nothing */
 };
 
-struct span { /* of items */
+struct item_span { /* of items */
     uint32_t from, to;
 };
 
-struct ring { /* a pattern: its first place follows its last. Owns nothing. */
+struct symbol_ring { /* a pattern: its first place follows its last. Owns nothing. */
     const uint32_t *symbols;
     uint32_t length;
 };
@@ -36,13 +36,13 @@ static inline bool text_is_cut_at(const struct text *text, uint32_t item)
     return text->is_recording && text->symbols[item] == TEXT_END;
 }
 
-static inline uint32_t ring_at(struct ring ring, uint32_t position)
+static inline uint32_t symbol_at(struct symbol_ring ring, uint32_t position)
 {
     return ring.symbols[position < ring.length ? position : position % ring.length];
 }
 
 /* A hash of `count` symbols, from a place on. */
-uint64_t ring_hash(struct ring ring, uint32_t place, uint32_t count);
+uint64_t ring_hash(struct symbol_ring ring, uint32_t place, uint32_t count);
 
 struct symbol_tally { /* how often each symbol occurs; its owner frees `counts` */
     uint32_t *counts;
@@ -55,11 +55,11 @@ struct symbol_tally tally_symbols(const uint32_t *symbols, uint32_t count);
 
 /* The mean bits of a symbol, were they drawn at random in the tally's proportions: of the ring's
  * symbols, and of the tally's own. */
-double tally_bits(const struct symbol_tally *tally, struct ring ring);
+double tally_bits(const struct symbol_tally *tally, struct symbol_ring ring);
 double tally_entropy(const struct symbol_tally *tally);
 
 /* Hash chains, as in LZ77: each item leads to the next at which a word with its hash starts. */
-struct words {
+struct word_index {
     uint32_t *next; /* by item; NO_ID at a chain's end */
     struct word_chain {
         uint32_t first, count;
@@ -68,11 +68,12 @@ struct words {
 };
 
 /* The caller ends the result with words_free. */
-struct words words_index(const struct text *text, uint32_t word_length);
+struct word_index words_index(const struct text *text, uint32_t word_length);
 
 /* In an index of SHORT_WORD, the chain for the word that starts at this place. */
-struct word_chain words_find(const struct words *words, struct ring ring, uint32_t place);
+struct word_chain words_find(const struct word_index *words, struct symbol_ring ring,
+                             uint32_t place);
 
-void words_free(struct words *words);
+void words_free(struct word_index *words);
 
 #endif

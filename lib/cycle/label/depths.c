@@ -1,6 +1,6 @@
 #include "cycle/label/depths.h"
 
-#include "cycle/label/tally.h"
+#include "base/majority.h"
 
 struct filling { /* of a site in one repetition: a stack, or the pieces that noise left of it */
     uint32_t site, parent, reps;
@@ -8,7 +8,7 @@ struct filling { /* of a site in one repetition: a stack, or the pieces that noi
 };
 
 struct site_votes {
-    struct tally reps, cut_reps; /* of the whole fillings, and of those that the recording cut */
+    struct majority reps, cut_reps; /* of the whole fillings, and of those that the recording cut */
     uint32_t fillings, dissenters, group;
 };
 
@@ -25,7 +25,7 @@ static uint32_t filling_of(struct census *census, const struct grouping *groupin
     if (group == NO_ID)
         return NO_ID;
     uint32_t key[] = {group, rep.parent.place, rep.pattern};
-    uint32_t site = idmap_number(&census->site_ids, ring_hash((struct ring){key, 3}, 0, 3));
+    uint32_t site = idmap_number(&census->site_ids, ring_hash((struct symbol_ring){key, 3}, 0, 3));
     if (site == census->sites.count)
         ARRAY_PUSH(&census->sites, (struct site_votes){.group = group});
     uint32_t filling = idmap_number(&census->filling_ids, idmap_pair(site, rep.parent.rep));
@@ -36,19 +36,19 @@ static uint32_t filling_of(struct census *census, const struct grouping *groupin
 
 static uint32_t usual_reps(struct site_votes votes)
 {
-    uint32_t whole = tally_leader(votes.reps);
-    return whole != NO_ID ? whole : tally_leader(votes.cut_reps);
+    uint32_t whole = majority_leader(votes.reps);
+    return whole != NO_ID ? whole : majority_leader(votes.cut_reps);
 }
 
 /* A site is regular if half its group's repetitions fill it, and two in three of those alike. */
-static struct site *vote(struct census *census, const struct grouping *grouping)
+static struct stack_site *vote(struct census *census, const struct grouping *grouping)
 {
     struct site_votes *votes = census->sites.items;
     for (size_t i = 0; i < census->fillings.count; i++) {
         struct filling filling = census->fillings.items[i];
         bool is_cut = filling.is_first || filling.is_last;
-        tally_add(is_cut ? &votes[filling.site].cut_reps : &votes[filling.site].reps, filling.reps,
-                  1);
+        majority_add(is_cut ? &votes[filling.site].cut_reps : &votes[filling.site].reps,
+                     filling.reps, 1);
         votes[filling.site].fillings++;
     }
     for (size_t i = 0; i < census->fillings.count; i++) {
@@ -56,7 +56,7 @@ static struct site *vote(struct census *census, const struct grouping *grouping)
         votes[filling.site].dissenters += !filling.is_first && !filling.is_last &&
                                           filling.reps != usual_reps(votes[filling.site]);
     }
-    struct site *sites = NEW(struct site, census->sites.count);
+    struct stack_site *sites = NEW(struct stack_site, census->sites.count);
     for (size_t i = 0; i < census->sites.count; i++)
         if (3 * votes[i].dissenters <= votes[i].fillings &&
             2 * votes[i].fillings >= grouping->groups.items[votes[i].group].reps)
@@ -82,7 +82,7 @@ struct depths depths_find(const struct grouping *grouping)
         filling->is_first |= grouping->reps[rep].is_first;
         filling->is_last |= grouping->reps[rep].is_last;
     }
-    struct site *sites = vote(&census, grouping);
+    struct stack_site *sites = vote(&census, grouping);
     for (uint32_t rep = 0; rep < count; rep++) {
         if (of_rep[rep].site == NO_ID)
             continue;

@@ -9,13 +9,14 @@ struct rep_depth {
     uint32_t depth; /* at that site, from 0; it counts layers that the recording cut off */
 };
 
-struct site { /* a place of a group's pattern, with the pattern of the stacks that stand there */
+struct stack_site { /* a place of a group's pattern, with the pattern of the stacks that stand there
+                     */
     uint32_t usual_reps; /* of those stacks; 0 unless most repetitions of the group agree */
 };
 
 struct depths {
     struct rep_depth *of_rep;
-    struct site *sites;
+    struct stack_site *sites;
 };
 
 /* The caller frees the result's two arrays. */

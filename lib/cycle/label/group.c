@@ -3,8 +3,8 @@
  * with its step, or else with its neighbours. */
 #include "cycle/label/group.h"
 
+#include "base/majority.h"
 #include "base/random.h"
-#include "cycle/label/tally.h"
 
 enum { VARIANT_SHARE = 4 }; /* other layers that fill 1/4 of a step make it another step */
 
@@ -35,19 +35,19 @@ static void weigh_reps(struct grouping *grouping)
 static void vote_on_contexts(const struct grouping *grouping, uint32_t *contexts)
 {
     const struct forest *forest = &grouping->forest;
-    struct tally *tallies = NEW(struct tally, forest->reps.count);
+    struct majority *votes = NEW(struct majority, forest->reps.count);
     for (size_t i = 0; i < grouping->schedule->count; i++) {
         uint32_t context = grouping->launches->all.items[grouping->schedule->rows[i]].context;
         if (context != NO_ID && forest->locations[i].rep != NO_ID)
-            tally_add(&tallies[forest->locations[i].rep], context, 1);
+            majority_add(&votes[forest->locations[i].rep], context, 1);
     }
     for (uint32_t rep = 0; rep < forest->reps.count; rep++) {
         uint32_t parent = grouping_parent(grouping, rep);
-        contexts[rep] = tally_leader(tallies[rep]);
+        contexts[rep] = majority_leader(votes[rep]);
         if (parent != NO_ID && contexts[rep] != NO_ID)
-            tally_add(&tallies[parent], contexts[rep], tallies[rep].lead);
+            majority_add(&votes[parent], contexts[rep], votes[rep].lead);
     }
-    free(tallies);
+    free(votes);
 }
 
 /* Going backwards meets a step before its layers, and a pattern's later repetitions first. */
@@ -94,7 +94,7 @@ static uint32_t *hash_variants(const struct grouping *grouping)
 
 static void measure_groups(struct grouping *grouping)
 {
-    struct tally *sizes = NEW(struct tally, grouping->groups.count);
+    struct majority *sizes = NEW(struct majority, grouping->groups.count);
     for (uint32_t id = 0; id < grouping->forest.reps.count; id++) {
         struct grouped_rep rep = grouping->reps[id];
         if (rep.group == NO_ID)
@@ -102,11 +102,11 @@ static void measure_groups(struct grouping *grouping)
         struct rep_group *group = &grouping->groups.items[rep.group];
         group->launches = MAX(group->launches, rep.launches);
         if (!rep.is_first && !rep.is_last)
-            tally_add(&sizes[rep.group], rep.launches, 1);
+            majority_add(&sizes[rep.group], rep.launches, 1);
     }
     for (size_t group = 0; group < grouping->groups.count; group++)
-        if (tally_leader(sizes[group]) != NO_ID)
-            grouping->groups.items[group].launches = tally_leader(sizes[group]);
+        if (majority_leader(sizes[group]) != NO_ID)
+            grouping->groups.items[group].launches = majority_leader(sizes[group]);
     free(sizes);
 }
 

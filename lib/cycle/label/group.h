@@ -32,7 +32,7 @@ struct grouping {
 /* Fills the last two fields, given the others. The caller ends them with grouping_free. */
 void group_reps(struct grouping *grouping, uint32_t min_reps);
 
-static inline struct ring grouping_pattern(const struct grouping *grouping, uint32_t rep)
+static inline struct symbol_ring grouping_pattern(const struct grouping *grouping, uint32_t rep)
 {
     return grouping->catalog->patterns.items[grouping->forest.reps.items[rep].pattern];
 }

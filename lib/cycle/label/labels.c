@@ -2,8 +2,9 @@
 #include "cycle/label/labels.h"
 
 #include "base/sort.h"
-#include "cycle/label/places.h"
+#include "cycle/detect/search.h"
 #include "cycle/label/shapes.h"
+#include "cycle/label/slots.h"
 
 static const struct launch_label unlabelled = {NO_ID, NO_ID};
 
@@ -14,8 +15,8 @@ static struct forest detect(const struct launches *launches, const struct schedu
     struct text text = {NEW(uint32_t, size), NEW(bool, size), 0, true};
     text.symbols[text.count++] = TEXT_END;
     for (uint32_t sequence = 0, i = 0; sequence < schedule->ends.count; sequence++) {
-        for (const struct launch *last = NULL; i < schedule->ends.items[sequence]; i++) {
-            const struct launch *launch = &launches->all.items[schedule->rows[i]];
+        for (const struct launch_row *last = NULL; i < schedule->ends.items[sequence]; i++) {
+            const struct launch_row *launch = &launches->all.items[schedule->rows[i]];
             text.opens_step[text.count] =
                 last && launch->step != NO_ID && launch->step != last->step;
             text.symbols[text.count++] = launch->name;
@@ -27,7 +28,7 @@ static struct forest detect(const struct launches *launches, const struct schedu
         free(text.opens_step);
         text.opens_step = NULL;
     }
-    struct forest forest = forest_find(&text, catalog, rules);
+    struct forest forest = search_recording(&text, catalog, rules);
     free(text.symbols);
     free(text.opens_step);
     return forest;
@@ -42,7 +43,7 @@ struct labeller {
     struct depths depths;
     bool *is_lifted; /* see shapes_part_layers */
     bool is_outer;
-    struct places places;
+    struct slots slots;
     /* By repetition: the one that labels its launches, itself unless it has dissolved in its
      * parent, and the slot of its first place there. */
     struct launch_label *homes;
@@ -61,7 +62,7 @@ static struct launch_label home_in_parent(struct labeller *labeller, uint32_t re
     struct slot_block block = {home.index + parent.place, depth.site, depth.depth,
                                grouping_pattern(&labeller->grouping, rep).length,
                                .min_launches = 1};
-    return (struct launch_label){home.rep, places_block(&labeller->places, block)};
+    return (struct launch_label){home.rep, slots_block(&labeller->slots, block)};
 }
 
 /* With --level outer, a stack that has the same length in nearly every step becomes part of it. */
@@ -76,7 +77,7 @@ static struct launch_label find_home(struct labeller *labeller, uint32_t rep)
         return depth.depth < usual ? home_in_parent(labeller, rep) : unlabelled;
     struct slot_block block = {NO_ID, group, 0, grouping_pattern(&labeller->grouping, rep).length,
                                .min_launches = 1};
-    return (struct launch_label){rep, places_block(&labeller->places, block)};
+    return (struct launch_label){rep, slots_block(&labeller->slots, block)};
 }
 
 /* A layer has its number in its step, whatever became of the layers before it. A repetition without
@@ -117,11 +118,11 @@ static struct launch_label slot_of_inserted(struct labeller *labeller, struct la
     const struct grouping *grouping = &labeller->grouping;
     uint32_t reps = grouping->groups.items[grouping->reps[last.rep].group].reps;
     struct slot_block block = {last.index, ~name, distance, 1, .min_launches = reps / 2 + 1};
-    return (struct launch_label){last.rep, places_block(&labeller->places, block)};
+    return (struct launch_label){last.rep, slots_block(&labeller->slots, block)};
 }
 
 /* Labels the launches with slots in place of indexes. */
-static void fill_slots(struct labeller *labeller, uint32_t sequence, struct span launches)
+static void fill_slots(struct labeller *labeller, uint32_t sequence, struct item_span launches)
 {
     const struct grouping *grouping = &labeller->grouping;
     struct launch_label last = unlabelled;
@@ -142,7 +143,7 @@ static void fill_slots(struct labeller *labeller, uint32_t sequence, struct span
             last = label;
             last_i = i;
         }
-        labeller->places.slots.items[label.index]++;
+        labeller->slots.counts.items[label.index]++;
         labeller->labels.of_row[row] = label;
         if (!labeller->labels.reps.items[label.rep].number)
             number_rep(labeller, label.rep, sequence);
@@ -174,7 +175,7 @@ static struct first_launch *index_launches(struct labeller *labeller)
     for (uint32_t row = 0; row < launches->all.count; row++) {
         struct launch_label *label = &labeller->labels.of_row[row];
         if (label->rep != NO_ID)
-            label->index = labeller->places.slots.items[label->index];
+            label->index = labeller->slots.counts.items[label->index];
         if (label->index == NO_ID) {
             *label = unlabelled;
             continue;
@@ -193,7 +194,7 @@ static void number_cycles(struct labeller *labeller)
     struct labels *labels = &labeller->labels;
     size_t count = grouping->groups.count;
     uint32_t *lengths = NEW(uint32_t, count), *cycles = NEW(uint32_t, count);
-    places_number(&labeller->places, lengths);
+    slots_number(&labeller->slots, lengths);
     struct first_launch *firsts = index_launches(labeller);
     for (uint32_t rep = 0; rep < labels->reps.count; rep++)
         if (labels->reps.items[rep].number)
@@ -233,13 +234,13 @@ static void assign_labels(struct labeller *labeller)
         labeller->homes[rep] = find_home(labeller, rep);
     const struct schedule *schedule = grouping->schedule;
     for (uint32_t i = 0, first = 0; i < schedule->ends.count; first = schedule->ends.items[i++])
-        fill_slots(labeller, i, (struct span){first, schedule->ends.items[i]});
+        fill_slots(labeller, i, (struct item_span){first, schedule->ends.items[i]});
     number_cycles(labeller);
 
     free(labeller->homes);
     free(labeller->by_pattern);
     free(labeller->by_group);
-    places_free(&labeller->places);
+    slots_free(&labeller->slots);
 }
 
 struct labels labels_find(const struct launches *launches, const struct cycles_options *options,

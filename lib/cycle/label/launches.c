@@ -17,9 +17,9 @@ struct reading {
     const struct pattern *split_by;
     int name, start, duration, dispatch, step, range, kind, op, shapes, keys[KEY_COLUMNS];
 
-    struct launch last;
+    struct launch_row last;
     struct table_watch stream_cells;
-    struct strbuf key, last_step, last_range, context;
+    struct strbuf key, context;
     struct intern stream_keys, device_keys, ranges;
     ARRAY(uint32_t) range_contexts, successors;
     size_t range_bytes;
@@ -82,8 +82,6 @@ static uint32_t context_of_range(struct reading *reading, struct str range)
 static uint32_t context_of_row(struct reading *reading)
 {
     struct str range = table_text(reading->table, reading->range);
-    if (strbuf_repeats(&reading->last_range, range))
-        return reading->last.context;
     if (table_is_na(reading->table, reading->range))
         return NO_ID;
     uint32_t known = intern_find(&reading->ranges, range);
@@ -100,8 +98,6 @@ static uint32_t context_of_row(struct reading *reading)
 
 static uint32_t step_of_row(struct reading *reading)
 {
-    if (strbuf_repeats(&reading->last_step, table_text(reading->table, reading->step)))
-        return reading->last.step;
     int64_t step = table_int(reading->table, reading->step);
     return step == NA ? NO_ID : (uint32_t)step;
 }
@@ -116,10 +112,10 @@ static uint32_t shapes_of_row(const struct reading *reading)
     return (uint32_t)crc32_z(hash, (const Bytef *)shapes.ptr, shapes.len) | 1;
 }
 
-static struct launch launch_of_row(struct reading *reading)
+static struct launch_row launch_of_row(struct reading *reading)
 {
     struct table *table = reading->table;
-    struct launch *launch = &reading->last;
+    struct launch_row *launch = &reading->last;
     int64_t start_ns = reading->start < 0 ? NA : table_ns(table, reading->start);
     if (start_ns != NA)
         launch->start_ns = start_ns;
@@ -139,9 +135,9 @@ static bool is_left_out(const struct reading *reading)
            !str_equal(table_text(reading->table, reading->kind), STR("kernel"));
 }
 
-static struct launch left_out(struct reading *reading)
+static struct launch_row left_out(struct reading *reading)
 {
-    return (struct launch){0, name_of_row(reading), NO_ID, NO_ID, NO_ID};
+    return (struct launch_row){0, name_of_row(reading), NO_ID, NO_ID, NO_ID};
 }
 
 static bool read_row(struct reading *reading, struct error *err)
@@ -156,8 +152,8 @@ static bool read_row(struct reading *reading, struct error *err)
         ARRAY_PUSH(&launches->shapes, shapes_of_row(reading));
     if (launches->rows)
         return rows_add(launches->rows, table, err);
-    ARRAY_PUSH(&launches->details, (struct launch_detail){table_int(table, reading->dispatch),
-                                                          table_ns(table, reading->duration)});
+    ARRAY_PUSH(&launches->details, (struct row_detail){table_int(table, reading->dispatch),
+                                                       table_ns(table, reading->duration)});
     return true;
 }
 
@@ -165,8 +161,6 @@ static void reading_free(struct reading *reading)
 {
     strbuf_free(&reading->key);
     strbuf_free(&reading->stream_cells.last);
-    strbuf_free(&reading->last_step);
-    strbuf_free(&reading->last_range);
     strbuf_free(&reading->context);
     intern_free(&reading->stream_keys);
     intern_free(&reading->device_keys);
@@ -212,7 +206,7 @@ bool launches_read(struct launches *launches, const char *path, const struct pat
 
 int launches_compare(const struct launches *launches, uint32_t row, uint32_t other)
 {
-    const struct launch *a = &launches->all.items[row], *b = &launches->all.items[other];
+    const struct launch_row *a = &launches->all.items[row], *b = &launches->all.items[other];
     const struct stream *streams = launches->streams.items;
     if (streams[a->stream].trace != streams[b->stream].trace)
         return ORDER(streams[a->stream].trace, streams[b->stream].trace);

@@ -4,10 +4,10 @@
 
 #include "base/intern.h"
 #include "base/pattern.h"
-#include "cycle/cycles.h"
 #include "cycle/label/rows.h"
+#include "cycle/options.h"
 
-struct launch {
+struct launch_row {
     int64_t start_ns; /* where it is missing, that of the row before */
     uint32_t name;    /* in `names` */
     uint32_t stream;  /* in `streams`, or NO_ID if the row takes no part in the search */
@@ -21,12 +21,12 @@ struct stream {
     uint32_t label;  /* the `stream` cell, in `stream_labels` */
 };
 
-struct launch_detail { /* either may be NA */
+struct row_detail { /* either may be NA */
     int64_t dispatch, duration_ns;
 };
 
 struct launches { /* all zero is empty; it owns all that it holds */
-    ARRAY(struct launch) all;
+    ARRAY(struct launch_row) all;
     ARRAY(struct stream) streams;
     ARRAY(uint32_t)
     shapes; /* by row: a hash of `op` and `shapes`, or 0; empty without the column */
@@ -35,8 +35,8 @@ struct launches { /* all zero is empty; it owns all that it holds */
     struct intern contexts; /* a phase and what --split-by matched: "decode bs=16" */
     char *source_name;
 
-    struct rows *rows;                   /* one of these two, as asked */
-    ARRAY(struct launch_detail) details; /* by row */
+    struct rows *rows;                /* one of these two, as asked */
+    ARRAY(struct row_detail) details; /* by row */
 };
 
 /* Reads the table at path ("-" is standard input), with its rows' text or else their details.

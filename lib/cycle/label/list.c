@@ -2,8 +2,9 @@
  * most of its time with the count of each, and its heaviest kernel. */
 #include "cycle/label/list.h"
 
+#include "base/majority.h"
 #include "base/sort.h"
-#include "cycle/label/tally.h"
+#include "cycle/repetitions.h"
 #include "kernel/kernel.h"
 
 enum { MAX_PARTS = 4 }; /* families, and inner cycles, that a summary names */
@@ -19,8 +20,9 @@ struct inner { /* a cycle inside another */
 
 struct listing { /* of one cycle */
     struct place_total *places;
-    struct tally parent;
-    uint32_t first_row, stream, reps;
+    struct majority parent;
+    uint32_t first_row, stream;
+    int64_t reps;
     bool has_many_streams, has_time;
     double total_ns;
     ARRAY(struct inner) inners;
@@ -32,9 +34,37 @@ struct lister {
     struct kernel_rules *rules;
     struct listing *listings; /* cycle 1 comes first */
     const char **families;    /* by name, once asked */
-    uint32_t *rep_launches;   /* each repetition's own */
+    struct repetitions repetitions;
+    ARRAY(uint32_t) rep_launches;
     double trace_ns;
 };
+
+/* Repetitions are counted from the rows, as cyclestats counts them. */
+static void count_launch(struct lister *lister, uint32_t row)
+{
+    const struct labelled_rep *reps = lister->labels->reps.items;
+    struct launch_label label = lister->labels->of_row[row];
+    struct labelled_rep rep = reps[label.rep];
+    struct labelled_rep parent =
+        rep.parent == NO_ID ? (struct labelled_rep){NO_ID, NO_ID, NO_ID} : reps[rep.parent];
+    uint32_t stream = lister->launches->all.items[row].stream;
+    uint32_t id = repetitions_add(&lister->repetitions,
+                                  (struct row_label){lister->launches->streams.items[stream].device,
+                                                     stream, rep.cycle, rep.number, label.index,
+                                                     parent.cycle, parent.number});
+    if (id == lister->rep_launches.count)
+        ARRAY_PUSH(&lister->rep_launches, 0);
+    lister->rep_launches.items[id]++;
+}
+
+static void count_reps(struct lister *lister)
+{
+    for (size_t id = 0; id < lister->rep_launches.count; id++) {
+        uint32_t cycle = lister->repetitions.firsts.items[id].cycle;
+        lister->listings[cycle - 1].reps += repetitions_counted(
+            lister->rep_launches.items[id], lister->labels->cycles.items[cycle - 1].length);
+    }
+}
 
 static void add_launch(struct lister *lister, uint32_t row)
 {
@@ -50,7 +80,7 @@ static void add_launch(struct lister *lister, uint32_t row)
     own->places[label.index].name = launches->all.items[row].name;
     own->places[label.index].ns += ns;
     own->total_ns += ns;
-    lister->rep_launches[label.rep]++;
+    count_launch(lister, row);
     uint32_t stream = launches->streams.items[launches->all.items[row].stream].label;
     for (uint32_t rep = label.rep; rep != NO_ID; rep = reps[rep].parent) {
         struct listing *listing = &lister->listings[reps[rep].cycle - 1];
@@ -66,12 +96,12 @@ static void add_launch(struct lister *lister, uint32_t row)
 static void add_rep(struct lister *lister, size_t id)
 {
     struct labelled_rep rep = lister->labels->reps.items[id];
-    lister->listings[rep.cycle - 1].reps +=
-        2 * lister->rep_launches[id] >= lister->labels->cycles.items[rep.cycle - 1].length;
+    if (lister->labels->cycles.items[rep.cycle - 1].length == 0) /* it has no rows */
+        lister->listings[rep.cycle - 1].reps++;
     uint32_t parent = rep.parent == NO_ID ? 0 : lister->labels->reps.items[rep.parent].cycle;
     if (parent == 0)
         return;
-    tally_add(&lister->listings[rep.cycle - 1].parent, parent, 1);
+    majority_add(&lister->listings[rep.cycle - 1].parent, parent, 1);
     struct listing *outer = &lister->listings[parent - 1];
     size_t i = 0;
     while (i < outer->inners.count && outer->inners.items[i].cycle != rep.cycle)
@@ -184,7 +214,7 @@ static void write_row(struct lister *lister, size_t id, struct tsv *tsv)
     const struct launches *launches = lister->launches;
     const struct listing *listing = &lister->listings[id];
     struct labelled_cycle cycle = lister->labels->cycles.items[id];
-    uint32_t parent = tally_leader(listing->parent);
+    uint32_t parent = majority_leader(listing->parent);
     tsv_int(tsv, (int64_t)id + 1);
     tsv_int(tsv, parent == NO_ID ? NA : parent);
     tsv_int(tsv, cycle.length);
@@ -207,14 +237,13 @@ static void write_row(struct lister *lister, size_t id, struct tsv *tsv)
     tsv_end_row(tsv);
 }
 
-bool list_write(const struct launches *launches, const struct labels *labels, struct tsv *tsv,
-                struct error *err)
+bool list_write(const struct launches *launches, const struct labels *labels,
+                const char *rules_path, struct tsv *tsv, struct error *err)
 {
-    struct lister lister = {launches, labels, kernel_rules_load(NULL, err), NULL, NULL, NULL, 0};
+    struct lister lister = {launches, labels, .rules = kernel_rules_load(rules_path, err)};
     if (!lister.rules)
         return false;
     lister.families = NEW(const char *, intern_count(&launches->names));
-    lister.rep_launches = NEW(uint32_t, labels->reps.count);
     lister.listings = NEW(struct listing, labels->cycles.count);
     for (size_t id = 0; id < labels->cycles.count; id++) {
         lister.listings[id].places = NEW(struct place_total, labels->cycles.items[id].length);
@@ -222,6 +251,7 @@ bool list_write(const struct launches *launches, const struct labels *labels, st
     }
     for (uint32_t row = 0; row < launches->all.count; row++)
         add_launch(&lister, row);
+    count_reps(&lister);
     for (size_t rep = 0; rep < labels->reps.count; rep++)
         if (labels->reps.items[rep].cycle)
             add_rep(&lister, rep);
@@ -234,7 +264,8 @@ bool list_write(const struct launches *launches, const struct labels *labels, st
         free(lister.listings[id].inners.items);
     }
     free(lister.listings);
-    free(lister.rep_launches);
+    free(lister.rep_launches.items);
+    repetitions_free(&lister.repetitions);
     free(lister.families);
     kernel_rules_free(lister.rules);
     return true;

@@ -42,7 +42,7 @@ static int compare_starts(const void *left, const void *right)
     return a->start_ns != b->start_ns ? ORDER(a->start_ns, b->start_ns) : ORDER(a->row, b->row);
 }
 
-static void sort_by_start(const struct launch *all, uint32_t *rows, uint32_t count)
+static void sort_by_start(const struct launch_row *all, uint32_t *rows, uint32_t count)
 {
     uint32_t sorted = 1;
     while (sorted < count && all[rows[sorted - 1]].start_ns <= all[rows[sorted]].start_ns)
@@ -59,7 +59,7 @@ static void sort_by_start(const struct launch *all, uint32_t *rows, uint32_t cou
 }
 
 struct device { /* its launches in order of start, and its streams numbered from 0 */
-    const struct launch *all;
+    const struct launch_row *all;
     uint32_t *rows, *streams;
     uint32_t count, stream_count;
 };

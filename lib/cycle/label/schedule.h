@@ -2,8 +2,8 @@
 #ifndef UPLIFTER_CYCLE_LABEL_SCHEDULE_H
 #define UPLIFTER_CYCLE_LABEL_SCHEDULE_H
 
-#include "cycle/cycles.h"
 #include "cycle/label/launches.h"
+#include "cycle/options.h"
 
 struct schedule {
     uint32_t *rows; /* sequence after sequence, each in order of start, then of rows */

@@ -3,6 +3,7 @@
  * track of their own, where a repetition is cut short at the start of the next. */
 #include "base/idmap.h"
 #include "base/sort.h"
+#include "cycle/repetitions.h"
 #include "render/perfetto/scene.h"
 
 enum {
@@ -12,8 +13,6 @@ enum {
 
 struct rep {
     struct span span;
-    uint32_t parent_cycle, parent_rep; /* as the rows give them; NO_ID until one does */
-    uint32_t first_index;
     uint32_t parent;   /* in `reps` */
     uint32_t last_run; /* of the repetitions inside it, in the scene's spans */
 };
@@ -21,9 +20,9 @@ struct rep {
 struct arranger {
     struct scene *scene;
     ARRAY(struct rep) reps;
-    struct idmap on_stream, on_device; /* with a cycle, give its latest repetition there */
-    struct idmap homes;                /* by device and cycle: one stream, if it is scattered */
-    ARRAY(uint32_t) depths;            /* of the scene's spans */
+    struct repetitions repetitions; /* gives the ids of `reps` */
+    struct idmap homes;             /* by device and cycle: one stream, if it is scattered */
+    ARRAY(uint32_t) depths;         /* of the scene's spans */
 };
 
 struct ordered { /* something to sort by stream, start and depth */
@@ -41,60 +40,37 @@ static int compare_ordered(const void *left, const void *right)
     return a->depth != b->depth ? ORDER(a->depth, b->depth) : ORDER(a->id, b->id);
 }
 
-struct label {
-    uint32_t cycle, rep, index, parent_cycle, parent_rep;
-};
-
-static bool has_label(const struct arranger *arranger, uint32_t id, struct label label)
+/* Starts the span of a repetition that is new. */
+static uint32_t note_rep(struct arranger *arranger, const struct scene_launch *launch, uint32_t id)
 {
-    if (id == NO_ID)
-        return false;
-    const struct rep *rep = &arranger->reps.items[id];
-    return rep->span.rep == label.rep &&
-           (rep->parent_cycle == NO_ID || label.parent_cycle == NO_ID ||
-            (rep->parent_cycle == label.parent_cycle && rep->parent_rep == label.parent_rep));
-}
-
-/* A repetition may be scattered over streams. But one that starts again on another stream is a
- * second repetition, running beside the first. */
-static uint32_t find_rep(struct arranger *arranger, const struct scene_launch *launch,
-                         struct label label)
-{
-    uint32_t device = arranger->scene->streams.items[launch->stream].device;
-    uint64_t stream_key = idmap_pair(launch->stream, label.cycle);
-    uint64_t device_key = idmap_pair(device, label.cycle);
-    uint32_t id = idmap_get(&arranger->on_stream, stream_key);
-    if (has_label(arranger, id, label))
-        return id;
-    id = idmap_get(&arranger->on_device, device_key);
-    if (!has_label(arranger, id, label) ||
-        (label.index != NO_ID && label.index == arranger->reps.items[id].first_index)) {
-        id = (uint32_t)arranger->reps.count;
-        struct span span = {launch->start_ns, launch->end_ns, label.cycle,
-                            label.rep,        NO_ID,          launch->stream};
-        ARRAY_PUSH(&arranger->reps, (struct rep){span, NO_ID, NO_ID, label.index, NO_ID, NO_ID});
-        idmap_put(&arranger->on_device, device_key, id);
+    struct row_label first = arranger->repetitions.firsts.items[id];
+    if (id == arranger->reps.count) {
+        struct span span = {launch->start_ns, launch->end_ns, first.cycle,
+                            first.rep,        NO_ID,          launch->stream};
+        ARRAY_PUSH(&arranger->reps, (struct rep){span, NO_ID, NO_ID});
     }
+    uint64_t key = idmap_pair(first.device, first.cycle);
     uint32_t home = arranger->reps.items[id].span.stream;
-    if (home != launch->stream && idmap_get(&arranger->homes, device_key) == NO_ID)
-        idmap_put(&arranger->homes, device_key, home);
-    idmap_put(&arranger->on_stream, stream_key, id);
+    if (home != launch->stream && idmap_get(&arranger->homes, key) == NO_ID)
+        idmap_put(&arranger->homes, key, home);
     return id;
 }
 
 static void add_to_rep(struct arranger *arranger, const struct scene_launch *launch)
 {
-    struct label label = {launch->cycle, launch->rep, launch->index, launch->parent,
-                          launch->parent_rep};
-    uint32_t id = find_rep(arranger, launch, label);
-    if (launch->parent != NO_ID && launch->parent_rep != NO_ID &&
+    struct row_label row = {arranger->scene->streams.items[launch->stream].device,
+                            launch->stream,
+                            launch->cycle,
+                            launch->rep,
+                            launch->index,
+                            launch->parent,
+                            launch->parent_rep};
+    uint32_t id = note_rep(arranger, launch, repetitions_add(&arranger->repetitions, row));
+    if (row.parent != NO_ID && row.parent_rep != NO_ID &&
         arranger->reps.items[id].parent == NO_ID) {
-        struct label outer = {launch->parent, launch->parent_rep, NO_ID, NO_ID, NO_ID};
-        uint32_t parent = find_rep(arranger, launch, outer);
-        struct rep *rep = &arranger->reps.items[id];
-        rep->parent = parent;
-        rep->parent_cycle = launch->parent;
-        rep->parent_rep = launch->parent_rep;
+        uint32_t parent =
+            note_rep(arranger, launch, repetitions_add_parent(&arranger->repetitions, row));
+        arranger->reps.items[id].parent = parent;
     }
     struct span *span = &arranger->reps.items[id].span;
     span->end_ns = MAX(span->end_ns, launch->end_ns);
@@ -227,7 +203,6 @@ void scene_arrange(struct scene *scene)
     free(order);
     free(arranger.reps.items);
     free(arranger.depths.items);
-    idmap_free(&arranger.on_stream);
-    idmap_free(&arranger.on_device);
+    repetitions_free(&arranger.repetitions);
     idmap_free(&arranger.homes);
 }
