@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "cycle/options.h"
+#include "cycle/settings.h"
 
 /* Reads launches from path ("-" is standard input), writes them labelled to out, and leaves out
  * open. On failure, fills err and returns false. Finding no cycle is a success with a note. */

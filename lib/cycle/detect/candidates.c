@@ -4,8 +4,8 @@
 
 #include "base/sort.h"
 #include "cycle/detect/consensus.h"
-#include "cycle/detect/steps.h"
-#include "cycle/detect/tuning.h"
+#include "cycle/detect/constants.h"
+#include "cycle/detect/unordered.h"
 
 struct tries { /* of one item */
     uint8_t count;
@@ -187,7 +187,8 @@ struct candidates candidates_find(struct appraiser *appraiser)
     struct candidates *found = &proposer.found;
     offer_all(&proposer, &seeds, CANDIDATE_IN_A_ROW);
     if (text->is_recording && appraiser->tolerance != TOLERATE_ANY) {
-        struct symbol_ring step = text->opens_step ? steps_pattern(text) : (struct symbol_ring){0};
+        struct symbol_ring step =
+            text->opens_step ? unordered_pattern(text) : (struct symbol_ring){0};
         if (step.length)
             offer(&proposer, step, CANDIDATE_STEP);
         if (found->all.count == 0)

@@ -2,7 +2,7 @@
  * them need goes into the pattern, which shortens the description. */
 #include "cycle/detect/consensus.h"
 
-#include "cycle/detect/tuning.h"
+#include "cycle/detect/constants.h"
 
 /* How many times the walk passes this edit's place. */
 static uint32_t count_passes(const struct walks *walks, struct edit edit)

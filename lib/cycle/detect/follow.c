@@ -4,7 +4,7 @@
 #include "cycle/detect/follow.h"
 
 #include "base/random.h"
-#include "cycle/detect/tuning.h"
+#include "cycle/detect/constants.h"
 
 struct cursor {
     const uint32_t *symbol; /* the next to compare */

@@ -6,7 +6,7 @@
  *   where they end, if the recording cut their start. */
 #include "cycle/detect/opening.h"
 
-#include "cycle/detect/tuning.h"
+#include "cycle/detect/constants.h"
 
 static uint32_t start_place(const struct walks *walks, struct walk walk)
 {

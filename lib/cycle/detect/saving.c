@@ -11,9 +11,9 @@
 
 #include <math.h>
 
+#include "cycle/detect/constants.h"
 #include "cycle/detect/opening.h"
-#include "cycle/detect/steps.h"
-#include "cycle/detect/tuning.h"
+#include "cycle/detect/unordered.h"
 
 struct appraiser appraiser_start(const struct text *text, const struct catalog *catalog,
                                  const struct detect_rules *rules, enum tolerance tolerance)
@@ -98,7 +98,7 @@ static double find_stacks(struct appraiser *appraiser, struct candidate candidat
 {
     struct walks *walks = &appraiser->walks;
     if (candidate.kind == CANDIDATE_STEP)
-        return steps_match(&appraiser->stacks, walks);
+        return unordered_match(&appraiser->stacks, walks);
     uint32_t reps = candidate.kind == CANDIDATE_IN_A_ROW ? 2 : 1;
     follow_everywhere(walks, &appraiser->words, (uint32_t)places_in(candidate.ring, reps));
     appraiser->stacks.opening =

@@ -7,8 +7,8 @@
 #include "cycle/detect/search.h"
 
 #include "cycle/detect/candidates.h"
+#include "cycle/detect/constants.h"
 #include "cycle/detect/folding.h"
-#include "cycle/detect/tuning.h"
 
 static struct forest search(struct text *text, struct catalog *catalog,
                             const struct detect_rules *rules, enum tolerance tolerance);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/sort.h"
-#include "cycle/detect/tuning.h"
+#include "cycle/detect/constants.h"
 
 /* Of the seeds with the same period and first symbols, the longest stands for all. */
 static void add(struct seeds *seeds, const struct text *text, struct seed seed)

@@ -7,7 +7,7 @@
  * So does a repetition that lacks many places. Such repetitions are left out. */
 #include "cycle/detect/stacks.h"
 
-#include "cycle/detect/tuning.h"
+#include "cycle/detect/constants.h"
 
 struct recurrence {                    /* of one edit within the walks */
     uint32_t walk, position, distance; /* of its last occurrence; the distance in repetitions */

@@ -4,7 +4,7 @@
 
 #include "base/idmap.h"
 #include "base/random.h"
-#include "cycle/detect/tuning.h"
+#include "cycle/detect/constants.h"
 
 uint64_t ring_hash(struct symbol_ring ring, uint32_t place, uint32_t count)
 {

@@ -5,7 +5,7 @@
 #include "base/intern.h"
 #include "base/pattern.h"
 #include "cycle/label/rows.h"
-#include "cycle/options.h"
+#include "cycle/settings.h"
 
 struct launch_row {
     int64_t start_ns; /* where it is missing, that of the row before */

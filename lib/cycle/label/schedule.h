@@ -3,7 +3,7 @@
 #define UPLIFTER_CYCLE_LABEL_SCHEDULE_H
 
 #include "cycle/label/launches.h"
-#include "cycle/options.h"
+#include "cycle/settings.h"
 
 struct schedule {
     uint32_t *rows; /* sequence after sequence, each in order of start, then of rows */

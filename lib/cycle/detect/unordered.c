@@ -1,11 +1,11 @@
 /* The k-th launch of a name in a step takes the k-th place of that name. A jump between successive
  * places costs bits as its logarithm, so steps that are only alike in their counts, as
  * random ones are, save nothing. */
-#include "cycle/detect/steps.h"
+#include "cycle/detect/unordered.h"
 
 #include <math.h>
 
-#include "cycle/detect/tuning.h"
+#include "cycle/detect/constants.h"
 
 /* The step that starts at or after this item. It is empty at the end of the text. */
 static struct item_span next_step(const struct text *text, uint32_t item)
@@ -18,7 +18,7 @@ static struct item_span next_step(const struct text *text, uint32_t item)
     return (struct item_span){item, to};
 }
 
-struct symbol_ring steps_pattern(const struct text *text)
+struct symbol_ring unordered_pattern(const struct text *text)
 {
     struct symbol_ring best = {0};
     struct item_span last = {0, 0};
@@ -59,7 +59,7 @@ static struct stack match_step(struct walks *walks, struct name_places *places, 
     return stack;
 }
 
-double steps_match(struct stacks *stacks, struct walks *walks)
+double unordered_match(struct stacks *stacks, struct walks *walks)
 {
     struct symbol_ring ring = walks->ring;
     struct name_places places = {{0}, NEW(uint32_t, ring.length), NEW(uint32_t, ring.length)};

@@ -1,6 +1,6 @@
 /* What a user may ask of seqcycles. */
-#ifndef UPLIFTER_CYCLE_OPTIONS_H
-#define UPLIFTER_CYCLE_OPTIONS_H
+#ifndef UPLIFTER_CYCLE_SETTINGS_H
+#define UPLIFTER_CYCLE_SETTINGS_H
 
 #include <stdbool.h>
 #include <stddef.h>

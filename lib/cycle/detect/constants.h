@@ -1,7 +1,7 @@
 /* Every constant of the detector, with what pins it. The tests named are in tests/seqcycles.bats,
  * and the sweeps in tests/unit/cycle.c. */
-#ifndef UPLIFTER_CYCLE_DETECT_TUNING_H
-#define UPLIFTER_CYCLE_DETECT_TUNING_H
+#ifndef UPLIFTER_CYCLE_DETECT_CONSTANTS_H
+#define UPLIFTER_CYCLE_DETECT_CONSTANTS_H
 
 /* Prices in the description, in bits. */
 enum {
