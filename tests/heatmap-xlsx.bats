@@ -93,6 +93,76 @@ usual() {
     has "location=\"'Cycle 2'!A3\" display=\"Cycle 2\"" <links
 }
 
+# column BOOK SHEET TITLE: the values under that title, from row 3 on.
+column() {
+    local letters
+    cells "$1" "$2" >all-cells
+    letters=$(grep -E '^[A-Z]+1\|' all-cells | grep -F "|text|$3|" | cut -d 1 -f 1)
+    grep -E "^${letters:-none}([3-9]|[0-9]{2,})\|" all-cells | cut -d '|' -f 3
+}
+
+@test "a sheet has the name of its places' cycle, but the pair's number in the Go Uplifter's workbook" {
+    explained_comparison "a|gemm|1|1|same|new_cycle=2|new_layer=it's [a/b]: layer" \
+        'b|gemm|1|NA|removed|pair=2|base_cycle=7' 'c|gemm|1|1|same|pair=3|new_cycle=2' >table
+    heatmap-xlsx table >book.xlsx
+    sheets book.xlsx | same Summary 'Cycle 2' 'Base cycle 7' 'Pair 3'
+    unzip -p book.xlsx xl/worksheets/sheet1.xml |
+        has "location=\"'Cycle 2'!A3\" display=\"Cycle 2: it's [a/b]: layer\""
+    heatmap-xlsx --sheets cycles table >go.xlsx
+    sheets go.xlsx | same 'Cycle 1' 'Cycle 2' 'Cycle 3'
+}
+
+@test "a kernel that was fused away is not slower: its group's verdict and bar stand on one row" {
+    local group='slower|group=1|match_type=fused|change_pct=50|typical_pct=50'
+    comparison "gone|copy|10|NA|$group" "kept|norm|10|30|$group" >table
+    heatmap-xlsx table >book.xlsx
+    cells book.xlsx 2 | grep '^[K-N][34]|' | same 'L3|text|fused|E9E1F3' 'M3|text|in group|E9E1F3' \
+        'K4|number|50|FF0000' 'L4|text|fused|E9E1F3' 'M4|text|slower|E9E1F3' 'N4|number|1000|E9E1F3'
+    column book.xlsx 2 "Row's Own Impact (µs)" | same -1000 2000
+    column book.xlsx 2 Kernels | same '1 copy and 1 norm became 1 kernel'
+    unzip -p book.xlsx xl/worksheets/sheet1.xml | has "location=\"'Cycle 1'!A4\" display=\"kept\""
+    heatmap-xlsx --sheets one table >go.xlsx
+    cells go.xlsx 1 | grep '^[KN][34]|' |
+        same 'K3|number|50|FF0000' 'K4|number|50|FF0000' 'N4|number|1000|E9E1F3'
+}
+
+@test "roles, rates, limits and source lines get columns where the table has them" {
+    local work='new_tflops=512.5|new_bound=compute|new_pct_of_limit=63'
+    explained_comparison "k|gemm|2|1|faster|new_role=mlp.up|new_layer==1+1|new_source=a/m.py(3): f|$work" |
+        heatmap-xlsx >book.xlsx
+    local title
+    for title in Role Layer Source 'New TFLOP/s' 'New Limit'; do column book.xlsx 2 "$title"; done |
+        same 'MLP up projection' =1+1 'a/m.py(3): f' 512.5 '63% of the compute limit'
+    cells book.xlsx 2 | lacks 'Base TFLOP/s'
+    unzip -p book.xlsx xl/worksheets/sheet2.xml | lacks '<f>'
+}
+
+@test "the terms are in the summary, and on the heads of the columns that they explain" {
+    usual | heatmap-xlsx >book.xlsx
+    cells book.xlsx 1 | has 'within the threshold (5% by default)'
+    unzip -p book.xlsx xl/comments1.xml | has '<comment ref="M1"'
+    unzip -p book.xlsx xl/comments1.xml | has 'within the threshold (5% by default)'
+}
+
+@test "the summary has the gate's verdict in its colour, and a long warning in a row that is high enough" {
+    printf 'trace2seq: a.json: warning: %s [left_out]\n' "$(printf 'word %.0s' {1..140})" >notes
+    run -1 --separate-stderr heatmap-xlsx --notes notes --fail-on slower -o book.xlsx < <(usual)
+    cells book.xlsx 1 | grep 'The gate fails' | has '|B42318'
+    local row
+    row=$(cells book.xlsx 1 | grep 'word word' | cut -d '|' -f 1 | tr -d A)
+    unzip -p book.xlsx xl/worksheets/sheet1.xml | grep -o "<row r=\"$row\"[^>]*" | grep -E 'ht="[6-9][0-9]'
+}
+
+@test "one run's summary has hints, advice that leads to its row, and repetitions by the step" {
+    layers 3 1 | sed 's/\tqkv$/\tcopy/; s/\tattention$/\tgemm/' |
+        sed '1s/^/module\tsource\top\t/; 2,$s/^/NA\tNA\tmm\t/' | heatmap-xlsx >run.xlsx
+    cells run.xlsx 1 >summary
+    has 'Record with with_stack=True' <summary
+    has 'kernels in a row that mostly move data' <summary
+    has '|6 kernels × 12|' <summary
+    unzip -p run.xlsx xl/worksheets/sheet1.xml | has "location=\"'Cycle 2'!A4\" display=\"Show the row\""
+}
+
 @test "one run's stats make a workbook, also by another key" {
     layers 2 1 | cyclestats | heatmap-xlsx >run.xlsx
     sheets run.xlsx | same Summary 'Cycle 2'
@@ -116,7 +186,7 @@ usual() {
 }
 
 @test "cycles past the 250th share a sheet" {
-    seq 260 | sed 's/.*/k&|gemm|1|2|slower|pair=&/' | comparison - | heatmap-xlsx >book.xlsx
+    seq 260 | sed 's/.*/k&|gemm|1|2|slower|pair=&|new_cycle=&/' | comparison - | heatmap-xlsx >book.xlsx
     sheets book.xlsx | tail -n 2 | same 'Cycle 250' 'Further cycles'
     cells book.xlsx 252 | grep '^A12|' | cut -d '|' -f 3 | same k260
 }

@@ -25,7 +25,8 @@ static struct strbuf make_book(unsigned kernels, size_t rows_per_sheet)
     snprintf(input, sizeof input, "/dev/fd/%d", in);
     snprintf(output, sizeof output, "/dev/fd/%d", out);
     assert_int_equal(lseek(in, 0, SEEK_SET), 0);
-    struct workbook_options options = {.output = output, .rows_per_sheet = rows_per_sheet};
+    struct workbook_options options = {
+        .output = output, .analysis.gate = GATE_DEFAULTS, .rows_per_sheet = rows_per_sheet};
     assert_true(workbook_make(input, &options, &err));
     enum { ROOM = 1 << 20 };
     ssize_t size = pread(out, strbuf_reserve(&book, ROOM), ROOM, 0);

@@ -4,9 +4,12 @@
 #include "base/sort.h"
 #include "render/doc/outline.h"
 
-/* "12 kernels × 24", and the side's own number for the cycle if that is not in the label. */
-static const char *extent_of_side(struct doc *doc, const struct result_pair *pair, int side)
+/* "12 kernels × 24", in a step if there are steps, and the side's own number for the cycle if that
+ * is not in the label. */
+static const char *extent_of_side(const struct outline *outline, const struct result_pair *pair,
+                                  int side)
 {
+    struct doc *doc = outline->doc;
     const struct result_sum *sum = &pair->sums[side];
     if (sum->rows == 0)
         return "none";
@@ -15,8 +18,12 @@ static const char *extent_of_side(struct doc *doc, const struct result_pair *pai
         prose_format(&doc->texts, "%s", human_count((double)sum->rows, "kernel", "kernels").text);
     if (stats->cycle <= 0 || stats->reps == NA)
         return text;
-    text = prose_format(&doc->texts, "%s × %s", text,
-                        human_number((double)stats->reps, 0, false).text);
+    int64_t steps = outline->analysis->sides[side].steps;
+    bool per_step = outline->analysis->per_step && steps != NA;
+    double reps = (double)stats->reps / (per_step ? (double)steps : 1);
+    text = prose_format(&doc->texts, "%s × %s%s", text,
+                        doc_number(doc, CELL_COUNT, reps, TONE_PLAIN).text,
+                        outline->analysis->per_step && !per_step ? " in all" : "");
     if (stats->cycle == result_subject(pair->sums).stats->cycle)
         return text;
     return prose_format(&doc->texts, "%s (its cycle %lld)", text, (long long)stats->cycle);
@@ -33,8 +40,8 @@ static void add_cycle_row(const struct outline *outline, struct doc_block *table
     double ns[SIDES] = {pair->sums[SIDE_BASE].total_ns / analysis->divisor,
                         pair->sums[SIDE_NEW].total_ns / analysis->divisor};
     outline_times(outline, row->cells + 1, ns, analysis->sides[SIDE_BASE].kernel_ns);
-    const char *holds = extent_of_side(doc, pair, SIDE_BASE);
-    const char *new_holds = analysis->compared ? extent_of_side(doc, pair, SIDE_NEW) : holds;
+    const char *holds = extent_of_side(outline, pair, SIDE_BASE);
+    const char *new_holds = analysis->compared ? extent_of_side(outline, pair, SIDE_NEW) : holds;
     if (strcmp(holds, new_holds) != 0)
         holds = prose_format(&doc->texts, "%s → %s", holds, new_holds);
     row->cells[table->column_count - 1] = doc_text(holds, TONE_QUIET);
@@ -53,8 +60,9 @@ void outline_cycles(const struct outline *outline)
 {
     const struct results *results = &outline->analysis->results;
     struct doc_block *table = outline_add_totals_table(outline, "Cycles", "cycle");
+    const char *holds = outline->analysis->is_scaled ? "holds, as recorded" : "holds";
     table->columns[table->column_count - 1] =
-        (struct doc_column){"holds", COLUMN_WORDS, 1}; /* for the bar */
+        (struct doc_column){holds, COLUMN_WORDS, 1}; /* for the bar */
     const struct result_pair **pairs = NEW(const struct result_pair *, results->pairs.count);
     for (size_t i = 0; i < results->pairs.count; i++)
         pairs[i] = &results->pairs.items[i];

@@ -56,7 +56,8 @@ struct doc_cell doc_text(const char *text, enum tone tone)
     return (struct doc_cell){.text = text, .tone = tone};
 }
 
-int doc_count_decimals(double count)
+/* A kernel may run in one step of five. */
+static int count_decimals(double count)
 {
     return count >= 10 || count == round(count) ? 0 : count >= 1 ? 1 : 2;
 }
@@ -66,15 +67,17 @@ struct doc_cell doc_number(struct doc *doc, enum cell_format format, double valu
     if (!isfinite(value))
         return doc_text("", tone);
     struct human text;
+    int decimals = format == CELL_COUNT ? count_decimals(value) : doc->decimals;
     if (format == CELL_TIME || format == CELL_TIME_CHANGE) {
         value /= doc->unit.ns;
-        text = human_number(value, doc->decimals, format == CELL_TIME_CHANGE);
+        text = human_number(value, decimals, format == CELL_TIME_CHANGE);
     } else if (format == CELL_COUNT) {
-        text = human_number(value, doc_count_decimals(value), false);
+        text = human_number(value, decimals, false);
     } else {
         text = human_percent(value, format == CELL_PERCENT_CHANGE);
     }
-    return (struct doc_cell){prose_format(&doc->texts, "%s", text.text), tone, format, value, {0}};
+    return (struct doc_cell){
+        prose_format(&doc->texts, "%s", text.text), tone, format, value, decimals, {0}};
 }
 
 struct doc_range doc_bar_range(const struct doc_block *table, size_t column)

@@ -46,6 +46,7 @@ struct doc_cell {
     enum tone tone;
     enum cell_format format;
     double value;    /* what the text shows, unless CELL_TEXT; a time is in the doc's unit */
+    int decimals;    /* of a time or a count */
     struct str full; /* a name before it was shortened, or empty */
 };
 
@@ -129,9 +130,6 @@ struct doc_cell doc_text(const char *text, enum tone tone);
 
 /* A time is given in nanoseconds. NAN gives an empty cell. */
 struct doc_cell doc_number(struct doc *doc, enum cell_format format, double value, enum tone tone);
-
-/* How many decimals a CELL_COUNT has: a kernel may run in one step of five. */
-int doc_count_decimals(double count);
 
 struct doc_range { /* what the room for a column's bars spans; it holds 0 */
     double low, high;

@@ -65,7 +65,8 @@ static struct doc_cell name_cell(const char *text, struct str full)
     return cell;
 }
 
-/* A row with its label and its DETAIL_COLUMNS. The label is the role, or else the kernel. */
+/* A row with its label and its DETAIL_COLUMNS. The label is the role, or else the kernel; a
+ * collective's own name says more than its role. */
 static struct doc_cell *add_group_row(const struct outline *outline, struct doc_block *table,
                                       const struct result_group *group)
 {
@@ -76,7 +77,7 @@ static struct doc_cell *add_group_row(const struct outline *outline, struct doc_
     struct doc_cell *details = &row->cells[table->column_count - DETAILS];
     struct doc_cell kernel =
         name_cell(prose_name(texts, subject.label), subject.stats->kernel_name);
-    const char *role = wording_role(texts, subject.role);
+    const char *role = result_is_collective(group) ? "" : wording_role(texts, subject.role);
     row->link = outline_link(texts, &analysis->results, group);
     row->cells[0] = *role ? doc_text(role, TONE_PLAIN) : kernel;
     details[PLACE] = doc_text(wording_place(texts, &analysis->results, group), TONE_PLAIN);

@@ -174,16 +174,17 @@ static void add_wall(const struct outline *outline)
     }
 }
 
-/* How many shares get a row of their own. A workbook charts them all; elsewhere those that hardly
- * moved are summed, once a few have been named. */
+/* How many shares get a row of their own. Those that hardly moved are summed, once a few have been
+ * named; a workbook charts the times themselves, and so sums only those that are slight. */
 static size_t count_named(const struct outline *outline, const struct shares *shares)
 {
     enum { FEW = 4 };
     double least_ns = STILL_SHARE * outline->analysis->sides[SIDE_BASE].kernel_ns;
     size_t count = shares->count, named = count;
-    while (named > FEW && !outline->limits.for_workbook) {
+    while (named > FEW) {
         const double *ns = shares->items[named - 1].ns;
-        if (fabs(ns[SIDE_NEW] - ns[SIDE_BASE]) >= least_ns)
+        if ((outline->limits.for_workbook ? fmax(ns[SIDE_NEW], ns[SIDE_BASE])
+                                          : fabs(ns[SIDE_NEW] - ns[SIDE_BASE])) >= least_ns)
             break;
         named--;
     }

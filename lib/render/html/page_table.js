@@ -51,7 +51,9 @@ function markCurrent(row) {
   row?.setAttribute("aria-current", "true");
 }
 
-const labelOf = (group) => group.role_name ?? printable(group.name);
+// A collective's own name says more than its role.
+const goesByRole = (group) => group.role_name && group.family !== "communication";
+const labelOf = (group) => (goesByRole(group) ? group.role_name : printable(group.name));
 
 function tableRow(group, columns) {
   function click() {
@@ -67,7 +69,7 @@ function tableRow(group, columns) {
     element("td", { class: "name" }, button, countBadge(group[side])),
     ...columns.slice(1).map(({ kind, toned, show }) =>
       element("td", { class: `${kind} ${toned ? group.verdict : ""}` }, show(group))),
-    asideCell(group.role_name && group.name, group.replacement, group.work_change, group[side + "_limit"], group.line));
+    asideCell(goesByRole(group) && group.name, group.replacement, group.work_change, group[side + "_limit"], group.line));
   return row;
 }
 

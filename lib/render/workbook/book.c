@@ -200,6 +200,27 @@ void pen_across(struct pen *pen, struct str text, lxw_col_t columns, struct styl
                                 cell_text(pen->book, text), format_of(pen->book, style)));
 }
 
+/* No spreadsheet fits a row to merged cells by itself. A byte counts as a digit's width, which is
+ * more than most letters take, and so leaves room for the ragged ends of lines. */
+void pen_paragraph(struct pen *pen, struct str text, lxw_col_t columns, size_t width,
+                   struct style style)
+{
+    const double usual_points = 11, leading = 1.35, padding_points = 3, most_points = 409;
+    double points = style.points ? style.points : usual_points;
+    double lines = fmax(1, ceil((double)text.len * points / usual_points / (double)width));
+    worksheet_set_row(pen->sheet, pen->row,
+                      fmin(lines * points * leading + padding_points, most_points), NULL);
+    style.flags |= STYLE_WRAP;
+    pen_across(pen, text, columns, style);
+}
+
+void pen_note(struct pen *pen, struct str text)
+{
+    lxw_comment_options box = {.width = 420, .height = 130, .font_size = 10};
+    check(pen->book, worksheet_write_comment_opt(pen->sheet, pen->row, pen->column,
+                                                 cell_text(pen->book, text), &box));
+}
+
 void pen_next_row(struct pen *pen)
 {
     pen->row++;

@@ -68,6 +68,13 @@ void pen_link(struct pen *pen, struct str text, const char *sheet, lxw_row_t row
 /* Text across `columns` cells. */
 void pen_across(struct pen *pen, struct str text, lxw_col_t columns, struct style style);
 
+/* The same, wrapped in a row that is high enough, if those cells are `width` characters wide. */
+void pen_paragraph(struct pen *pen, struct str text, lxw_col_t columns, size_t width,
+                   struct style style);
+
+/* A note that shows while the pointer is on the pen's cell. The pen stays. */
+void pen_note(struct pen *pen, struct str text);
+
 void pen_next_row(struct pen *pen);
 
 /* Draws a bar beside each number of a column, from `first` to `last`. For changes, it is red to the

@@ -1,4 +1,4 @@
-/* The colours of a comparison's sheets, and the legend that explains them. */
+/* The colours of a comparison's sheets, and the legend that explains them and the columns. */
 #include "render/workbook/sheets.h"
 
 #if HAVE_XLSXWRITER
@@ -10,8 +10,7 @@ static const struct match_colour {
 } match_colours[] = {
     {"exact", 0xE2EFDA, "The same kernel in both runs."},
     {"similar", 0xDDEBF7, "The same kernel with other template arguments or tuning."},
-    {"replaced, fused, split", 0xE9E1F3,
-     "Other kernels do the job. Rows between two rules are one group, and are judged together."},
+    {"replaced, fused, split", 0xE9E1F3, "Other kernels do the job."},
     {"new_only", 0xFFEB9C, "Only in the new run."},
     {"removed", 0xFFC7CE, "Only in the base run."},
 };
@@ -45,43 +44,70 @@ struct style sheet_change_style(enum result_verdict verdict, bool longer)
 }
 
 static void write_entry(struct pen *pen, const char *word, struct style style, const char *meaning,
-                        lxw_col_t columns)
+                        struct sheet_grid grid)
 {
     pen_text(pen, str_of(word), style);
-    pen_across(pen, str_of(meaning), (lxw_col_t)(columns - 1),
-               (struct style){.flags = STYLE_INDENT});
+    pen_paragraph(pen, str_of(meaning), grid.columns - 1, grid.width - grid.first_width,
+                  (struct style){.flags = STYLE_INDENT});
     pen_next_row(pen);
 }
 
-void sheet_write_legend(struct pen *pen, lxw_col_t columns)
+static void write_colours(struct pen *pen, struct sheet_grid grid)
 {
     static const struct {
         enum result_verdict verdict;
         const char *meaning;
     } verdicts[] = {
-        {RESULT_SLOWER, "Change (%): past the threshold, and shown to be real."},
-        {RESULT_FASTER, "The same, for the better."},
-        {RESULT_SAME, "Within the threshold."},
+        {RESULT_SLOWER, "A typical launch is longer by more than the threshold, beyond the noise."},
+        {RESULT_FASTER, "The same, but shorter."},
+        {RESULT_SAME, "Within the threshold, even if the change is real."},
         {RESULT_UNSURE, "Past the threshold, but within the noise or with too few launches: pale "
                         "red for longer, pale green for shorter."},
     };
     for (size_t i = 0; i < COUNT_OF(verdicts); i++)
         write_entry(pen, result_verdict_word(verdicts[i].verdict),
-                    sheet_change_style(verdicts[i].verdict, true), verdicts[i].meaning, columns);
+                    sheet_change_style(verdicts[i].verdict, true), verdicts[i].meaning, grid);
     for (size_t i = 0; i < COUNT_OF(match_colours); i++)
         write_entry(pen, match_colours[i].types, (struct style){.fill = match_colours[i].fill},
-                    match_colours[i].meaning, columns);
+                    match_colours[i].meaning, grid);
+}
+
+static bool has_rates(const struct results *results)
+{
+    for (size_t i = 0; i < SIDES * results->rows.count; i++)
+        if (!isnan(results->rows.items[i / SIDES].sides[i % SIDES].gb_s))
+            return true;
+    return false;
+}
+
+void sheet_write_legend(struct pen *pen, const struct analysis *analysis, struct sheet_grid grid)
+{
+    const struct style plain = {0};
+    if (analysis->compared) {
+        write_colours(pen, grid);
+        write_entry(pen, SHEET_IN_GROUP, plain,
+                    "Rows between two rules do one job, and are judged together. The group's "
+                    "change, verdict and impact stand on its heaviest row.",
+                    grid);
+        write_entry(pen, "Change, Typical", plain,
+                    "The change of a launch's average time, and that without outliers. Typical and "
+                    "its 95% interval give the verdict.",
+                    grid);
+        write_entry(pen, "Impact", plain,
+                    "The new total, scaled to the base run's work, less the base total: over the "
+                    "whole recording, not a step. The impacts sum to the whole difference.",
+                    grid);
+    }
     write_entry(
-        pen, "Impact", (struct style){0},
-        "The new total, scaled to the base run's work, less the base total. The impacts sum "
-        "to the whole difference.",
-        columns);
-    write_entry(pen, "Typical", (struct style){0},
-                "The change of the trimmed mean, which one stalled launch cannot move. It and its "
-                "95% interval give the verdict.",
-                columns);
-    write_entry(pen, "Place", (struct style){0}, "The cycle, and the kernel's index in it.",
-                columns);
+        pen, analysis->compared ? "Avg, Count" : "Avg, Count, Total", plain,
+        "Avg, Min and Max are of one launch, in µs. Counts and totals are as recorded, over "
+        "all steps and devices.",
+        grid);
+    if (has_rates(&analysis->results))
+        write_entry(pen, "TFLOP/s, GB/s, Limit", plain,
+                    "Worked out from the operator's shapes, not from counters, and set against the "
+                    "GPU's peak. Empty where the work is unknown.",
+                    grid);
 }
 
 #endif

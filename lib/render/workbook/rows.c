@@ -1,97 +1,24 @@
-/* A sheet of kernels. A table of columns says what each cell shows; a comparison's first twelve
- * are those of the Go Uplifter. */
+/* A sheet of kernels: its head, its total, and its rows in their colours. */
 #include "render/workbook/sheets.h"
 
 #if HAVE_XLSXWRITER
 
 #include <math.h>
 
-enum content {
-    FIRST_NAME, /* short, unless the plan wants full names first */
-    LAST_NAME,  /* the other one */
-    OWN_TIME,   /* the next three are a member of the side's stats */
-    OWN_COUNT,
-    OWN_PERCENT,
-    JUDGED_PERCENT, /* a member of the judgement */
-    CHANGE,
-    MATCH_TYPE,
-    VERDICT,
-    IMPACT,
-    P_VALUE,
-    GROUP,
-    PLACE,
-    FAMILY,
-    OPERATOR,
-    SHAPES,
+#include "analysis/prose.h"
+
+struct column_extent { /* of a column's cells */
+    double sum, low, high;
+    size_t longest_text;
 };
 
-struct column {
-    const char *title;
-    double width;
-    enum content content;
-    int side;
-    size_t member;
-};
-
-#define OWN(member) offsetof(struct stats_row, member)
-#define JUDGED(member) offsetof(struct result_judgement, member)
-
-static const struct column comparison_columns[] = {
-    {"Baseline Kernel", 28, FIRST_NAME, SIDE_BASE, 0},
-    {"Base Avg (µs)", 11, OWN_TIME, SIDE_BASE, OWN(avg_ns)},
-    {"Base Min", 9.5, OWN_TIME, SIDE_BASE, OWN(min_ns)},
-    {"Base Max", 9.5, OWN_TIME, SIDE_BASE, OWN(max_ns)},
-    {"Base StdDev", 9.5, OWN_TIME, SIDE_BASE, OWN(stddev_ns)},
-    {"New Kernel", 28, FIRST_NAME, SIDE_NEW, 0},
-    {"New Avg (µs)", 11, OWN_TIME, SIDE_NEW, OWN(avg_ns)},
-    {"New Min", 9.5, OWN_TIME, SIDE_NEW, OWN(min_ns)},
-    {"New Max", 9.5, OWN_TIME, SIDE_NEW, OWN(max_ns)},
-    {"New StdDev", 9.5, OWN_TIME, SIDE_NEW, OWN(stddev_ns)},
-    {"Change (%)", 10.5, CHANGE, 0, 0},
-    {"Match Type", 10.5, MATCH_TYPE, 0, 0},
-    {"Verdict", 11, VERDICT, 0, 0},
-    {"Impact (µs)", 26, IMPACT, 0, 0},
-    {"Typical (%)", 9.5, JUDGED_PERCENT, 0, JUDGED(typical_pct)},
-    {"95% Low", 8.5, JUDGED_PERCENT, 0, JUDGED(ci_low_pct)},
-    {"95% High", 8.5, JUDGED_PERCENT, 0, JUDGED(ci_high_pct)},
-    {"p", 9, P_VALUE, 0, 0},
-    {"Group", 8.5, GROUP, 0, 0},
-    {"Family", 15, FAMILY, 0, 0},
-    {"Operator", 26, OPERATOR, 0, 0},
-    {"Shapes", 36, SHAPES, 0, 0},
-    {"Base Place", 8.5, PLACE, SIDE_BASE, 0},
-    {"New Place", 8.5, PLACE, SIDE_NEW, 0},
-    {"Base Count", 9, OWN_COUNT, SIDE_BASE, OWN(count)},
-    {"New Count", 9, OWN_COUNT, SIDE_NEW, OWN(count)},
-    {"Base", 70, LAST_NAME, SIDE_BASE, 0},
-    {"New", 70, LAST_NAME, SIDE_NEW, 0},
-};
-
-static const struct column run_columns[] = {
-    {"Kernel", 28, FIRST_NAME, SIDE_BASE, 0},
-    {"Place", 8.5, PLACE, SIDE_BASE, 0},
-    {"Count", 9, OWN_COUNT, SIDE_BASE, OWN(count)},
-    {"Avg (µs)", 11, OWN_TIME, SIDE_BASE, OWN(avg_ns)},
-    {"Min", 10, OWN_TIME, SIDE_BASE, OWN(min_ns)},
-    {"Max", 10, OWN_TIME, SIDE_BASE, OWN(max_ns)},
-    {"StdDev", 10, OWN_TIME, SIDE_BASE, OWN(stddev_ns)},
-    {"Median", 10, OWN_TIME, SIDE_BASE, OWN(median_ns)},
-    {"P95", 10, OWN_TIME, SIDE_BASE, OWN(p95_ns)},
-    {"Total (µs)", 28, OWN_TIME, SIDE_BASE, OWN(total_ns)},
-    {"Of Cycle (%)", 10, OWN_PERCENT, SIDE_BASE, OWN(pct_of_cycle)},
-    {"Of Trace (%)", 10, OWN_PERCENT, SIDE_BASE, OWN(pct_of_trace)},
-    {"Family", 15, FAMILY, 0, 0},
-    {"Operator", 26, OPERATOR, 0, 0},
-    {"Shapes", 36, SHAPES, 0, 0},
-    {"Kernel", 70, LAST_NAME, SIDE_BASE, 0},
-};
-
-struct sheet {
+struct row_sheet {
     struct pen pen;
-    const struct results *results;
+    const struct analysis *analysis;
+    const struct sheet_columns *columns;
     const struct sheet_plan *plan;
-    const struct column *columns;
-    size_t column_count;
+    struct column_extent *extents; /* by column */
+    struct intern texts;
 };
 
 static struct style with(struct style style, uint32_t flags, uint32_t decimals)
@@ -101,267 +28,216 @@ static struct style with(struct style style, uint32_t flags, uint32_t decimals)
     return style;
 }
 
-/* NAN for a cell that holds no number. */
-static double number_of(const struct column *column, const struct result_row *row)
+static struct style cell_style(const struct sheet_column *column, struct style style)
 {
-    const void *own = (const char *)&row->sides[column->side] + column->member;
+    bool opens_row = column->content == CONTENT_FIRST_NAME && column->side == SIDE_BASE;
     switch (column->content) {
-    case OWN_TIME:
-    case OWN_COUNT:
-        if (*(const int64_t *)own == NA)
-            return NAN;
-        return (double)*(const int64_t *)own / (column->content == OWN_TIME ? 1e3 : 1);
-    case OWN_PERCENT:
-        return *(const double *)own;
-    case JUDGED_PERCENT:
-        return *(const double *)(const void *)((const char *)&row->judgement + column->member);
-    case CHANGE:
-        return row->judgement.change_pct;
-    case IMPACT:
-        return (double)row->impact_ns / 1e3;
-    case P_VALUE:
-        return row->judgement.p_value;
-    case GROUP:
-        return (double)row->group;
-    default:
-        return NAN;
-    }
-}
-
-static struct style number_style(enum content content, struct style style)
-{
-    if (content == CHANGE || content == JUDGED_PERCENT || content == IMPACT)
-        return with(style, STYLE_SIGNED, 1);
-    if (content == OWN_TIME || content == OWN_PERCENT)
+    case CONTENT_CHANGE:
+    case CONTENT_JUDGED:
+    case CONTENT_IMPACT:
+    case CONTENT_ROW_IMPACT:
+        return with(style, STYLE_SIGNED | STYLE_RIGHT, 1);
+    case CONTENT_TIME:
+    case CONTENT_REAL:
         return with(style, 0, 2);
-    return with(style, content == P_VALUE ? STYLE_PROBABILITY : 0, 0);
-}
-
-static struct str either(struct str wanted, struct str otherwise)
-{
-    return wanted.len ? wanted : otherwise;
-}
-
-static void write_name(struct sheet *sheet, const struct column *column,
-                       const struct result_row *row, struct style style)
-{
-    struct str label = row->labels[column->side];
-    bool full = sheet->plan->full_names_first == (column->content == FIRST_NAME);
-    pen_text(&sheet->pen, full ? either(row->sides[column->side].kernel_name, label) : label,
-             with(style, column->side == SIDE_NEW ? STYLE_INDENT : 0, 0));
-}
-
-static void write_change(struct pen *pen, const struct result_judgement *judgement,
-                         struct style row_style)
-{
-    double pct = isnan(judgement->typical_pct) ? judgement->change_pct : judgement->typical_pct;
-    struct style style = sheet_change_style(judgement->verdict, pct > 0);
-    style.flags |= row_style.flags;
-    if (judgement->verdict == RESULT_NEW || judgement->verdict == RESULT_REMOVED)
-        pen_text(pen, judgement->verdict == RESULT_NEW ? STR("NEW") : STR("REMOVED"),
-                 with(style, STYLE_RIGHT, 0));
-    else
-        pen_number(pen, judgement->change_pct, number_style(CHANGE, style));
-}
-
-static void write_place(struct pen *pen, const struct stats_row *stats, struct style style)
-{
-    char place[48] = "";
-    if (stats->cycle > 0 && stats->index != NA)
-        snprintf(place, sizeof place, "%lld:%lld", (long long)stats->cycle,
-                 (long long)stats->index);
-    pen_text(pen, str_of(place), with(style, STYLE_RIGHT, 0));
-}
-
-static void write_cell(struct sheet *sheet, const struct column *column,
-                       const struct result_row *row, struct style style)
-{
-    const struct stats_row *base = &row->sides[SIDE_BASE], *fresh = &row->sides[SIDE_NEW];
-    struct pen *pen = &sheet->pen;
-    struct style words = with(style, STYLE_INDENT, 0);
-    switch (column->content) {
-    case FIRST_NAME:
-    case LAST_NAME:
-        write_name(sheet, column, row, style);
-        break;
-    case CHANGE:
-        write_change(pen, &row->judgement, style);
-        break;
-    case PLACE:
-        write_place(pen, &row->sides[column->side], style);
-        break;
-    case MATCH_TYPE:
-        pen_text(pen, row->match_type, words);
-        break;
-    case VERDICT:
-        pen_text(pen, str_of(result_verdict_word(row->judgement.verdict)), words);
-        break;
-    case FAMILY:
-        pen_text(pen, either(fresh->family, base->family), words);
-        break;
-    case OPERATOR:
-        pen_text(pen, either(fresh->op, base->op), style);
-        break;
-    case SHAPES:
-        pen_text(pen, either(fresh->shapes, base->shapes), style);
-        break;
+    case CONTENT_P_VALUE:
+        return with(style, STYLE_PROBABILITY, 0);
+    case CONTENT_COUNT:
+    case CONTENT_GROUP:
+    case CONTENT_PLACE:
+        return with(style, STYLE_RIGHT, 0);
     default:
-        pen_number(pen, number_of(column, row), number_style(column->content, style));
+        return with(style, opens_row ? 0 : STYLE_INDENT, 0);
     }
 }
 
-static bool same_group(const struct result_row *a, const struct result_row *b)
+static int compare_row_to_group(const void *key, const void *item)
 {
-    return a->pair == b->pair && a->group == b->group;
+    const struct result_row *row = key;
+    const struct result_group *group = item;
+    return row < group->rows ? -1 : row >= group->rows + group->row_count;
 }
 
-static void write_row(struct sheet *sheet, size_t at)
+static struct sheet_source source_of(const struct row_sheet *sheet, size_t at)
 {
+    const struct results *results = &sheet->analysis->results;
     const struct result_row *row = &sheet->plan->rows[at];
-    bool joins_last = at > 0 && same_group(row, row - 1);
-    bool joins_next = at + 1 < sheet->plan->row_count && same_group(row, row + 1);
-    struct style style = {.fill = sheet_match_fill(row->match_type)};
-    if (joins_last != joins_next)
-        style.flags = joins_next ? STYLE_RULE_ABOVE : STYLE_RULE_BELOW;
-    for (size_t i = 0; i < sheet->column_count; i++)
-        write_cell(sheet, &sheet->columns[i], row, style);
+    const struct result_group *group = bsearch(row, results->groups.items, results->groups.count,
+                                               sizeof *group, compare_row_to_group);
+    return (struct sheet_source){group, row, sheet->plan->as_in_go};
+}
+
+static void measure(struct row_sheet *sheet)
+{
+    for (size_t at = 0; at < sheet->plan->row_count; at++) {
+        struct sheet_source source = source_of(sheet, at);
+        for (size_t i = 0; i < sheet->columns->count; i++) {
+            struct sheet_value value =
+                sheet_value(&sheet->columns->items[i], &source, &sheet->texts);
+            struct column_extent *extent = &sheet->extents[i];
+            extent->sum += isnan(value.number) ? 0 : value.number;
+            extent->low = fmin(extent->low, value.number);
+            extent->high = fmax(extent->high, value.number);
+            extent->longest_text = MAX(extent->longest_text, value.text.len);
+        }
+    }
+}
+
+static void write_row(struct row_sheet *sheet, size_t at)
+{
+    struct sheet_source source = source_of(sheet, at);
+    const struct result_group *group = source.group;
+    const struct result_judgement *judgement = &source.row->judgement;
+    struct style style = {.fill = sheet_match_fill(source.row->match_type)};
+    if (group->row_count > 1 && source.row == group->rows)
+        style.flags = STYLE_RULE_ABOVE;
+    else if (group->row_count > 1 && source.row == &group->rows[group->row_count - 1])
+        style.flags = STYLE_RULE_BELOW;
+    double pct = isnan(judgement->typical_pct) ? judgement->change_pct : judgement->typical_pct;
+    struct style change = with(sheet_change_style(judgement->verdict, pct > 0), style.flags, 0);
+
+    for (size_t i = 0; i < sheet->columns->count; i++) {
+        const struct sheet_column *column = &sheet->columns->items[i];
+        struct sheet_value value = sheet_value(column, &source, &sheet->texts);
+        bool is_change = column->content == CONTENT_CHANGE && sheet_shows_verdict(&source);
+        struct style own = cell_style(column, is_change ? change : style);
+        if (isnan(value.number))
+            pen_text(&sheet->pen, value.text, own);
+        else
+            pen_number(&sheet->pen, value.number, own);
+    }
     pen_next_row(&sheet->pen);
 }
 
-/* The leading names get the room that they need, within reason. */
-static double width_of(const struct sheet *sheet, const struct column *column)
+/* A text gets the room that it needs, within reason. So does a number, or it would read ###. */
+static double width_of(const struct sheet_column *column, const struct column_extent *extent)
 {
-    const double widest = 56;
-    double width = column->width;
-    for (size_t i = 0; column->content == FIRST_NAME && i < sheet->plan->row_count; i++)
-        width = fmax(width, (double)sheet->plan->rows[i].labels[column->side].len + 2);
-    return column->content == FIRST_NAME && (sheet->plan->full_names_first || width > widest)
-               ? widest
-               : width;
+    const double widest = 56, padding = 2, sign_and_decimals = 5, with_commas = 4.0 / 3;
+    double largest = fmax(extent->high, -extent->low);
+    if (column->flags & SHEET_SUMMED)
+        largest = fmax(largest, fabs(extent->sum));
+    double number = with_commas * log10(fmax(largest, 1)) + sign_and_decimals;
+    return fmin(fmax(column->width, fmax(number, (double)extent->longest_text + padding)), widest);
 }
 
-static void write_header(struct sheet *sheet)
+static void write_header(struct row_sheet *sheet)
 {
     struct style style = {.fill = COLOUR_HEADER,
                           .ink = COLOUR_WHITE,
                           .flags = STYLE_BOLD | STYLE_WRAP | STYLE_CENTRE};
+    struct strbuf terms = {0};
+    prose_add_plain(&terms, sheet->analysis->terms);
     worksheet_set_row(sheet->pen.sheet, 0, 34, NULL);
-    for (size_t i = 0; i < sheet->column_count; i++) {
-        const struct column *column = &sheet->columns[i];
-        const char *last = sheet->plan->full_names_first ? " Short Name" : " Full Name";
+    for (size_t i = 0; i < sheet->columns->count; i++) {
+        const struct sheet_column *column = &sheet->columns->items[i];
+        const char *last = sheet->plan->as_in_go ? " Short Name" : " Full Name";
         char title[32];
         snprintf(title, sizeof title, "%s%s", column->title,
-                 column->content == LAST_NAME ? last : "");
+                 column->content == CONTENT_LAST_NAME ? last : "");
         worksheet_set_column(sheet->pen.sheet, sheet->pen.column, sheet->pen.column,
-                             width_of(sheet, column), NULL);
+                             width_of(column, &sheet->extents[i]), NULL);
+        if (column->flags & SHEET_TERMS && terms.len && !sheet->plan->as_in_go)
+            pen_note(&sheet->pen, strbuf_str(&terms));
         pen_text(&sheet->pen, str_of(title), style);
     }
     pen_next_row(&sheet->pen);
+    strbuf_free(&terms);
 }
 
-struct range {
-    double sum, low, high;
+struct side_sum {
+    size_t rows;
+    double averages_ns, total_ns;
 };
 
-static struct range range_of(const struct sheet *sheet, const struct column *column)
+static struct side_sum sum_side(const struct sheet_plan *plan, int side)
 {
-    struct range range = {0};
-    for (size_t i = 0; i < sheet->plan->row_count; i++) {
-        double value = number_of(column, &sheet->plan->rows[i]);
-        if (!isnan(value))
-            range =
-                (struct range){range.sum + value, fmin(range.low, value), fmax(range.high, value)};
+    struct side_sum sum = {0};
+    for (const struct result_row *row = plan->rows; row < plan->rows + plan->row_count; row++) {
+        if (!row->has[side])
+            continue;
+        sum.rows++;
+        sum.averages_ns += row->sides[side].avg_ns == NA ? 0 : (double)row->sides[side].avg_ns;
+        sum.total_ns += (double)row->sides[side].total_ns;
     }
-    return range;
-}
-
-static double sum_of(const struct sheet *sheet, enum content content, int side, size_t member)
-{
-    return range_of(sheet, &(struct column){NULL, 0, content, side, member}).sum;
+    return sum;
 }
 
 /* The averages sum to one repetition on each side. That is the same work only for one pair of
  * cycles, and not where one side's repetition holds two layers and the other's one. */
-static double total_change_pct(const struct sheet *sheet)
+static double total_change_pct(const struct row_sheet *sheet)
 {
     const struct result_row *rows = sheet->plan->rows;
-    double averages[SIDES], repetitions[SIDES];
+    struct side_sum sums[SIDES];
+    double repetitions[SIDES];
     for (int side = 0; side < SIDES; side++) {
-        averages[side] = sum_of(sheet, OWN_TIME, side, OWN(avg_ns));
-        repetitions[side] = sum_of(sheet, OWN_TIME, side, OWN(total_ns)) *
-                            sheet->results->scales[side] / averages[side];
+        sums[side] = sum_side(sheet->plan, side);
+        repetitions[side] =
+            sums[side].total_ns * sheet->analysis->results.scales[side] / sums[side].averages_ns;
     }
     bool one_pair = rows->pair != 0 && rows->pair == rows[sheet->plan->row_count - 1].pair;
     bool alike = fabs(log(repetitions[SIDE_NEW] / repetitions[SIDE_BASE])) < log(1.5);
     if (!alike || !one_pair)
         return NAN;
-    return 100 * (averages[SIDE_NEW] / averages[SIDE_BASE] - 1);
+    return 100 * (sums[SIDE_NEW].averages_ns / sums[SIDE_BASE].averages_ns - 1);
 }
 
-static void write_total(struct sheet *sheet)
+static void write_total(struct row_sheet *sheet)
 {
-    struct style style = {.fill = 0xEDF0F3, .flags = STYLE_BOLD | STYLE_RULE_BELOW};
-    for (size_t i = 0; i < sheet->column_count; i++) {
-        const struct column *column = &sheet->columns[i];
-        bool is_time = column->content == OWN_TIME;
-        double value = NAN;
-        if (column->content == FIRST_NAME) {
-            size_t count = 0;
-            for (size_t at = 0; at < sheet->plan->row_count; at++)
-                count += sheet->plan->rows[at].has[column->side];
-            char text[64];
-            snprintf(text, sizeof text, "Total (%zu %s%s)", count,
-                     sheet->results->layout.by_place ? "kernel" : "row", count == 1 ? "" : "s");
-            pen_text(&sheet->pen, str_of(text),
-                     with(style, column->side == SIDE_NEW ? STYLE_INDENT : 0, 0));
+    const struct style style = {.fill = 0xEDF0F3, .flags = STYLE_BOLD | STYLE_RULE_BELOW};
+    for (size_t i = 0; i < sheet->columns->count; i++) {
+        const struct sheet_column *column = &sheet->columns->items[i];
+        double value = column->flags & SHEET_SUMMED ? sheet->extents[i].sum : NAN;
+        if (column->content == CONTENT_CHANGE)
+            value = total_change_pct(sheet);
+        if (column->content != CONTENT_FIRST_NAME) {
+            pen_number(&sheet->pen, value, cell_style(column, style));
             continue;
         }
-        if (column->content == CHANGE)
-            value = total_change_pct(sheet);
-        else if (column->content == IMPACT ||
-                 (is_time && (column->member == OWN(avg_ns) || column->member == OWN(total_ns))))
-            value = range_of(sheet, column).sum;
-        pen_number(&sheet->pen, value, number_style(column->content, style));
+        size_t count = sum_side(sheet->plan, column->side).rows;
+        char text[64];
+        snprintf(text, sizeof text, "Total (%zu %s%s)", count,
+                 sheet->analysis->results.layout.by_place ? "kernel" : "row",
+                 count == 1 ? "" : "s");
+        pen_text(&sheet->pen, str_of(text), cell_style(column, style));
     }
     pen_next_row(&sheet->pen);
 }
 
-/* What lies past the operator is for looking up, and would shrink a printed page to nothing. */
-static void finish(struct sheet *sheet)
+static void finish(struct row_sheet *sheet)
 {
-    const double noise_span = 0.02; /* of the sheet's time */
+    const double noise_span = 0.02; /* of the sheet's time: the least that the bars span */
+    double least_us = noise_span * sum_side(sheet->plan, SIDE_BASE).total_ns / 1e3;
     struct pen pen = sheet->pen;
     lxw_row_t last = pen.row - 1;
-    for (; pen.column < sheet->column_count; pen.column++) {
-        const struct column *column = &sheet->columns[pen.column];
-        bool is_total = column->content == OWN_TIME && column->member == OWN(total_ns);
-        if (column->content == IMPACT || is_total) {
-            struct range range = range_of(sheet, column);
-            double least = noise_span * sum_of(sheet, OWN_TIME, SIDE_BASE, OWN(total_ns));
-            double widen = fmax(1, least / (range.high - range.low));
-            pen_bars(&pen, SHEET_FIRST_ROW, last, !is_total, widen * range.low, widen * range.high);
-        }
-        if (column->content == OPERATOR)
+    for (; pen.column < sheet->columns->count; pen.column++) {
+        const struct sheet_column *column = &sheet->columns->items[pen.column];
+        const struct column_extent *extent = &sheet->extents[pen.column];
+        double widen = fmax(1, least_us / (extent->high - extent->low));
+        if (column->flags & SHEET_BARS)
+            pen_bars(&pen, SHEET_FIRST_ROW, last, column->content == CONTENT_IMPACT,
+                     widen * extent->low, widen * extent->high);
+        if (column->flags & SHEET_LAST_PRINTED)
             worksheet_print_area(pen.sheet, 0, 0, last, pen.column);
     }
-    worksheet_autofilter(pen.sheet, 0, 0, last, (lxw_col_t)(sheet->column_count - 1));
-    worksheet_freeze_panes(pen.sheet, 1, 0);
+    worksheet_autofilter(pen.sheet, 0, 0, last, (lxw_col_t)(sheet->columns->count - 1));
+    worksheet_freeze_panes(pen.sheet, 1, sheet->plan->as_in_go ? 0 : 1);
     worksheet_repeat_rows(pen.sheet, 0, 0);
     worksheet_set_landscape(pen.sheet);
 }
 
-void sheet_write_rows(struct pen pen, const struct results *results, const struct sheet_plan *plan)
+void sheet_write_rows(struct pen pen, const struct analysis *analysis,
+                      const struct sheet_columns *columns, const struct sheet_plan *plan)
 {
-    struct sheet sheet = {pen, results, plan, run_columns, COUNT_OF(run_columns)};
-    if (results->side_count == SIDES) {
-        sheet.columns = comparison_columns;
-        sheet.column_count = COUNT_OF(comparison_columns);
-    }
+    struct row_sheet sheet = {.pen = pen, .analysis = analysis, .columns = columns, .plan = plan};
+    sheet.extents = NEW(struct column_extent, columns->count);
+    measure(&sheet);
     write_header(&sheet);
     write_total(&sheet);
     for (size_t i = 0; i < plan->row_count; i++)
         write_row(&sheet, i);
     finish(&sheet);
+    free(sheet.extents);
+    intern_free(&sheet.texts);
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include "analysis/model.h"
 #include "render/doc/doc.h"
 #include "render/workbook/book.h"
+#include "render/workbook/columns.h"
 
 #if HAVE_XLSXWRITER
 
@@ -22,7 +23,7 @@ struct sheet_plan {
     char name[32];
     const struct result_row *rows;
     size_t row_count;
-    bool full_names_first; /* as in the Go Uplifter's workbooks */
+    bool as_in_go; /* full names come first, and each row of a group has the group's verdict */
 };
 
 struct sheet_plans {
@@ -30,15 +31,21 @@ struct sheet_plans {
     size_t count, capacity;
 };
 
-void sheet_write_rows(struct pen pen, const struct results *results, const struct sheet_plan *plan);
+struct sheet_grid { /* of the summary */
+    lxw_col_t columns;
+    size_t width, first_width; /* of all columns and of the first, in characters */
+};
+
+void sheet_write_rows(struct pen pen, const struct analysis *analysis,
+                      const struct sheet_columns *columns, const struct sheet_plan *plan);
 void sheet_write_summary(struct pen pen, const struct analysis *analysis,
                          const struct sheet_plans *plans);
 
-/* A summary of any other doc, whose rows have no source. */
+/* A summary of any other doc, which has no links. */
 void sheet_write_doc(struct pen pen, const struct doc *doc);
 
-/* What the colours of a comparison's sheets mean. */
-void sheet_write_legend(struct pen *pen, lxw_col_t columns);
+/* What the colours and columns of the sheets of rows mean. */
+void sheet_write_legend(struct pen *pen, const struct analysis *analysis, struct sheet_grid grid);
 
 uint32_t sheet_match_fill(struct str match_type);
 struct style sheet_change_style(enum result_verdict verdict, bool longer);

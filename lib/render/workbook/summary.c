@@ -1,4 +1,6 @@
-/* The first sheet: an analysis's doc on a grid, with its charts beside their tables. */
+/* The first sheet: a doc on a grid, with its charts beside their tables. All tables share the
+ * grid's columns, each as wide as its widest cell. Sentences, and a row's asides, run across all of
+ * them. */
 #include "render/workbook/sheets.h"
 
 #if HAVE_XLSXWRITER
@@ -7,12 +9,20 @@
 
 #include "analysis/prose.h"
 #include "render/doc/outline.h"
+#include "render/text/line.h"
 
-enum { ROW_POINTS = 18, ROW_PIXELS = 24, CHART_COLUMN = 5, CHART_PIXELS = 600, MIN_CHART_ROWS = 5 };
-enum { COLOUR_BASE = 0xA6B1BD, COLOUR_NEW = 0x2F6DB5 };
+enum { ROW_POINTS = 18, ROW_PIXELS = 24, SMALL_POINTS = 9, CHART_PIXELS = 560, MIN_CHART_ROWS = 5 };
+enum { COLOUR_BASE = 0xA6B1BD, COLOUR_NEW = 0x2F6DB5, COLOUR_LINK = 0x1558B0 };
 
-static const double column_widths[] = {50, 10, 10, 22, 10, 14, 10, 8, 28, 30, 40};
-enum { FIRST_ASIDE_COLUMN = 8, PROSE_COLUMNS = 10, PROSE_CHARACTERS = 185 };
+enum { /* widths, in characters */
+       MIN_LABEL = 36,
+       MAX_LABEL = 64,
+       MIN_COLUMN = 10,
+       BAR_COLUMN = 22,
+       PADDING = 3,
+       CHART_WIDTH = 80,
+       MIN_GRID = 140,
+};
 
 static const uint32_t tone_inks[TONES] = {
     [TONE_QUIET] = COLOUR_QUIET,
@@ -21,13 +31,93 @@ static const uint32_t tone_inks[TONES] = {
     [TONE_WARNING] = 0x93500A,
 };
 
+static const struct style header_style = {COLOUR_HEADER, COLOUR_WHITE, .flags = STYLE_BOLD};
+
 struct summary_sheet {
     struct pen pen;
     const struct doc *doc;
-    const struct sheet_plans *plans;
-    int side_count;
+    const struct sheet_plans *plans; /* NULL if nothing links to a row */
+    struct sheet_grid grid;
     struct strbuf plain;
 };
+
+/* A bar is drawn in its number's cell, and asides get a row of their own. */
+static bool is_on_grid(const struct doc_column *column)
+{
+    return column->role != COLUMN_BAR && column->role != COLUMN_ASIDE;
+}
+
+static lxw_col_t count_columns(const struct doc_block *table)
+{
+    lxw_col_t count = 0;
+    for (size_t i = 0; i < table->column_count; i++)
+        count += is_on_grid(&table->columns[i]);
+    return count;
+}
+
+/* The first column of this format in the table's first row, or 0. No bar or aside is before it. */
+static lxw_col_t column_of(const struct doc_block *table, enum cell_format format)
+{
+    for (lxw_col_t i = 1; table->rows.count && i < table->column_count; i++)
+        if (table->rows.items[0].cells[i].format == format && is_on_grid(&table->columns[i]))
+            return i;
+    return 0;
+}
+
+/* The column that has bars: the change or, without one, the time. 0 for none. */
+static lxw_col_t bar_column(const struct summary_sheet *sheet, const struct doc_block *table)
+{
+    lxw_col_t change = column_of(table, CELL_TIME_CHANGE), time = column_of(table, CELL_TIME);
+    return !sheet->plans || !time ? 0 : change ? change : time;
+}
+
+/* Words that end a table of totals run on to the grid's edge. */
+static bool runs_on(const struct doc_block *table, size_t column)
+{
+    return table->is_narrow && column + 1 == table->column_count &&
+           table->columns[column].role == COLUMN_WORDS;
+}
+
+static void widen_for(const struct summary_sheet *sheet, const struct doc_block *table,
+                      size_t widths[])
+{
+    size_t at = 0;
+    for (size_t i = 0; i < (*table->text ? table->column_count : 1); i++) {
+        if (!is_on_grid(&table->columns[i]) || runs_on(table, i))
+            continue;
+        size_t width = line_width_of(i ? table->columns[i].title : table->text);
+        for (size_t row = 0; row < table->rows.count; row++)
+            width = MAX(width, line_width_of(table->rows.items[row].cells[i].text));
+        width =
+            at && at == bar_column(sheet, table) ? BAR_COLUMN : MAX(width + PADDING, MIN_COLUMN);
+        widths[at] = MIN(MAX(widths[at], width), MAX_LABEL);
+        at++;
+    }
+}
+
+/* A last column fills the grid up to its least width, and to the end of the charts. */
+static struct sheet_grid lay_out(const struct summary_sheet *sheet)
+{
+    size_t widths[DOC_MAX_COLUMNS + 1] = {MIN_LABEL}, total = 0, least = MIN_GRID;
+    const struct doc_block *blocks = sheet->doc->blocks.items;
+    lxw_col_t count = 0, chart_column = 0;
+    for (size_t i = 0; i < sheet->doc->blocks.count; i++) {
+        if (blocks[i].kind == BLOCK_TABLE)
+            widen_for(sheet, &blocks[i], widths);
+        if (blocks[i].chart != CHART_NONE)
+            chart_column = count_columns(&blocks[i]);
+    }
+    for (; widths[count] || count < 2; count++) {
+        widths[count] = MAX(widths[count], MIN_COLUMN);
+        total += widths[count];
+        least = count + 1 == chart_column ? MAX(least, total + CHART_WIDTH) : least;
+    }
+    widths[count] = MAX(least, total + MIN_COLUMN) - total;
+    total += widths[count++];
+    for (lxw_col_t i = 0; i < count; i++)
+        worksheet_set_column(sheet->pen.sheet, i, i, (double)widths[i], NULL);
+    return (struct sheet_grid){count, total, widths[0]};
+}
 
 static struct str plain(struct summary_sheet *sheet, const char *before, const char *prose)
 {
@@ -37,93 +127,115 @@ static struct str plain(struct summary_sheet *sheet, const char *before, const c
     return strbuf_str(&sheet->plain);
 }
 
+/* The row's cells of one kind, with dots between them. */
+static struct str joined(struct summary_sheet *sheet, const struct doc_block *table,
+                         const struct doc_row *row, enum column_role role)
+{
+    strbuf_set_len(&sheet->plain, 0);
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (table->columns[i].role == role && *row->cells[i].text) {
+            strbuf_add_cstr(&sheet->plain, sheet->plain.len ? "  ·  " : "");
+            prose_add_plain(&sheet->plain, row->cells[i].text);
+        }
+    }
+    return strbuf_str(&sheet->plain);
+}
+
+/* Writes the rest of the row. */
 static void write_prose(struct summary_sheet *sheet, struct str text, struct style style)
 {
-    double size = style.points ? style.points / 11.0 : 1;
-    double lines = ceil((double)text.len * size / PROSE_CHARACTERS);
-    worksheet_set_row(sheet->pen.sheet, sheet->pen.row, ROW_POINTS * size * fmax(lines, 1), NULL);
-    style.flags |= STYLE_WRAP;
-    pen_across(&sheet->pen, text, PROSE_COLUMNS, style);
+    size_t room = sheet->grid.width - (sheet->pen.column ? sheet->grid.first_width : 0);
+    pen_paragraph(&sheet->pen, text, sheet->grid.columns - sheet->pen.column, room, style);
     pen_next_row(&sheet->pen);
 }
 
-static void write_heading(struct summary_sheet *sheet, const char *text)
+static void write_heading(struct summary_sheet *sheet, const char *text, enum tone tone)
 {
+    struct style style = {.ink = COLOUR_HEADER, .flags = STYLE_BOLD | STYLE_RULE_BELOW};
+    if (tone == TONE_WORSE || tone == TONE_BETTER)
+        style = (struct style){tone_inks[tone], COLOUR_WHITE, .flags = STYLE_BOLD, .points = 13};
     pen_next_row(&sheet->pen);
-    write_prose(sheet, plain(sheet, "", text),
-                (struct style){.ink = COLOUR_HEADER, .flags = STYLE_BOLD | STYLE_RULE_BELOW});
+    write_prose(sheet, plain(sheet, "", text), style);
 }
 
-static const struct sheet_plan *plan_of(const struct sheet_plans *plans,
-                                        const struct result_row *row)
+static void write_link(struct summary_sheet *sheet, struct str text, const struct result_row *row,
+                       struct style style)
 {
-    const struct sheet_plan *plan = plans->items;
+    const struct sheet_plan *plan = sheet->plans->items;
     while (row >= plan->rows + plan->row_count)
         plan++;
-    return plan;
+    style.ink = COLOUR_LINK;
+    pen_link(&sheet->pen, text, plan->name, SHEET_FIRST_ROW + (lxw_row_t)(row - plan->rows), style);
+}
+
+static void write_item(struct summary_sheet *sheet, const struct doc_block *item)
+{
+    write_prose(sheet, plain(sheet, item->tone == TONE_WARNING ? "⚠ " : "• ", item->text),
+                (struct style){.ink = tone_inks[item->tone]});
+    if (!item->link.row)
+        return;
+    write_link(sheet, STR("Show the row"), item->link.row,
+               (struct style){.flags = STYLE_INDENT, .points = SMALL_POINTS});
+    pen_next_row(&sheet->pen);
+}
+
+static void write_words(struct summary_sheet *sheet, const struct doc_block *table, size_t column,
+                        const char *prose, struct style style)
+{
+    lxw_col_t rest = sheet->grid.columns - sheet->pen.column;
+    style.flags |= table->columns[column].role == COLUMN_NUMBER ? STYLE_RIGHT : STYLE_INDENT;
+    if (runs_on(table, column) && rest > 1)
+        pen_across(&sheet->pen, plain(sheet, "", prose), rest, style);
+    else
+        pen_text(&sheet->pen, plain(sheet, "", prose), style);
+}
+
+static void write_number(struct summary_sheet *sheet, const struct doc_cell *cell,
+                         struct style style)
+{
+    bool is_percent = cell->format == CELL_PERCENT || cell->format == CELL_PERCENT_CHANGE;
+    if (cell->format == CELL_TIME_CHANGE || cell->format == CELL_PERCENT_CHANGE)
+        style.flags |= STYLE_SIGNED;
+    style.flags |= is_percent ? STYLE_PERCENT : 0;
+    style.decimals = (uint32_t)(is_percent ? 1 : cell->decimals);
+    bool shows_as_zero = fabs(cell->value) < 0.5 * pow(10, -(double)style.decimals);
+    pen_number(&sheet->pen, shows_as_zero ? 0 : cell->value, style); /* or it would read -0.00 */
 }
 
 static void write_label(struct summary_sheet *sheet, const struct doc_row *row, struct style style)
 {
     struct str text = plain(sheet, "", row->cells[0].text);
-    if (!row->link.row) {
-        pen_text(&sheet->pen, text, style);
-        return;
-    }
-    const struct sheet_plan *plan = plan_of(sheet->plans, row->link.row);
-    style.ink = 0x1558B0;
-    pen_link(&sheet->pen, text, plan->name,
-             SHEET_FIRST_ROW + (lxw_row_t)(row->link.row - plan->rows), style);
-}
-
-static uint32_t alignment(const struct doc_column *column)
-{
-    return column->role == COLUMN_NUMBER  ? STYLE_RIGHT
-           : column->role == COLUMN_LABEL ? 0
-                                          : STYLE_INDENT;
-}
-
-/* Long words, as in a table without a heading or after totals, get three columns of the grid. */
-static void write_words(struct summary_sheet *sheet, const struct doc_block *table, size_t column,
-                        const char *prose, struct style style)
-{
-    while (table->columns[column].role == COLUMN_ASIDE && sheet->pen.column < FIRST_ASIDE_COLUMN)
-        pen_text(&sheet->pen, STR(""), style);
-    style.flags |= alignment(&table->columns[column]);
-    bool is_last_words = column + 1 == table->column_count && table->is_narrow &&
-                         table->columns[column].role == COLUMN_WORDS;
-    if (column == 0 || (*table->text && !is_last_words))
-        pen_text(&sheet->pen, plain(sheet, "", prose), style);
+    bool is_long = line_width_of(row->cells[0].text) > MAX_LABEL;
+    style.flags |= is_long ? STYLE_WRAP : 0;
+    worksheet_set_row(sheet->pen.sheet, sheet->pen.row, is_long ? 2 * ROW_POINTS : ROW_POINTS,
+                      NULL);
+    if (row->link.row)
+        write_link(sheet, text, row->link.row, style);
     else
-        pen_across(&sheet->pen, plain(sheet, "", prose), 3, style);
+        pen_text(&sheet->pen, text, style);
 }
 
 static void write_row(struct summary_sheet *sheet, const struct doc_block *table,
                       const struct doc_row *row)
 {
     struct style style = {.flags = row->is_total ? STYLE_BOLD | STYLE_RULE_ABOVE : 0};
-    worksheet_set_row(sheet->pen.sheet, sheet->pen.row, ROW_POINTS, NULL);
     write_label(sheet, row, style);
     for (size_t i = 1; i < table->column_count; i++) {
         const struct doc_cell *cell = &row->cells[i];
-        struct style own = {.ink = tone_inks[cell->tone], .flags = style.flags};
-        if (table->columns[i].role == COLUMN_BAR)
+        style.ink = tone_inks[cell->tone];
+        if (!is_on_grid(&table->columns[i]))
             continue;
-        if (cell->format == CELL_TEXT) {
-            write_words(sheet, table, i, cell->text, own);
-            continue;
-        }
-        bool is_percent = cell->format == CELL_PERCENT || cell->format == CELL_PERCENT_CHANGE;
-        if (cell->format == CELL_TIME_CHANGE || cell->format == CELL_PERCENT_CHANGE)
-            own.flags |= STYLE_SIGNED;
-        own.flags |= is_percent ? STYLE_PERCENT : 0;
-        own.decimals = is_percent                   ? 1
-                       : cell->format == CELL_COUNT ? 0
-                                                    : (uint32_t)sheet->doc->decimals;
-        bool shows_as_zero = fabs(cell->value) < 0.5 * pow(10, -(double)own.decimals);
-        pen_number(&sheet->pen, shows_as_zero ? 0 : cell->value, own); /* or it would read -0.00 */
+        if (cell->format == CELL_TEXT)
+            write_words(sheet, table, i, cell->text, style);
+        else
+            write_number(sheet, cell, style);
     }
     pen_next_row(&sheet->pen);
+    struct str asides = joined(sheet, table, row, COLUMN_ASIDE);
+    if (asides.len)
+        write_prose(
+            sheet, asides,
+            (struct style){.ink = COLOUR_QUIET, .flags = STYLE_INDENT, .points = SMALL_POINTS});
 }
 
 static size_t rows_before_total(const struct doc_block *table)
@@ -131,17 +243,16 @@ static size_t rows_before_total(const struct doc_block *table)
     return table->rows.count - table->rows.items[table->rows.count - 1].is_total;
 }
 
-/* Beside the changes or, for one run, the times. No bar comes before either among the columns. */
+/* For the rows from `first` to the pen's. */
 static void draw_bars(const struct summary_sheet *sheet, const struct doc_block *table,
                       lxw_row_t first)
 {
-    bool compared = sheet->side_count == SIDES;
     struct pen pen = sheet->pen;
-    pen.column = compared ? 3 : 1;
-    size_t count = rows_before_total(table);
+    pen.column = bar_column(sheet, table);
     struct doc_range range = doc_bar_range(table, pen.column);
-    if (*table->text)
-        pen_bars(&pen, first, first + (lxw_row_t)count - 1, compared, range.low, range.high);
+    lxw_row_t last = pen.row - 1 - (lxw_row_t)(table->rows.count - rows_before_total(table));
+    pen_bars(&pen, first, last, pen.column == column_of(table, CELL_TIME_CHANGE), range.low,
+             range.high);
 }
 
 static void add_series(lxw_chart *chart, const lxw_row_t rows[2], const lxw_col_t columns[2],
@@ -169,18 +280,19 @@ static void draw_chart(const struct summary_sheet *sheet, const struct doc_block
     bool stacked = table->chart == CHART_PARTS;
     lxw_chart *chart = workbook_add_chart(sheet->pen.book->workbook,
                                           stacked ? LXW_CHART_BAR_STACKED : LXW_CHART_BAR);
+    int side_count = column_of(table, CELL_TIME_CHANGE) ? SIDES : 1;
     lxw_row_t count = (lxw_row_t)rows_before_total(table);
     for (lxw_row_t i = 0; stacked && i < count; i++)
         add_series(chart, (lxw_row_t[]){header + 1 + i, header + 1 + i}, (lxw_col_t[]){1, 2},
                    header, shades[doc_part_shade(table, i)]);
-    for (lxw_col_t column = 1; !stacked && column <= sheet->side_count; column++)
+    for (lxw_col_t column = 1; !stacked && column <= side_count; column++)
         add_series(chart, (lxw_row_t[]){header + 1, header + count}, (lxw_col_t[]){column, column},
-                   header, column == sheet->side_count ? COLOUR_NEW : COLOUR_BASE);
+                   header, column == side_count ? COLOUR_NEW : COLOUR_BASE);
 
     lxw_chart_font font = {.size = 9, .color = 0x344054};
     chart_title_off(chart);
     chart_legend_set_font(chart, &font);
-    if (sheet->side_count == 1)
+    if (side_count == 1)
         chart_legend_set_position(chart, LXW_CHART_LEGEND_NONE);
     chart_chartarea_set_line(chart, &(lxw_chart_line){.none = true});
     chart_axis_set_reverse(chart->y_axis);
@@ -195,28 +307,39 @@ static void draw_chart(const struct summary_sheet *sheet, const struct doc_block
         .x_scale = (double)CHART_PIXELS / DEFAULT_WIDTH,
         .y_scale = (double)((sheet->pen.row - header) * ROW_PIXELS) / DEFAULT_HEIGHT,
     };
-    worksheet_insert_chart_opt(sheet->pen.sheet, header, CHART_COLUMN, chart, &place);
+    worksheet_insert_chart_opt(sheet->pen.sheet, header, count_columns(table), chart, &place);
 }
 
 static void write_table(struct summary_sheet *sheet, const struct doc_block *table)
 {
-    struct style style = {.fill = COLOUR_HEADER, .ink = COLOUR_WHITE, .flags = STYLE_BOLD};
     pen_next_row(&sheet->pen);
     lxw_row_t header = sheet->pen.row;
     worksheet_set_row(sheet->pen.sheet, header, ROW_POINTS, NULL);
-    write_words(sheet, table, 0, *table->text ? table->text : "What was measured", style);
+    pen_text(&sheet->pen, plain(sheet, "", table->text), header_style);
     for (size_t i = 1; i < table->column_count; i++)
-        if (table->columns[i].role != COLUMN_BAR)
-            write_words(sheet, table, i, table->columns[i].title, style);
+        if (is_on_grid(&table->columns[i]))
+            write_words(sheet, table, i, table->columns[i].title, header_style);
     pen_next_row(&sheet->pen);
     for (size_t i = 0; i < table->rows.count; i++)
         write_row(sheet, table, &table->rows.items[i]);
-    if (sheet->plans)
+    if (bar_column(sheet, table))
         draw_bars(sheet, table, header + 1);
     if (table->chart != CHART_NONE) {
         for (; sheet->pen.row < header + MIN_CHART_ROWS; sheet->pen.row++)
             worksheet_set_row(sheet->pen.sheet, sheet->pen.row, ROW_POINTS, NULL);
         draw_chart(sheet, table, header);
+    }
+}
+
+/* The table without a heading, which has only words. */
+static void write_sides(struct summary_sheet *sheet, const struct doc_block *table)
+{
+    pen_next_row(&sheet->pen);
+    write_prose(sheet, STR("What was measured"), header_style);
+    for (size_t i = 0; i < table->rows.count; i++) {
+        write_label(sheet, &table->rows.items[i], (struct style){0});
+        write_prose(sheet, joined(sheet, table, &table->rows.items[i], COLUMN_WORDS),
+                    (struct style){0});
     }
 }
 
@@ -228,26 +351,30 @@ static void write_block(struct summary_sheet *sheet, const struct doc_block *blo
     else if (block->kind == BLOCK_PARAGRAPH && block->tone == TONE_PLAIN)
         style.points = 13;
 
-    if (block->kind == BLOCK_TABLE)
+    if (block->kind == BLOCK_TABLE && *block->text)
         write_table(sheet, block);
+    else if (block->kind == BLOCK_TABLE)
+        write_sides(sheet, block);
     else if (block->kind == BLOCK_HEADING)
-        write_heading(sheet, block->text);
+        write_heading(sheet, block->text, block->tone);
+    else if (block->kind == BLOCK_ITEM)
+        write_item(sheet, block);
     else
-        write_prose(sheet, plain(sheet, block->tone == TONE_WARNING ? "⚠ " : "", block->text),
-                    style);
+        write_prose(sheet, plain(sheet, "", block->text), style);
+}
+
+static void write_blocks(struct summary_sheet *sheet)
+{
+    worksheet_gridlines(sheet->pen.sheet, LXW_HIDE_ALL_GRIDLINES);
+    sheet->grid = lay_out(sheet);
+    for (size_t i = 0; i < sheet->doc->blocks.count; i++)
+        write_block(sheet, &sheet->doc->blocks.items[i]);
 }
 
 void sheet_write_doc(struct pen pen, const struct doc *doc)
 {
-    enum { NUMBER_WIDTH = 15 };
     struct summary_sheet sheet = {.pen = pen, .doc = doc};
-    worksheet_gridlines(pen.sheet, LXW_HIDE_ALL_GRIDLINES);
-    for (lxw_col_t i = 0; i < PROSE_COLUMNS; i++)
-        worksheet_set_column(pen.sheet, i, i,
-                             i && i < FIRST_ASIDE_COLUMN ? NUMBER_WIDTH : column_widths[i], NULL);
-    for (size_t i = 0; i < doc->blocks.count; i++)
-        write_block(&sheet, &doc->blocks.items[i]);
-    worksheet_set_landscape(pen.sheet);
+    write_blocks(&sheet);
     strbuf_free(&sheet.plain);
 }
 
@@ -264,19 +391,10 @@ void sheet_write_summary(struct pen pen, const struct analysis *analysis,
                                 .for_workbook = true};
     outline_analysis(&(struct outline){&doc, analysis, limits});
 
-    struct summary_sheet sheet = {pen, &doc, plans, analysis->results.side_count, {0}};
-    worksheet_gridlines(pen.sheet, LXW_HIDE_ALL_GRIDLINES);
-    for (size_t i = 0; i < COUNT_OF(column_widths); i++)
-        worksheet_set_column(pen.sheet, (lxw_col_t)i, (lxw_col_t)i, column_widths[i], NULL);
-    if (!analysis->compared) /* its bars are beside the times, not the changes */
-        worksheet_set_column(pen.sheet, 1, 1, column_widths[3], NULL);
-    for (size_t i = 0; i < doc.blocks.count; i++)
-        write_block(&sheet, &doc.blocks.items[i]);
-    if (analysis->compared) {
-        write_heading(&sheet, "Legend");
-        sheet_write_legend(&sheet.pen, PROSE_COLUMNS);
-    }
-    worksheet_print_area(pen.sheet, 0, 0, sheet.pen.row - 1, COUNT_OF(column_widths) - 1);
+    struct summary_sheet sheet = {.pen = pen, .doc = &doc, .plans = plans};
+    write_blocks(&sheet);
+    write_heading(&sheet, "Legend of the other sheets", TONE_PLAIN);
+    sheet_write_legend(&sheet.pen, analysis, sheet.grid);
     strbuf_free(&sheet.plain);
     doc_free(&doc);
 }

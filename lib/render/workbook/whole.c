@@ -23,11 +23,12 @@ static void add_chunk(struct edges *edges, struct str chunk)
 
 static bool ends_as_it_began(const struct edges *edges)
 {
-    const char *root = strstr(strbuf_str(&edges->head).ptr, "\n<");
+    struct str head = strbuf_str(&edges->head);
+    const char *root = strchr(head.ptr + str_starts(head, "<?"), '<'); /* past a declaration */
     if (!root)
         return false;
     struct strbuf end = {0};
-    strbuf_printf(&end, "</%.*s>", (int)strcspn(root + 2, " >"), root + 2);
+    strbuf_printf(&end, "</%.*s>", (int)strcspn(root + 1, " >"), root + 1);
     bool closed = str_ends(str_trim(strbuf_str(&edges->tail)), end.ptr);
     strbuf_free(&end);
     return closed;

@@ -1,6 +1,8 @@
 /* Which sheets a workbook has. */
 #include "render/workbook/workbook.h"
 
+#include "analysis/prose.h"
+#include "analysis/wording.h"
 #include "io/outfile.h"
 #include "render/workbook/many_runs_book.h"
 #include "render/workbook/sheets.h"
@@ -9,8 +11,8 @@
 
 enum {
     EXCEL_ROWS = 1048576,
-    MAX_CYCLE_SHEETS =
-        250, /* more are no use as tabs, and each holds a file open in a large book */
+    MAX_NAME = 26,          /* of Excel's 31 characters; the rest is for " (2)" */
+    MAX_CYCLE_SHEETS = 250, /* more are no use as tabs, and in a large book each holds a file */
     LARGE_BOOK_ROWS = 50000,
 };
 
@@ -23,12 +25,28 @@ static void plan_rows(struct sheet_plans *plans, const char *name, const struct 
     for (size_t done = 0; done < count; done += room) {
         struct sheet_plan plan = {.rows = rows + done,
                                   .row_count = MIN(room, count - done),
-                                  .full_names_first = options->sheets != WORKBOOK_ALL};
-        size_t len = (size_t)snprintf(plan.name, sizeof plan.name, "%.26s", name);
+                                  .as_in_go = options->sheets != WORKBOOK_ALL};
+        size_t len = (size_t)snprintf(plan.name, sizeof plan.name, "%.*s", MAX_NAME, name);
         if (done)
             snprintf(plan.name + len, sizeof plan.name - len, " (%zu)", done / room + 1);
         ARRAY_PUSH(plans, plan);
     }
+}
+
+/* The cycle's name without its layer, which is the user's text and may hold what a sheet's name
+ * cannot. The Go Uplifter numbers the pairs instead. The result lives as long as `store`. */
+static const char *name_sheet(struct intern *store, const struct sheet_plans *plans,
+                              const struct results *results, const struct result_pair *pair,
+                              const struct workbook_options *options)
+{
+    if (options->sheets == WORKBOOK_CYCLES)
+        return prose_format(store, "Cycle %lld", (long long)pair->number);
+    const char *title = wording_cycle(store, results, pair);
+    const char *name = prose_format(store, "%.*s", (int)MIN(strcspn(title, ":"), MAX_NAME), title);
+    for (size_t i = 0; i < plans->count; i++)
+        if (!strcmp(plans->items[i].name, name))
+            return prose_format(store, "Pair %lld", (long long)pair->number);
+    return name;
 }
 
 static void plan_sheets(struct sheet_plans *plans, const struct results *results,
@@ -42,13 +60,14 @@ static void plan_sheets(struct sheet_plans *plans, const struct results *results
                   results->rows.count, options);
         return;
     }
+    struct intern names = {0};
     for (size_t i = 0; next < outside && i < MAX_CYCLE_SHEETS; i++) {
         const struct result_pair *pair = &results->pairs.items[i];
-        char name[32];
-        snprintf(name, sizeof name, "Cycle %lld", (long long)pair->number);
-        plan_rows(plans, name, pair->rows, pair->row_count, options);
+        plan_rows(plans, name_sheet(&names, plans, results, pair, options), pair->rows,
+                  pair->row_count, options);
         next += pair->row_count;
     }
+    intern_free(&names);
     plan_rows(plans, "Further cycles", next, (size_t)(outside - next), options);
     if (options->sheets == WORKBOOK_ALL)
         plan_rows(plans, results->layout.by_place ? "Outside cycles" : "Rows", outside,
@@ -63,11 +82,13 @@ static void write_sheets(struct book *book, const struct analysis *analysis,
         if (pen.sheet)
             sheet_write_summary(pen, analysis, plans);
     }
+    struct sheet_columns columns = sheet_columns_choose(&analysis->results);
     for (size_t i = 0; i < plans->count; i++) {
         struct pen pen = book_add_sheet(book, plans->items[i].name);
         if (pen.sheet)
-            sheet_write_rows(pen, &analysis->results, &plans->items[i]);
+            sheet_write_rows(pen, analysis, &columns, &plans->items[i]);
     }
+    free(columns.items);
 }
 
 static void write_workbook(const struct analysis *analysis, const struct workbook_options *options,
