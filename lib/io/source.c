@@ -89,8 +89,12 @@ static bool decode_text(struct source *source, struct error *err)
                          "%s: this looks like UTF-16 without a byte order mark; pipe it "
                          "through iconv -f UTF-16%s -t UTF-8",
                          source->name, *head.ptr ? "LE" : "BE");
-    if (utf16_codec.recognises(head))
+    if (utf16_codec.recognises(head)) {
         source->top = layer_new(&utf16_codec, NULL, source->top);
+        if (source->top->fault)
+            return error_set(err, "%s: %s; save the file as UTF-8", source->name,
+                             source->top->fault);
+    }
     if (str_starts(layer_peek(source->top, 3), "\xef\xbb\xbf"))
         layer_skip(source->top, 3);
     source->is_plain_file &= !source->top->below && !source->top->taken;

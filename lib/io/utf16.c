@@ -17,7 +17,7 @@ static void *utf16_start(struct layer *layer)
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter != -1)
         return converter;
-    layer_fault(layer, "the text is UTF-16, which this system's iconv cannot turn into UTF-8");
+    layer_fault(layer, "this system's iconv has no converter for UTF-16");
     return NULL;
 }
 
