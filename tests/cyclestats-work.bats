@@ -71,6 +71,7 @@ COLLECTIVES='cycle|index|duration_us|flops|bytes|precision|collective|group_size
         '1|allgather 8.00 MB|4|20.000|15.000|NA' '1|allgather 8.00 MB|NA|80.000|NA|NA' \
         '2|broadcast 2.00 kB|8|0.200|0.200|NA'
     cycalign stats.tsv stats.tsv | pick verdict | sort -u | same same
+    cycmerge stats.tsv | pick short_name bus_gb_s | diff - <(pick short_name bus_gb_s <stats.tsv)
 }
 
 @test "a place keeps its commonest collective, and the others count outside cycles" {

@@ -40,8 +40,9 @@ static uint32_t keys_id(struct merged_places *places, const struct stats_row *ro
 
 static uint32_t loose_place(struct merged_places *places, const struct stats_row *row)
 {
-    uint32_t key =
-        places->layout.by_place ? places_name(places, row->kernel_name) : keys_id(places, row);
+    uint64_t key = places->layout.by_place ? idmap_pair(places_name(places, row->kernel_name),
+                                                        stats_collective_key(row))
+                                           : keys_id(places, row);
     uint32_t place = idmap_get(&places->loose, key);
     if (place == NO_ID) {
         place = places_make(places, row, NO_ID);

@@ -1,6 +1,7 @@
 #include "stats/history.h"
 
 #include "base/sort.h"
+#include "cycle/repetitions.h"
 #include "kernel/kernel.h"
 
 struct history_reading {
@@ -190,28 +191,9 @@ static void measure_places(struct history *history)
     free(ends);
 }
 
-/* The repetition that a launch goes on with, or NULL if it opens one. Repetitions on several
- * streams overlap, so the last few are all open; the numbers of an older one may come again. */
-static struct history_repetition *continued(const struct history *history,
-                                            const struct history_track *track,
-                                            const struct history_launch *launch)
-{
-    enum { OPEN_REPETITIONS = 8 };
-    size_t count = track->repetitions.count;
-    for (size_t back = 1; back <= MIN(count, OPEN_REPETITIONS); back++) {
-        struct history_repetition *repetition = &track->repetitions.items[count - back];
-        const struct history_launch *last = &history->launches.items[repetition->last];
-        if (last->rep != launch->rep || last->parent_rep != launch->parent_rep)
-            continue;
-        const struct history_place *places = history->places.items;
-        if (back == 1 || places[launch->place].position > places[last->place].position)
-            return repetition;
-    }
-    return NULL;
-}
-
-static struct history_repetition *open_repetition(const struct history *history,
-                                                  struct history_track *track, uint32_t first)
+/* Returns its index in the track. */
+static uint32_t open_repetition(const struct history *history, struct history_track *track,
+                                uint32_t first)
 {
     const struct history_launch *launch = &history->launches.items[first];
     struct history_repetition repetition = {.first = first, .rep = launch->rep};
@@ -222,12 +204,14 @@ static struct history_repetition *open_repetition(const struct history *history,
         repetition.pass = before->pass + !(same_parent && launch->rep > before->rep);
     }
     ARRAY_PUSH(&track->repetitions, repetition);
-    return &track->repetitions.items[track->repetitions.count - 1];
+    return (uint32_t)track->repetitions.count - 1;
 }
 
 static void gather_repetitions(struct history *history)
 {
     struct idmap track_ids = {0};
+    struct repetitions found = {0};
+    uint32_t *in_track = NEW(uint32_t, history->launches.count); /* by id in `found` */
     for (uint32_t i = 0; i < history->launches.count; i++) {
         const struct history_launch *launch = &history->launches.items[i];
         if (launch->place == NO_ID)
@@ -238,11 +222,15 @@ static void gather_repetitions(struct history *history)
             ARRAY_PUSH(&history->tracks, (struct history_track){.cycle = place->cycle});
 
         struct history_track *track = &history->tracks.items[id];
-        struct history_repetition *repetition = continued(history, track, launch);
-        if (repetition)
+        size_t known = found.firsts.count;
+        uint32_t own = repetitions_add(
+            &found, (struct row_label){launch->device, launch->device, place->cycle, launch->rep,
+                                       place->position, NO_ID, launch->parent_rep});
+        if (own == known)
+            in_track[own] = open_repetition(history, track, i);
+        struct history_repetition *repetition = &track->repetitions.items[in_track[own]];
+        if (own < known)
             history->launches.items[repetition->last].next = i;
-        else
-            repetition = open_repetition(history, track, i);
         repetition->last = i;
         if (!place->is_collective) {
             repetition->spent_ns += (double)launch->duration_ns;
@@ -250,6 +238,8 @@ static void gather_repetitions(struct history *history)
         }
     }
     idmap_free(&track_ids);
+    repetitions_free(&found);
+    free(in_track);
 }
 
 void history_finish(struct history *history)

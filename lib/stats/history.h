@@ -1,6 +1,6 @@
 /* The single launches of a run, gathered into the repetitions of its cycles.
  *
- * It keeps 40 bytes a launch, and up to 16 more while history_finish runs. */
+ * It keeps 40 bytes a launch, and about 16 more while history_finish runs. */
 #ifndef UPLIFTER_STATS_HISTORY_H
 #define UPLIFTER_STATS_HISTORY_H
 

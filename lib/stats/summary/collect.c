@@ -67,7 +67,7 @@ static inline bool update_text(struct summary *summary, int column, uint32_t *id
     return column >= 0 && (*id = read_text(summary, column, before)) != before;
 }
 
-static int64_t refuse_label(struct summary *summary, int column)
+static uint32_t refuse_label(struct summary *summary, int column)
 {
     table_fail(summary->table, "%s is \"%.*s\"; label the launches again with seqcycles",
                table_column_name(summary->table, column).ptr,
@@ -75,19 +75,20 @@ static int64_t refuse_label(struct summary *summary, int column)
     return 0;
 }
 
-/* A cycle's number, an index or a repetition. */
-static inline int64_t read_label(struct summary *summary, int column, bool is_required)
+/* A cycle's number, an index or a repetition; NO_ID if it is missing. */
+static inline uint32_t read_label(struct summary *summary, int column, bool is_required)
 {
     int64_t value = table_int(summary->table, column);
     bool is_sound = value == NA ? !is_required : value >= 0 && value < INT32_MAX;
-    return is_sound ? value : refuse_label(summary, column);
+    return !is_sound ? refuse_label(summary, column) : value == NA ? NO_ID : (uint32_t)value;
 }
 
-static struct summary_repetition read_repetition(struct summary *summary)
+static struct row_label read_labels(struct summary *summary)
 {
-    struct summary_repetition in = {0, 0, NA, NA, NA};
+    struct row_label in = summary_outside_cycles(0);
     if (summary->cycle >= 0 && (in.cycle = read_label(summary, summary->cycle, true)) != 0) {
         in.rep = read_label(summary, summary->rep, false);
+        in.index = read_label(summary, summary->index, summary->index >= 0);
         in.parent = read_label(summary, summary->parent, false);
         in.parent_rep = read_label(summary, summary->parent_rep, false);
     }
@@ -95,14 +96,13 @@ static struct summary_repetition read_repetition(struct summary *summary)
 }
 
 /* The last launch at a place, or outside cycles. */
-static struct summary_recent *last_at(struct summary *summary, int64_t cycle, int64_t index)
+static struct summary_recent *last_at(struct summary *summary, uint32_t cycle, uint32_t index)
 {
-    uint32_t id =
-        idmap_number(&summary->place_ids, idmap_pair((uint32_t)cycle, (uint32_t)(index + 1)));
+    uint32_t id = idmap_number(&summary->place_ids, idmap_pair(cycle, index));
     if (id < summary->last_at.count)
         return &summary->last_at.items[id];
-    if (index >= 0) {
-        uint32_t number = idmap_number(&summary->cycles, (uint64_t)cycle);
+    if (index != NO_ID) {
+        uint32_t number = idmap_number(&summary->cycles, cycle);
         if (number == summary->places.count)
             ARRAY_PUSH(&summary->places, 0);
         summary->places.items[number]++;
@@ -145,19 +145,19 @@ static uint32_t read_key(struct summary *summary, int column, uint32_t name)
 
 /* Labelled tables joined by cat give one number to different cycles, which shows as a place with
  * two groups. */
-static void read_group(struct summary *summary, int64_t cycle, int64_t index,
+static void read_group(struct summary *summary, uint32_t cycle, uint32_t index,
                        struct summary_recent *last)
 {
     uint32_t name = last->context.texts[CONTEXT_NAME], before = last->group;
     struct summary_group group = {{0}};
     if (summary->layout.by_place)
-        group = (struct summary_group){{(uint32_t)cycle, (uint32_t)index, name}};
+        group = (struct summary_group){{cycle, index, name}};
     for (size_t i = 0; !summary->layout.by_place && i < summary->layout.key_count; i++)
         group.keys[i] = read_key(summary, summary->keys[i], name);
     last->group = INTERN_STRUCT(&summary->groups, group);
     if (summary->layout.by_place && cycle && before != NO_ID && last->group != before)
         table_fail(summary->table,
-                   "cycle %" PRId64 " has a second kernel at index %" PRId64
+                   "cycle %" PRIu32 " has a second kernel at index %" PRIu32
                    "; join launch tables before seqcycles, not after it",
                    cycle, index);
 }
@@ -238,23 +238,20 @@ void summary_add(struct summary *summary)
     }
     size_t count = summary->samples.count;
     struct summary_sample sample =
-        count ? summary->samples.items[count - 1]
-              : (struct summary_sample){.step = NO_ID, .repetition = NO_ID};
+        count ? summary->samples.items[count - 1] : (struct summary_sample){.step = NO_ID};
     sample.row = count & INT32_MAX;
     read_times(summary, &sample);
     sample.dispatch = table_int(summary->table, summary->dispatch);
     sample.range = read_text(summary, summary->range, sample.range);
 
-    struct summary_repetition in = read_repetition(summary);
-    int64_t index =
-        in.cycle && summary->index >= 0 ? read_label(summary, summary->index, true) : -1;
-    struct summary_recent *last = last_at(summary, in.cycle, index);
+    struct row_label in = read_labels(summary);
+    struct summary_recent *last = last_at(summary, in.cycle, in.index);
     if (read_context(summary, last) || !summary->layout.by_place)
-        read_group(summary, in.cycle, index, last);
+        read_group(summary, in.cycle, in.index, last);
     sample.context = last->context_id;
     sample.group = last->group;
-    in.device = last->context.device;
-    sample.repetition = INTERN_LIKELY(&summary->repetitions, sample.repetition, in);
+    in.device = in.stream = last->context.device;
+    sample.repetition = repetitions_add(&summary->repetitions, in);
     update_text(summary, summary->step, &summary->last_step);
     struct summary_step step = {last->context.device, summary->last_step};
     sample.step =

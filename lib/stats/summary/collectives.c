@@ -45,11 +45,11 @@ void summary_part_collectives(struct summary *summary)
         if (in.cycle != 0 && collective == commonest[sample->group])
             continue;
         const struct summary_work *work = &summary->works.items[sample->row];
-        struct summary_repetition outside = {in.device, 0, NA, NA, NA};
         struct summary_group group = {
             {0, NO_ID, summary_context(summary, sample).texts[CONTEXT_NAME], collective,
              work->group_size, (uint32_t)stats_size_class(work->bytes)}};
-        sample->repetition = INTERN_STRUCT(&summary->repetitions, outside);
+        sample->repetition =
+            repetitions_add(&summary->repetitions, summary_outside_cycles((uint32_t)in.device));
         sample->group = INTERN_STRUCT(&summary->groups, group);
     }
     free(commonest);

@@ -3,6 +3,7 @@
 #define UPLIFTER_STATS_SUMMARY_INTERNAL_H
 
 #include "base/idmap.h"
+#include "cycle/repetitions.h"
 #include "kernel/kernel.h"
 #include "stats/summary.h"
 #include "work/gpus.h"
@@ -64,7 +65,7 @@ struct summary_step { /* of one device */
     uint32_t number; /* a text */
 };
 
-struct summary_repetition { /* on one device; the launches outside cycles form one too */
+struct summary_repetition { /* its labels, with NA for those that are missing */
     int64_t device, cycle, rep, parent, parent_rep;
 };
 
@@ -103,13 +104,14 @@ struct summary {
     int context_fields[CONTEXT_COLUMNS]; /* each one's stats field, or -1 */
     int keys[STATS_MAX_KEYS];
 
-    struct intern texts;                                         /* TEXT_NA is the empty one */
-    ARRAY(struct summary_kernel_facts) facts;                    /* by the name's text */
-    struct intern devices, steps, contexts, repetitions, groups; /* of structs, as bytes */
-    uint32_t last_step;                                          /* a text */
-    struct idmap place_ids;                                      /* by cycle and index */
-    ARRAY(struct summary_recent) last_at;                        /* by place */
-    ARRAY(uint32_t) places; /* how many each cycle has, by its number in `cycles` */
+    struct intern texts;                            /* TEXT_NA is the empty one */
+    ARRAY(struct summary_kernel_facts) facts;       /* by the name's text */
+    struct intern devices, steps, contexts, groups; /* of structs, as bytes */
+    struct repetitions repetitions;       /* a device's launches outside cycles form one too */
+    uint32_t last_step;                   /* a text */
+    struct idmap place_ids;               /* by cycle and index */
+    ARRAY(struct summary_recent) last_at; /* by place */
+    ARRAY(uint32_t) places;               /* how many each cycle has, by its number in `cycles` */
     struct idmap cycles;
 
     ARRAY(struct summary_sample) samples;
@@ -141,12 +143,22 @@ static inline struct summary_context summary_context(const struct summary *summa
     return context;
 }
 
+static inline int64_t label_or_na(uint32_t label)
+{
+    return label == NO_ID ? NA : (int64_t)label;
+}
+
+static inline struct row_label summary_outside_cycles(uint32_t device)
+{
+    return (struct row_label){device, device, 0, NO_ID, NO_ID, NO_ID, NO_ID};
+}
+
 static inline struct summary_repetition summary_repetition(const struct summary *summary,
                                                            uint32_t id)
 {
-    struct summary_repetition repetition;
-    RECALL(&summary->repetitions, id, &repetition);
-    return repetition;
+    const struct row_label *first = &summary->repetitions.firsts.items[id];
+    return (struct summary_repetition){first->device, first->cycle, label_or_na(first->rep),
+                                       label_or_na(first->parent), label_or_na(first->parent_rep)};
 }
 
 struct summary_kernel_facts summary_facts(struct summary *summary, uint32_t name);

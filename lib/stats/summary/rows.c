@@ -56,12 +56,10 @@ static int64_t find_tick_ns(const struct summary *summary)
     return tick_ns;
 }
 
-/* A repetition counts if it holds half its cycle's places. Those that share their numbers, on
- * different streams or deep in a nest, count as many as their launches fill. */
 static void count_cycles(struct row_maker *maker)
 {
     struct summary *summary = maker->summary;
-    uint32_t repetition_count = intern_count(&summary->repetitions);
+    uint32_t repetition_count = (uint32_t)summary->repetitions.firsts.count;
     int64_t *launches = NEW(int64_t, repetition_count), *spent_ns = NEW(int64_t, repetition_count);
     for (size_t i = 0; i < summary->samples.count; i++) {
         const struct summary_sample *sample = &summary->samples.items[i];
@@ -76,10 +74,9 @@ static void count_cycles(struct row_maker *maker)
             idmap_number(&summary->cycles, (uint64_t)summary_repetition(summary, id).cycle);
         maker->total_ns += spent_ns[id];
         maker->cycles[cycle].total_ns += spent_ns[id];
-        if (cycle < summary->places.count) {
-            int64_t places = summary->places.items[cycle];
-            maker->cycles[cycle].reps += (2 * launches[id] + places) / (2 * places);
-        }
+        if (cycle < summary->places.count)
+            maker->cycles[cycle].reps +=
+                repetitions_counted(launches[id], summary->places.items[cycle]);
     }
     free(launches);
     free(spent_ns);

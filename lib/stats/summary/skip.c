@@ -28,7 +28,7 @@ static enum decision decide_rep(const struct summary *summary, int64_t rep)
 static void decide_outer_levels(struct skipping *state)
 {
     struct summary *summary = state->summary;
-    for (uint32_t id = 0; id < intern_count(&summary->repetitions); id++) {
+    for (uint32_t id = 0; id < summary->repetitions.firsts.count; id++) {
         struct summary_repetition repetition = summary_repetition(summary, id);
         if (repetition.parent != NA)
             idmap_put(&state->has_parent, (uint64_t)repetition.cycle, true);

@@ -115,7 +115,7 @@ static void summary_free(struct summary *summary)
     intern_free(&summary->texts);
     intern_free(&summary->devices);
     intern_free(&summary->contexts);
-    intern_free(&summary->repetitions);
+    repetitions_free(&summary->repetitions);
     intern_free(&summary->groups);
     intern_free(&summary->steps);
     idmap_free(&summary->place_ids);
