@@ -131,7 +131,7 @@ END
     cycalign <(cyclestats base) <(cyclestats new) |
         cycreport --format html --launches base --launches new -o page.html
     browse >seen <<'END'
-print [...document.querySelectorAll("#layers td.left")].map((cell) => cell.textContent).join(" ")
+print [...document.querySelectorAll("#layers td.left")].map((cell) => cell.innerText).join(" ")
 tab-to #heatmap select
 key ArrowDown
 print document.querySelector(".readout").textContent
@@ -164,6 +164,21 @@ print getComputedStyle(document.body).backgroundColor
 END
     same 'The new run, 0 images' "${HOSTILE_NAMES[0]}" 'rgb(244, 245, 247)' 'rgb(14, 17, 22)' \
         'rgb(244, 245, 247)' <seen
+}
+
+@test "a role, a layer, a source line and the address stay text too" {
+    local name=${HOSTILE_NAMES[0]}'" onfocus="alert(1)'
+    explained_comparison "k|gemm|10|20|slower|new_kernel_name=$name|new_role=$name|new_layer=$name|new_source=$name|new_module=$name" |
+        cycreport --format html -o page.html
+    browse >seen <<END
+click th a
+wait-for .details
+print document.querySelector("tr.aside span").title
+print document.querySelector(".details dd:last-child").textContent
+do location.hash = "#row=<img src=x>&sort=<img src=x>&verdict=%E0&filter=<img src=x"
+print document.querySelectorAll("img, [onfocus]").length + ", " + document.querySelectorAll("#rows tbody tr").length
+END
+    same "$name" "$name" '0, 1' <seen
 }
 
 @test "one run gets the same parts, with launches by the step, and advice that leads to its row" {

@@ -126,6 +126,15 @@ column() {
         same 'K3|number|50|FF0000' 'K4|number|50|FF0000' 'N4|number|1000|E9E1F3'
 }
 
+@test "a verdict that goes against the average says why, in the workbook and on the page" {
+    comparison 'k|gemm|10|12|faster|typical_pct=-30' 'plain|gemm|10|12|slower' >table
+    heatmap-xlsx table >book.xlsx
+    column book.xlsx 2 'On the Verdict' | same 'outliers turn the average the other way'
+    cycreport --format html table | grep -o 'outliers turn the average' | wc -l | same 2
+    sed '1s/^/judged_on\t/; 2,$s/^/own_time\t/' table | heatmap-xlsx >book.xlsx
+    column book.xlsx 2 'On the Verdict' | same 'judged without its wait after an early start'
+}
+
 @test "roles, rates, limits and source lines get columns where the table has them" {
     local work='new_tflops=512.5|new_bound=compute|new_pct_of_limit=63'
     explained_comparison "k|gemm|2|1|faster|new_role=mlp.up|new_layer==1+1|new_source=a/m.py(3): f|$work" |

@@ -216,6 +216,19 @@ const char *wording_work_change(struct intern *store, const struct result_group 
     return str_equal(before->shapes, after->shapes) ? "same shapes" : "other shapes";
 }
 
+const char *wording_verdict_basis(const struct result_group *group)
+{
+    const double far_apart_pct = 10;
+    const struct result_judgement *judgement = &group->judgement;
+    bool opposed = judgement->typical_pct * judgement->change_pct < 0;
+    bool apart = fabs(judgement->typical_pct - judgement->change_pct) > far_apart_pct;
+    if (judgement->on_own_time && (apart || (opposed && judgement->verdict != RESULT_SAME)))
+        return "judged without its wait after an early start";
+    if (opposed && (judgement->verdict == RESULT_SLOWER || judgement->verdict == RESULT_FASTER))
+        return "outliers turn the average the other way";
+    return "";
+}
+
 const char *wording_limit(struct intern *store, const struct stats_row *row)
 {
     static const char *const notes[][2] = {

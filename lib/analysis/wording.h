@@ -40,6 +40,9 @@ const char *wording_replacement(struct intern *store, const struct result_group 
  * bytes", "1.5× the launches". */
 const char *wording_work_change(struct intern *store, const struct result_group *group);
 
+/* Why a verdict seems to disagree with the times beside it, where it does. */
+const char *wording_verdict_basis(const struct result_group *group);
+
 /* "63% of the compute limit", or a collective's bus bandwidth. */
 const char *wording_limit(struct intern *store, const struct stats_row *row);
 

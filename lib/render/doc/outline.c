@@ -20,6 +20,11 @@ const char *outline_new_title(const struct outline *outline)
     return outline->analysis->is_scaled ? "new, scaled" : "new";
 }
 
+static bool reads_as_zero(const struct doc *doc, double ns)
+{
+    return !(ns / doc->unit.ns >= 0.5 * pow(10, -doc->decimals));
+}
+
 void outline_times(const struct outline *outline, struct doc_cell *cells, const double ns[SIDES],
                    double whole_ns)
 {
@@ -36,9 +41,9 @@ void outline_times(const struct outline *outline, struct doc_cell *cells, const 
         tone = TONE_QUIET;
     cells[1] = doc_number(doc, CELL_TIME, ns[SIDE_NEW], TONE_PLAIN);
     cells[2] = doc_number(doc, CELL_TIME_CHANGE, change_ns, tone);
-    bool base_reads_zero = cells[0].value < 0.5 * pow(10, -doc->decimals);
-    cells[3] = doc_number(doc, CELL_PERCENT_CHANGE,
-                          base_reads_zero ? NAN : 100 * change_ns / ns[SIDE_BASE], tone);
+    cells[3] =
+        doc_number(doc, CELL_PERCENT_CHANGE,
+                   reads_as_zero(doc, ns[SIDE_BASE]) ? NAN : 100 * change_ns / ns[SIDE_BASE], tone);
     cells[4] = cells[2];
 }
 
@@ -161,7 +166,8 @@ static void add_wall(const struct outline *outline)
         double ns[SIDES] = {base->parts_ns[part], fresh->parts_ns[part]};
         for (int side = 0; !split && part == WALL_COMPUTATION && side < SIDES; side++)
             ns[side] += fmax(analysis->sides[side].parts_ns[WALL_COMMUNICATION], 0);
-        if (part == WALL_COMPUTATION || part == WALL_IDLE || ns[SIDE_BASE] + ns[SIDE_NEW] > 0)
+        if (part == WALL_COMPUTATION || part == WALL_IDLE ||
+            !reads_as_zero(outline->doc, ns[SIDE_BASE] + ns[SIDE_NEW]))
             add_totals_row(outline, table, parts[part], ns, base->wall_ns);
     }
     add_grand_total(outline, table, (double[]){base->wall_ns, fresh->wall_ns});

@@ -26,6 +26,7 @@ static void add_group(struct jsonout *json, const struct analysis *analysis,
     export_group(json, analysis, group, names, texts);
     jsonout_text(json, "key", str_of(outline_link(texts, &analysis->results, group).key));
     add_words(json, "part", analysis->roles.count ? wording_share(texts, group, false) : "");
+    add_words(json, "basis", wording_verdict_basis(group));
     add_words(json, "line", wording_source(texts, subject.source));
     add_words(json, "module", prose_quote(texts, subject.stats->module));
     for (int side = 0; side < SIDES; side++)
@@ -43,7 +44,7 @@ static void add_pairs(struct jsonout *json, const struct analysis *analysis, str
         const struct result_pair *pair = &analysis->results.pairs.items[i];
         jsonout_open(json, NULL, '{');
         jsonout_int(json, "number", pair->number);
-        if (analysis->results.layout.by_place)
+        if (analysis->results.layout.by_place || pair->number)
             jsonout_prose(json, "title", wording_cycle(&texts, &analysis->results, pair));
         jsonout_open(json, "groups", '[');
         for (size_t g = 0; g < pair->group_count; g++)

@@ -35,6 +35,8 @@ function heatmapGeometry(view, width) {
   return { rows, columns, high, left, top: TOTALS_HIGH + 22, wide: Math.min(44, (width - left) / columns) };
 }
 
+const shortened = (text, most) => (text.length > most ? text.slice(0, most - 1) + "…" : text);
+
 function drawAxes(pen, view, { rows, columns, high, wide, left, top }) {
   pen.font = "11px system-ui, sans-serif";
   pen.fillStyle = colourOf("quiet");
@@ -44,7 +46,7 @@ function drawAxes(pen, view, { rows, columns, high, wide, left, top }) {
   pen.textAlign = "right";
   for (let row = 0; row < rows; row += high >= 11 ? 1 : Math.ceil(24 / high)) {
     const { index, name } = view.places[row];
-    const label = `${high >= 11 ? printable(name).slice(0, left / 7 - 5) : ""}  ${view.cycle}:${index}`;
+    const label = `${high >= 11 ? shortened(printable(name), left / 7 - 5) : ""}  ${view.cycle}:${index}`;
     pen.fillText(label, left - 6, top + row * high + Math.max(high / 2, 5), left - 8);
   }
 }

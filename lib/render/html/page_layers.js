@@ -31,7 +31,7 @@ function namesCell(kernels, kind) {
   const weight = (kernel) => kernel.count * kernel.avg_us;
   const heaviest = kernels.reduce((most, kernel) => (weight(kernel) > weight(most) ? kernel : most), kernels[0]);
   return element("td", { class: kind },
-    names.length > 3 ? `${printable(heaviest.name)}, …` : names.join(" + "), countBadge(kernels));
+    names.length > 3 ? `${printable(heaviest.name)}, …` : names.join(" + "), " ", countBadge(kernels));
 }
 
 function layerRow(group, longest, hasRoles) {
@@ -50,7 +50,7 @@ function layerRow(group, longest, hasRoles) {
   return element("tr", {}, ...cells, namesCell(group.new, "name"),
     element("td", { class: `number ${group.verdict}` }, percent(typicalOf(group))),
     element("td", { class: `words ${group.verdict}` }, group.verdict),
-    asideCell(isFusion && group.replacement));
+    asideCell(isFusion && group.replacement, group.basis));
 }
 
 function layerHeads(hasRoles) {

@@ -66,12 +66,17 @@ function tableRow(group, columns) {
   const side = sideOf(group);
   const button = element("button", { "aria-expanded": false, click }, labelOf(group));
   const row = element("tr", {},
-    element("td", { class: "name" }, button, countBadge(group[side])),
-    ...columns.slice(1).map(({ kind, toned, show }) =>
-      element("td", { class: `${kind} ${toned ? group.verdict : ""}` }, show(group))),
-    asideCell(goesByRole(group) && group.name, group.replacement, group.work_change, group[side + "_limit"], group.line));
+    element("td", { class: "name" }, button, " ", countBadge(group[side])),
+    ...columns.slice(1).map(({ kind, tone, show }) =>
+      element("td", { class: `${kind} ${tone?.(group) ?? ""}` }, show(group))),
+    asideCell(goesByRole(group) && group.name, group.replacement, group.basis, group.work_change,
+      group[side + "_limit"], group.line));
   return row;
 }
+
+const toneOfVerdict = (group) => group.verdict;
+const toneOfChange = ({ verdict, change_us: us }) =>
+  (verdict === "same" || verdict === "unsure" ? "quiet" : us > 0 ? "worse" : "better");
 
 function interval({ ci_low_pct: low, ci_high_pct: high }) {
   if (low === null) return "";
@@ -102,10 +107,10 @@ function tableColumns() {
   }
   return [...first, words("match", "match_type", "words wide"), time("base", "base_us", "number spare"),
     { ...time("new", "new_us", "number spare"), title: data.new_title },
-    { ...time("change", "change_us", "number"), toned: true },
-    { id: "typical", kind: "number", toned: true, key: typicalOf, show: (group) => percent(typicalOf(group)) },
+    { ...time("change", "change_us", "number"), tone: toneOfChange },
+    { id: "typical", kind: "number", tone: toneOfVerdict, key: typicalOf, show: (group) => percent(typicalOf(group)) },
     { id: "interval", title: "95% interval", kind: "number interval quiet", key: (group) => group.ci_low_pct, show: interval },
-    { ...words("verdict", "verdict", "words"), toned: true }];
+    { ...words("verdict", "verdict", "words"), tone: toneOfVerdict }];
 }
 
 // What has no value comes last in either direction.

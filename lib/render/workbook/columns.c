@@ -37,6 +37,7 @@ static const struct sheet_column comparison_columns[] = {
     {"Base Count", 9, CONTENT_COUNT, SIDE_BASE, OWN(count), 0},
     {"New Count", 9, CONTENT_COUNT, SIDE_NEW, OWN(count), 0},
     {"Row's Own Impact (µs)", 14, CONTENT_ROW_IMPACT, 0, 0, SHEET_IF_USED},
+    {"On the Verdict", 12, CONTENT_VERDICT_BASIS, 0, 0, SHEET_IF_USED},
     {"Kernels", 12, CONTENT_REPLACEMENT, 0, 0, SHEET_IF_USED},
     {"Work", 12, CONTENT_WORK_CHANGE, 0, 0, SHEET_IF_USED},
     {"Base TFLOP/s", 11, CONTENT_REAL, SIDE_BASE, OWN(tflops), SHEET_IF_USED},
@@ -195,6 +196,8 @@ static struct sheet_value group_value(const struct sheet_column *column,
         return prose_value(store, wording_replacement(store, group));
     if (column->content == CONTENT_WORK_CHANGE)
         return prose_value(store, wording_work_change(store, group));
+    if (column->content == CONTENT_VERDICT_BASIS)
+        return text_value(str_of(wording_verdict_basis(group)));
     double impact_ns = 0;
     for (size_t i = 0; i < group->row_count; i++)
         impact_ns += (double)group->rows[i].impact_ns;

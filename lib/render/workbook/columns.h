@@ -31,6 +31,7 @@ enum sheet_content {
     CONTENT_IMPACT,
     CONTENT_REPLACEMENT,
     CONTENT_WORK_CHANGE,
+    CONTENT_VERDICT_BASIS,
 };
 
 enum sheet_column_flag {

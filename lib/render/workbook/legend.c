@@ -91,7 +91,8 @@ void sheet_write_legend(struct pen *pen, const struct analysis *analysis, struct
                     grid);
         write_entry(pen, "Change, Typical", plain,
                     "The change of a launch's average time, and that without outliers. Typical and "
-                    "its 95% interval give the verdict.",
+                    "its 95% interval give the verdict. Where the two disagree, the column On the "
+                    "Verdict says why.",
                     grid);
         write_entry(pen, "Impact", plain,
                     "The new total, scaled to the base run's work, less the base total: over the "
