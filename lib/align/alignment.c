@@ -186,19 +186,35 @@ static size_t typical_repetition(const struct unrolled *own)
     return best;
 }
 
-/* A row joins one group only, lest two jobs become one. But where one kernel answers the same in
- * several layers of the other side, those are one job. */
+/* A row joins one group only, lest two jobs become one. */
 static void join_slot(const struct slot *slot)
 {
     struct item *anchor = slot->anchor->item, *mate = slot->anchor->mate->item;
-    bool as_before = anchor->partner == mate->kernel;
-    if (!anchor->is_paired)
-        anchor->partner = mate->kernel;
-    if (!anchor->is_paired || !mate->is_paired || as_before)
+    if (!anchor->is_paired || !mate->is_paired)
         items_pair(anchor, mate);
     if (!slot->item->is_paired) {
         item_join(slot->item, anchor);
         slot->item->pass = slot->item->is_variant ? slot->item->pass : anchor->pass;
+    }
+}
+
+/* Where one kernel answers twins in several layers that have groups already, those are one job. A
+ * few kernels are no layer, and would fit many places in one. */
+static void merge_twins(const struct unrolled *repeated)
+{
+    size_t landmarks = 0;
+    for (size_t i = 0; i < repeated->period; i++)
+        landmarks += kernel_is_landmark(repeated->slots[i].item->kernel);
+    for (size_t i = 0; i < repeated->period && landmarks >= FEWEST_PROOF_PAIRS; i++) {
+        struct item *first = NULL;
+        for (size_t at = i; at < repeated->length; at += repeated->period) {
+            const struct slot *mate = repeated->slots[at].mate;
+            if (!mate || !mate->item->is_paired)
+                continue;
+            first = first ? first : mate->item;
+            if (first->call == mate->item->call && items_look_alike(first, mate->item))
+                item_join(mate->item, first);
+        }
     }
 }
 
@@ -244,6 +260,8 @@ void alignment_accept(const struct alignment *alignment, bool is_whole)
     show_beside(alignment, has_paired_items(&sides[SIDE_NEW]) ? SIDE_BASE : SIDE_NEW, is_whole);
     note_doubts(alignment);
     enum side side = sides[SIDE_NEW].period < sides[SIDE_NEW].length ? SIDE_NEW : SIDE_BASE;
+    if (is_whole)
+        merge_twins(&sides[side]);
     for (int turn = 0; turn < SIDES; turn++, side = other_side(side)) {
         const struct unrolled *own = &sides[side];
         for (size_t i = 0, first = typical_repetition(own); i < own->length; i++)

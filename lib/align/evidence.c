@@ -206,11 +206,12 @@ static struct vote find_median(struct vote *votes, size_t count)
     return median;
 }
 
-/* The witness for the ratio that most time agrees on, or NULL. */
+/* The witness for the ratio that most time agrees on, or NULL. Names win a tie, as they count
+ * the launches that a cut left outside the groups. */
 static const struct witness *find_majority(const struct poll *poll)
 {
     const struct witness *best = NULL;
-    for (int kind = WITNESS_KINDS; kind-- > 0;) {
+    for (int kind = 0; kind < WITNESS_KINDS; kind++) {
         struct vote *votes = NEW(struct vote, poll->voters.count);
         size_t count = 0;
         for (size_t i = 0; i < poll->voters.count; i++) {

@@ -43,16 +43,21 @@ static struct slot *neighbour(const struct walk *walk, struct slot *slot, int di
     return next;
 }
 
-static bool is_of_another_call(const struct slot *slot, const struct slot *anchor)
+/* A helper serves something else if its call is another; or if its neighbour is quite unchanged,
+ * and the other side runs the helper too. */
+static bool serves_another(const struct slot *slot, const struct slot *anchor)
 {
-    return slot->item->tensors && anchor->item->tensors && slot->item->call != anchor->item->call;
+    const struct item *helper = slot->item, *main = anchor->item;
+    if (helper->tensors && main->tensors)
+        return helper->call != main->call;
+    return helper->has_like_name && items_look_alike(main, anchor->mate->item);
 }
 
 /* Whether a free slot, which lies in `direction` from the anchor, serves it. */
 static bool helps(const struct slot *slot, const struct slot *anchor, int direction)
 {
     const struct kernel *helper = kernel_in(slot), *main = kernel_in(anchor);
-    if (is_of_another_call(slot, anchor) && helper->work != WORK_FILL)
+    if (serves_another(slot, anchor) && helper->work != WORK_FILL)
         return false;
     bool computes = kernel_is_landmark(main) && main->work != WORK_COMMUNICATION;
     if (helper->part == (direction == ON ? PART_FINISHES : PART_PREPARES))
@@ -74,7 +79,7 @@ static bool helps_either_way(const struct slot *slot, const struct slot *anchor,
 {
     (void)direction;
     return kernel_in(slot)->part != PART_WHOLE && kernel_in(slot)->work == WORK_CONVOLUTION &&
-           kernel_in(anchor)->work == WORK_CONVOLUTION && !is_of_another_call(slot, anchor);
+           kernel_in(anchor)->work == WORK_CONVOLUTION && !serves_another(slot, anchor);
 }
 
 /* An activation cannot vanish. If no name accounts for it, it is the epilogue of a new GEMM. */
@@ -345,16 +350,21 @@ static void release_lone_pieces(const struct alignment *alignment)
     free(has_company);
 }
 
-/* Two GEMMs and their two reductions are judged as one job, unless all four are unchanged. */
-static void release_helpers(const struct unrolled *base)
+/* Two GEMMs and their two reductions are judged as one job, unless the reduction is the same kernel
+ * and nothing shows that work has moved between them. */
+static void release_helpers(const struct alignment *alignment)
 {
+    const struct unrolled *base = &alignment->sides[SIDE_BASE];
     for (struct slot *slot = base->slots; slot < base->slots + base->length; slot++) {
         if (!slot->mate || kernel_in(slot)->part == PART_WHOLE)
             continue;
         int direction = kernel_in(slot)->part == PART_FINISHES ? ON : BACK;
         struct slot *main = slot_step(base, slot, -direction);
+        bool is_unchanged =
+            main->mate && is_exact(slot) &&
+            (is_exact(main) || slot_misfit(alignment, slot, slot->mate) < MOVED_MISFIT);
         if (main->mate && kernel_in(main)->part == PART_WHOLE && helps(slot, main, direction) &&
-            !(is_exact(slot) && is_exact(main)) && slot->mate - main->mate == direction &&
+            !is_unchanged && slot->mate - main->mate == direction &&
             helps(slot->mate, main->mate, direction))
             slot_release(slot);
     }
@@ -423,7 +433,7 @@ static void gather_nameless(const struct alignment *alignment)
 
 void align_helpers(struct alignment *alignment)
 {
-    release_helpers(&alignment->sides[SIDE_BASE]);
+    release_helpers(alignment);
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
         struct walk walk = {alignment, &alignment->sides[side], side};
         grow_groups(&walk, is_same_call);

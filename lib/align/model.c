@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "align/tuning.h"
 #include "base/idmap.h"
 #include "kernel/demangle.h"
 
@@ -235,7 +236,6 @@ void model_start(struct model *model, struct scale scale)
             item->pass = number++;
             item->joined = item;
             item->mate = NULL;
-            item->partner = NULL;
             item->home = NULL;
             item->doubt = DOUBT_NONE;
             item->is_paired = item->by_total = false;
@@ -315,6 +315,11 @@ int64_t *model_count_jobs(const struct model *model, enum side side)
     }
     idmap_free(&counted);
     return jobs;
+}
+
+bool items_look_alike(const struct item *a, const struct item *b)
+{
+    return a->kernel == b->kernel && fabsf(a->log_ns - b->log_ns) <= TWIN_MISFIT;
 }
 
 void item_join(struct item *item, struct item *paired)

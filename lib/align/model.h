@@ -63,11 +63,10 @@ struct item {
     /* In a group, the items of one pass ran one after the other, and their times add up. Passes
      * are alternatives, such as the two layers of a cycle, and are averaged. */
     uint32_t pass;
-    struct item *joined;          /* leads to the one item that stands for the group */
-    struct item *mate;            /* shares the row; or NULL */
-    const struct kernel *partner; /* the kernel that it was first aligned with, or NULL */
-    bool is_paired;               /* its group has both sides */
-    bool by_total; /* its group is a pool of unlike kernels, compared at equal work */
+    struct item *joined; /* leads to the one item that stands for the group */
+    struct item *mate;   /* shares the row; or NULL */
+    bool is_paired;      /* its group has both sides */
+    bool by_total;       /* its group is a pool of unlike kernels, compared at equal work */
     enum doubt doubt;
 
     struct side_cycle *home; /* the cycle in whose pair it is shown; NULL is pair 0 */
@@ -119,6 +118,9 @@ static inline size_t model_item_count(const struct model *model)
 /* How often this side did each group's job, as recorded, by item_group_number. The caller frees the
  * result. */
 int64_t *model_count_jobs(const struct model *model, enum side side);
+
+/* Whether two items are the same kernel, and take about as long. */
+bool items_look_alike(const struct item *a, const struct item *b);
 
 /* Puts two items of different sides in one group, and on one row if both are still alone. */
 void items_pair(struct item *one, struct item *other);

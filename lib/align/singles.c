@@ -110,8 +110,8 @@ static struct item *find_twin(const struct twins *twins, const struct item *item
         struct item *twin = &items[at];
         if (++seen > MOST_SINGLES)
             return NULL;
-        if ((has_one_call && twin->call != item->call) ||
-            fabsf(twin->log_ns - item->log_ns) > TWIN_MISFIT || twins->pass_sizes[twin->pass] > 1 ||
+        if ((has_one_call && twin->call != item->call) || !items_look_alike(twin, item) ||
+            twins->pass_sizes[twin->pass] > 1 ||
             twins->missing[item_group_number(twins->model, twin)] < item->launches / 2)
             continue;
         if (found && item_group(found) != item_group(twin))

@@ -104,7 +104,8 @@ enum {
 
 /* Rows outside any stretch (singles.c). */
 #define STEADY_SPREAD 1.5 /* longest launch over shortest, in a row that is taken to be one job */
-#define TWIN_MISFIT 0.1
+#define TWIN_MISFIT \
+    0.1 /* one job in two layers; another job of the same name mostly differs more */
 #define SINGLE_MARGIN 1.3 /* by which a partner must beat the next: twice the time, or shapes */
 #define MOST_SINGLES 256  /* on a side; among more, some would fit by chance */
 
