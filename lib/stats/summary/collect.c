@@ -49,22 +49,12 @@ static inline uint32_t intern_likely(struct intern *set, uint32_t guess, struct 
                                                                       : intern_add(set, text);
 }
 
-#define INTERN_LIKELY(set, guess, value) \
-    intern_likely(set, guess, (struct str){(const char *)&(value), sizeof(value)})
-
 static inline uint32_t read_text(struct summary *summary, int column, uint32_t guess)
 {
     if (column < 0)
         return TEXT_NA;
     struct str text = table_text(summary->table, column);
     return str_is(text, "NA") ? TEXT_NA : intern_likely(&summary->texts, guess, text);
-}
-
-/* Returns whether the cell is another text than *id was. */
-static inline bool update_text(struct summary *summary, int column, uint32_t *id)
-{
-    uint32_t before = *id;
-    return column >= 0 && (*id = read_text(summary, column, before)) != before;
 }
 
 static uint32_t refuse_label(struct summary *summary, int column)
@@ -111,19 +101,39 @@ static struct summary_recent *last_at(struct summary *summary, uint32_t cycle, u
     return &summary->last_at.items[id];
 }
 
+/* The trace, rank, GPU, device and step, which stand side by side and seldom change. */
+static void read_origin(struct summary *summary)
+{
+    struct summary_origin *origin = &summary->origin;
+    struct summary_device device = {read_text(summary, summary->trace, NO_ID),
+                                    read_text(summary, summary->context[CONTEXT_RANK], NO_ID),
+                                    read_text(summary, summary->device, NO_ID)};
+    struct summary_step step = {INTERN_STRUCT(&summary->devices, device),
+                                read_text(summary, summary->step, NO_ID)};
+    *origin = (struct summary_origin){
+        .trace = device.trace,
+        .rank = device.rank,
+        .gpu = read_text(summary, summary->context[CONTEXT_GPU], NO_ID),
+        .device = step.device,
+        .step = step.number == TEXT_NA ? NO_ID : INTERN_STRUCT(&summary->steps, step)};
+}
+
 /* Returns whether the context differs from that of the place's last launch. */
 static bool read_context(struct summary *summary, struct summary_recent *last)
 {
+    const struct summary_origin *origin = &summary->origin;
     struct summary_context *context = &last->context;
-    struct summary_device *device = &last->device;
-    bool differs = last->context_id == NO_ID;
-    differs |= update_text(summary, summary->trace, &device->trace);
-    differs |= update_text(summary, summary->device, &device->number);
-    for (int i = 0; i < CONTEXT_COLUMNS; i++)
-        differs |= update_text(summary, summary->context[i], &context->texts[i]);
+    bool differs = last->context_id == NO_ID || context->device != origin->device ||
+                   context->texts[CONTEXT_GPU] != origin->gpu;
+    for (int i = CONTEXT_NAME; i < summary->context_end; i++) {
+        uint32_t text = read_text(summary, summary->context[i], context->texts[i]);
+        differs |= text != context->texts[i];
+        context->texts[i] = text;
+    }
     if (differs) {
-        device->rank = context->texts[CONTEXT_RANK];
-        context->device = INTERN_STRUCT(&summary->devices, *device);
+        context->device = origin->device;
+        context->texts[CONTEXT_RANK] = origin->rank;
+        context->texts[CONTEXT_GPU] = origin->gpu;
         last->context_id = INTERN_STRUCT(&summary->contexts, *context);
     }
     return differs;
@@ -238,12 +248,14 @@ void summary_add(struct summary *summary)
     }
     size_t count = summary->samples.count;
     struct summary_sample sample =
-        count ? summary->samples.items[count - 1] : (struct summary_sample){.step = NO_ID};
+        count ? summary->samples.items[count - 1] : (struct summary_sample){0};
     sample.row = count & INT32_MAX;
     read_times(summary, &sample);
     sample.dispatch = table_int(summary->table, summary->dispatch);
     sample.range = read_text(summary, summary->range, sample.range);
 
+    if (table_may_have_changed(summary->table, &summary->origin_cells))
+        read_origin(summary);
     struct row_label in = read_labels(summary);
     struct summary_recent *last = last_at(summary, in.cycle, in.index);
     if (read_context(summary, last) || !summary->layout.by_place)
@@ -252,14 +264,11 @@ void summary_add(struct summary *summary)
     sample.group = last->group;
     in.device = in.stream = last->context.device;
     sample.repetition = repetitions_add(&summary->repetitions, in);
-    update_text(summary, summary->step, &summary->last_step);
-    struct summary_step step = {last->context.device, summary->last_step};
-    sample.step =
-        step.number == TEXT_NA ? NO_ID : INTERN_LIKELY(&summary->steps, sample.step, step);
+    sample.step = summary->origin.step;
 
     if (summary->layout.extras & STATS_WAITS)
         read_wait(summary);
     if (summary->layout.extras & STATS_WORK)
-        read_work(summary, &sample, last->device.trace);
+        read_work(summary, &sample, summary->origin.trace);
     ARRAY_PUSH(&summary->samples, sample);
 }

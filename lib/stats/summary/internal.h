@@ -19,7 +19,7 @@ struct summary_sample { /* a launch */
 /* The columns that a launch shares with many others. To add one, add its name to the table in
  * summary.c; a stats column of that name then gets the commonest value of a row's launches. */
 enum context_column {
-    CONTEXT_RANK,
+    CONTEXT_RANK, /* these two come from struct summary_origin */
     CONTEXT_GPU,
     CONTEXT_NAME,
     CONTEXT_OP,
@@ -76,7 +76,11 @@ struct summary_group {             /* a row to be */
 struct summary_recent { /* the last at a place; its ids are NO_ID before the first */
     uint32_t context_id, group;
     struct summary_context context;
-    struct summary_device device;
+};
+
+struct summary_origin {        /* of the row in hand */
+    uint32_t trace, rank, gpu; /* texts */
+    uint32_t device, step;     /* ids, as in a sample */
 };
 
 struct summary_kernel_facts { /* texts, and NO_ID until asked for */
@@ -101,14 +105,16 @@ struct summary {
     int cycle, rep, index, parent, parent_rep, dispatch, start, duration; /* columns */
     int gap, wait, kind, op_id, flops, bytes, group_size;
     int trace, device, step, range, host, context[CONTEXT_COLUMNS];
+    int context_end; /* the input has none of the context columns from this one on */
     int context_fields[CONTEXT_COLUMNS]; /* each one's stats field, or -1 */
     int keys[STATS_MAX_KEYS];
 
     struct intern texts;                            /* TEXT_NA is the empty one */
     ARRAY(struct summary_kernel_facts) facts;       /* by the name's text */
     struct intern devices, steps, contexts, groups; /* of structs, as bytes */
-    struct repetitions repetitions;       /* a device's launches outside cycles form one too */
-    uint32_t last_step;                   /* a text */
+    struct repetitions repetitions; /* a device's launches outside cycles form one too */
+    struct table_watch origin_cells;
+    struct summary_origin origin;
     struct idmap place_ids;               /* by cycle and index */
     ARRAY(struct summary_recent) last_at; /* by place */
     ARRAY(uint32_t) places;               /* how many each cycle has, by its number in `cycles` */

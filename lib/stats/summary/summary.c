@@ -104,7 +104,12 @@ static void find_columns(struct summary *summary, struct table *table)
         if (context_columns[i].extra & ~summary->layout.extras)
             summary->context[i] = -1;
         summary->context_fields[i] = stats_field_named(str_of(context_columns[i].name));
+        if (summary->context[i] >= 0)
+            summary->context_end = i + 1;
     }
+    const int origin[] = {summary->trace, summary->context[CONTEXT_RANK],
+                          summary->context[CONTEXT_GPU], summary->device, summary->step};
+    summary->origin_cells = table_watch(origin, COUNT_OF(origin));
     if (summary->skip_reps && summary->rep < 0)
         table_fail(table, "--skip needs the column rep; pass the table through seqcycles first");
 }
@@ -113,6 +118,7 @@ static void summary_free(struct summary *summary)
 {
     kernel_rules_free(summary->rules);
     intern_free(&summary->texts);
+    strbuf_free(&summary->origin_cells.last);
     intern_free(&summary->devices);
     intern_free(&summary->contexts);
     repetitions_free(&summary->repetitions);
