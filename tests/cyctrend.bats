@@ -144,3 +144,9 @@ near() {
     run -2 --separate-stderr cyctrend --names names 01.tsv
     said 'it has 3 lines for 1 runs'
 }
+
+@test "without steps, one small kernel that both runs have does not set the amount of work" {
+    tsv 'cycle|index|count|avg_duration_us|kernel_name' '0|NA|10|100|sm90_gemm' '0|NA|20|1|fill' >a.tsv
+    tsv 'cycle|index|count|avg_duration_us|kernel_name' '0|NA|1|900|graph' '0|NA|10|1|fill' >b.tsv
+    cyctrend --all a.tsv b.tsv | pick step_us | uniq | same 1020.000 910.000
+}

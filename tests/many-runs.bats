@@ -34,6 +34,7 @@ ranks() {
     says '2 lasting changes in 24 runs: 1 for the worse, 1 for the better' <report
     grep -E 'flash_attn_fwd +9 +\+(19|20|21)% .* slower' report
     grep -E '^  triton_poi.* -(49|50|51)% +█{16}▁{8}$' report
+    says '3 kernels became 1' <report
     says '4 places over all runs' <report
     says '1 run was slow or fast throughout, which counts only if it lasts: run 5 (+' <report
     cycreport --format markdown all | grep -F '| 17 |' | grep -q faster
@@ -79,6 +80,13 @@ ranks() {
     says 'compiled has the least kernel time, 180 µs a step That is 10% less than eager' <report
     grep -E 'Side by side, µs a step +eager +compiled' report
     grep -E 'triton.* 40\.00 +20\.00 ' report
+}
+
+@test "four configurations lead with their totals, though they would pass for a history" {
+    history 4 'if (run > 2 && i == 3) us *= 2'
+    cyctrend --all ./*.tsv | cycreport >report
+    head -n 1 report | grep -E '^Run [12] has the least wall time'
+    says "If the runs are one program's history, it has 1 lasting change" <report
 }
 
 @test "the table of changes alone is shown too, and no change is a result" {

@@ -81,7 +81,8 @@ static uint32_t read_run(struct trend_loader *loader)
     return run;
 }
 
-static void read_time(struct trend_loader *loader, uint32_t run, bool is_change)
+/* Returns its job. */
+static uint32_t read_time(struct trend_loader *loader, uint32_t run, bool is_change)
 {
     struct trend *trend = loader->trend;
     struct table *table = loader->table;
@@ -105,14 +106,16 @@ static void read_time(struct trend_loader *loader, uint32_t run, bool is_change)
     }
     ARRAY_PUSH(&loader->times,
                (struct listed_time){run, id, ns >= 0 && ns < FLT_MAX ? (float)ns : NAN, is_change});
+    return id;
 }
 
-static void read_change(struct trend_loader *loader, uint32_t run)
+static void read_change(struct trend_loader *loader, uint32_t run, uint32_t job)
 {
     struct trend *trend = loader->trend;
     struct table *table = loader->table;
     struct trend_change change = {
         .run = run,
+        .job = job,
         .verdict = intern_keep(&trend->texts, table_text(table, loader->verdict)),
         .pct = table_double(table, loader->change),
         .impact_ns = number_or_nan(table_ns(table, loader->impact)),
@@ -236,14 +239,38 @@ static double weight_of(const struct trend *trend, const struct trend_job *job)
 static int by_weight(const void *left, const void *right)
 {
     const struct trend_job *a = left, *b = right;
-    if (!a->changes != !b->changes)
-        return a->changes ? -1 : 1;
+    if (a->leads != b->leads)
+        return ORDER(b->leads, a->leads);
     if (a->weight_ns != b->weight_ns)
         return ORDER(b->weight_ns, a->weight_ns);
     return a->naming.cycle != b->naming.cycle ? ORDER(a->naming.cycle, b->naming.cycle)
            : a->naming.index != b->naming.index
                ? ORDER(a->naming.index, b->naming.index)
                : str_compare(a->naming.kernel_name, b->naming.kernel_name);
+}
+
+static uint32_t count_at(const struct idmap *counts, uint32_t job, uint32_t run)
+{
+    uint32_t count = idmap_get(counts, idmap_pair(job, run));
+    return count == NO_ID ? 0 : count;
+}
+
+static void count_places(const struct trend_loader *loader, const uint32_t *positions)
+{
+    struct trend *trend = loader->trend;
+    struct idmap counts = {0};
+    for (size_t i = 0; i < loader->times.count; i++) {
+        struct listed_time time = loader->times.items[i];
+        uint32_t run = positions[time.run];
+        if (trend->jobs.items[time.job].changes && !isnan(time.ns))
+            idmap_put(&counts, idmap_pair(time.job, run), count_at(&counts, time.job, run) + 1);
+    }
+    for (size_t i = 0; i < trend->changes.count; i++) {
+        struct trend_change *change = &trend->changes.items[i];
+        change->places_before = count_at(&counts, change->job, positions[change->run] - 1);
+        change->places_after = count_at(&counts, change->job, positions[change->run]);
+    }
+    idmap_free(&counts);
 }
 
 static void lay_out_jobs(const struct trend_loader *loader, const uint32_t *positions)
@@ -266,6 +293,7 @@ static void lay_out_jobs(const struct trend_loader *loader, const uint32_t *posi
             job->changed[run] = true;
     }
     for (size_t i = 0; i < trend->jobs.count; i++) {
+        trend->jobs.items[i].leads = trend->jobs.items[i].changes && !trend->is_side_by_side;
         trend->jobs.items[i].first_ns = first_ns_of(trend, &trend->jobs.items[i]);
         trend->jobs.items[i].weight_ns = weight_of(trend, &trend->jobs.items[i]);
     }
@@ -309,10 +337,10 @@ void trend_load(struct trend *trend, struct table *table)
     while (table_next(table)) {
         uint32_t run = read_run(&loader);
         bool is_change = !str_is(table_text(table, loader.verdict), "same");
+        uint32_t job =
+            table_is_na(table, loader.group) ? NO_ID : read_time(&loader, run, is_change);
         if (is_change)
-            read_change(&loader, run);
-        if (!table_is_na(table, loader.group))
-            read_time(&loader, run, is_change);
+            read_change(&loader, run, job);
         if (trend->jobs.count * trend->runs.count > MOST_CELLS)
             table_fail(table, "too many places and runs to show; give cyctrend fewer runs");
     }
@@ -320,6 +348,7 @@ void trend_load(struct trend *trend, struct table *table)
         trend->is_side_by_side = trend->has_times && trend->runs.count <= FEW_RUNS;
         uint32_t *positions = sort_runs(&loader);
         shorten_names(trend);
+        count_places(&loader, positions);
         lay_out_jobs(&loader, positions);
         rank_changes(trend, positions);
         trend->first_step_ns = first_ns_of(trend, NULL);

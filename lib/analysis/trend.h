@@ -20,6 +20,7 @@ struct trend_job {              /* a place, or places that took over each other'
     bool *changed;   /* by run; NULL if it never did */
     double first_ns; /* its usual time at first, with the runs' paces taken out */
     double weight_ns;
+    bool leads; /* it changed, in a history */
 };
 
 struct trend_change {
@@ -28,7 +29,9 @@ struct trend_change {
     double pct, impact_ns, p_value;
     struct place_naming naming;
     bool is_total;
-    size_t rank; /* by the size of its impact, from 0 */
+    uint32_t job;                       /* private */
+    size_t places_before, places_after; /* of its job, in the run before and in this one; or 0 */
+    size_t rank;                        /* by the size of its impact, from 0 */
 };
 
 struct trend {      /* all zero is empty */
@@ -36,7 +39,7 @@ struct trend {      /* all zero is empty */
     bool per_step;
     bool is_side_by_side; /* so few runs that they may be configurations */
     ARRAY(struct trend_run) runs;
-    ARRAY(struct trend_job) jobs;       /* those that changed first, each kind by falling weight */
+    ARRAY(struct trend_job) jobs;       /* those that lead first, each kind by falling weight */
     ARRAY(struct trend_change) changes; /* by run */
     double first_step_ns;               /* the step's usual time at first */
     const char *headline, *explanation;

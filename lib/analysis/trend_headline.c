@@ -126,6 +126,12 @@ static void conclude_side_by_side(struct trend *trend)
     remarks_add(&trend->notes, "untested", SIDES,
                 "These times are as measured. To test a difference between two runs, use uplifter "
                 "diff.");
+    if (trend->changes.count)
+        remarks_add(&trend->notes, "as_history", SIDES,
+                    prose_format(&trend->texts, "If the runs are one program's history, it has %s.",
+                                 human_count((double)trend->changes.count, "lasting change",
+                                             "lasting changes")
+                                     .text));
 }
 
 static void note_span(struct trend *trend)
@@ -186,7 +192,7 @@ static void warn_of_gaps(struct trend *trend)
 void trend_conclude(struct trend *trend)
 {
     trend->explanation = "";
-    if (trend->is_side_by_side && trend->changes.count == 0)
+    if (trend->is_side_by_side)
         conclude_side_by_side(trend);
     else
         conclude_changes(trend);

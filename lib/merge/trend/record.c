@@ -5,8 +5,9 @@
 #include "merge/operands.h"
 #include "merge/trend/tracking.h"
 
-/* A run without marked steps holds another amount of work than the last only if places with this
- * share of their common time agree, to within this factor, on the ratio of their launches. */
+/* Without marked steps, the amount of work is that on which places with this share of a run's time
+ * agree, to within this factor. Failing that, it is what pairing the run with the last one found.
+ */
 static const double agreeing_share = 0.9, agreeing_ratio = 1.1;
 
 struct recorder {
@@ -39,7 +40,7 @@ static double work_by_row(const struct run_record *record, const struct placed_t
 static double work_by_launches(const struct recorder *recorder, const struct placed_table *next)
 {
     const struct stats_row *rows = next->table.rows.items;
-    double work = NAN, heaviest_ns = -1, common_ns = 0, agreeing_ns = 0;
+    double work = NAN, heaviest_ns = -1, all_ns = 0, agreeing_ns = 0;
     for (size_t i = 0; i < next->table.rows.count; i++) {
         double own = work_by_row(recorder->record, next, i);
         if (!isnan(own) && (double)rows[i].total_ns > heaviest_ns) {
@@ -49,11 +50,11 @@ static double work_by_launches(const struct recorder *recorder, const struct pla
     }
     for (size_t i = 0; i < next->table.rows.count; i++) {
         double ratio = work_by_row(recorder->record, next, i) / work;
-        common_ns += isnan(ratio) ? 0 : (double)rows[i].total_ns;
+        all_ns += (double)rows[i].total_ns;
         agreeing_ns +=
             ratio < agreeing_ratio && ratio > 1 / agreeing_ratio ? (double)rows[i].total_ns : 0;
     }
-    return agreeing_ns > agreeing_share * common_ns ? work : recorder->last_work;
+    return agreeing_ns > agreeing_share * all_ns ? work : recorder->last_work / next->scale;
 }
 
 /* The steps in a table, summed over its devices and runs. */
@@ -159,7 +160,7 @@ static void add_run(struct recorder *recorder, struct stats_table *table, size_t
     stats_layout_extend(&record->layout, table->layout.extras);
     warn_of_other_gpu(recorder, table);
 
-    struct placed_table next = {*table, NULL};
+    struct placed_table next = {.table = *table};
     follow_places(&recorder->follower, &recorder->last, &next);
     struct recorded_run run = {operand, intern_keep(&record->texts, name.len ? name : table->name),
                                steps_of(table), .first_cell = record->cells.count};

@@ -188,6 +188,7 @@ static void pair_runs(struct follower *follower, const struct placed_table *last
     struct pairing pairing = pairing_find(&last->table, &next->table, follower->rules);
     struct group_rows rows[2] = {rows_by_group(&pairing, LAST, last->table.rows.count),
                                  rows_by_group(&pairing, NEXT, next->table.rows.count)};
+    next->scale = pairing.scale.factor;
     take_paired(follower, last, next, &pairing, rows);
     open_places(follower, next);
     for (size_t group = 0; group < pairing.group_count; group++)
@@ -207,6 +208,7 @@ void follow_places(struct follower *follower, const struct placed_table *last,
     next->place_of = NEW(uint32_t, count);
     for (size_t i = 0; i < count; i++)
         next->place_of[i] = NO_ID;
+    next->scale = 1;
     take_known(follower, next, identities);
     if (last->table.rows.count && next->table.layout.by_place &&
         !has_same_places(follower, last, next))

@@ -8,6 +8,7 @@
 struct placed_table {
     struct stats_table table;
     uint32_t *place_of; /* by row */
+    double scale;       /* to the last run's amount of work, if the two were paired; else 1 */
 };
 
 struct follower { /* all zero but for the first two is the start */
@@ -18,8 +19,8 @@ struct follower { /* all zero but for the first two is the start */
     ARRAY(uint32_t) used_in; /* by place: the last run that has it, from 1 */
 };
 
-/* Sets next->place_of, which the caller frees, and adds new places and handovers to the record. The
- * record ends with the run of `last`, whose table is empty before the first. */
+/* Sets next->place_of, which the caller frees, and its scale, and adds new places and handovers to
+ * the record. The record ends with the run of `last`, whose table is empty before the first. */
 void follow_places(struct follower *follower, const struct placed_table *last,
                    struct placed_table *next);
 

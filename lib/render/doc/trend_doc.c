@@ -1,10 +1,10 @@
-/* A trend's tables: its changes, then its history in glyphs or its few runs side by side. */
+/* A trend's tables: its few runs side by side, its changes, and its history in glyphs. */
 #include <inttypes.h>
 
 #include "analysis/prose.h"
 #include "render/doc/many_runs_doc.h"
 
-enum { HISTORY_GLYPHS = 32 };
+enum { HISTORY_GLYPHS = 32, USUAL_CHANGES = 40 };
 
 /* The glyphs of a history span at least so much, so that noise looks flat. */
 static const double least_span_pct = 15;
@@ -13,6 +13,23 @@ static const char *heading(struct doc *doc, const struct trend *trend, const cha
 {
     return prose_format(&doc->texts, "%s, %s%s", what, doc->unit.name,
                         trend->per_step ? " a step" : "");
+}
+
+static const char *where_changed(struct doc *doc, const struct trend_change *change)
+{
+    const char *place = naming_where(&doc->texts, &change->naming);
+    if (isnan(change->pct) || !change->places_before || !change->places_after ||
+        change->places_before == change->places_after)
+        return place;
+    return prose_format(&doc->texts, "%s%s%s became %zu", place, *place ? " · " : "",
+                        human_count((double)change->places_before, "kernel", "kernels").text,
+                        change->places_after);
+}
+
+/* Places are a small part of a step, and need a digit more. */
+static void choose_unit_for_places(struct doc *doc, const struct trend *trend)
+{
+    doc_choose_unit(doc, trend->first_step_ns / 10);
 }
 
 static void add_changes(struct doc *doc, const struct trend *trend, size_t most)
@@ -42,7 +59,7 @@ static void add_changes(struct doc *doc, const struct trend *trend, size_t most)
         cells[4] = doc_text(prose_quote(&doc->texts, change->verdict), tone);
         cells[6] =
             doc_text(run->is_just_number ? "" : prose_name(&doc->texts, run->brief), TONE_QUIET);
-        cells[7] = doc_text(naming_where(&doc->texts, &change->naming), TONE_QUIET);
+        cells[7] = doc_text(where_changed(doc, change), TONE_QUIET);
     }
     doc_add_left_out(doc, trend->changes.count - table->rows.count, "smaller change",
                      "smaller changes");
@@ -92,6 +109,7 @@ static void add_history(struct doc *doc, const struct trend *trend, size_t most)
          COLUMN_WORDS, 0},
         {"Where", COLUMN_ASIDE, 0},
     };
+    choose_unit_for_places(doc, trend);
     struct doc_block *table =
         doc_add_table(doc, heading(doc, trend, "History"), columns, COUNT_OF(columns));
     for (size_t i = 0; i <= MIN(trend->jobs.count, most); i++) {
@@ -153,6 +171,7 @@ static void add_side_by_side(struct doc *doc, const struct trend *trend, size_t 
     for (size_t run = 0; run < runs; run++)
         columns[1 + run] = (struct doc_column){column_title(doc, trend, &trend->runs.items[run]),
                                                COLUMN_NUMBER, 0};
+    choose_unit_for_places(doc, trend);
     columns[1 + runs] = (struct doc_column){"Where", COLUMN_ASIDE, 0};
     struct doc_block *table =
         doc_add_table(doc, heading(doc, trend, "Side by side"), columns, runs + 2);
@@ -172,13 +191,12 @@ static void add_side_by_side(struct doc *doc, const struct trend *trend, size_t 
 void trend_outline(struct doc *doc, const struct trend *trend, const struct doc_limits *limits,
                    bool has_pictures)
 {
-    if (trend->changes.count)
-        add_changes(doc, trend, limits->kernels);
-    if (trend->is_side_by_side || (trend->has_times && !has_pictures))
-        doc_choose_unit(doc, trend->first_step_ns / 10); /* places are a small part of it */
     if (trend->is_side_by_side)
         add_side_by_side(doc, trend, limits->kernels);
-    else if (trend->has_times && !has_pictures)
+    size_t changes = trend->is_side_by_side ? limits->rows : MAX(limits->rows, USUAL_CHANGES);
+    if (trend->changes.count)
+        add_changes(doc, trend, MIN(changes, limits->kernels));
+    if (trend->has_times && !trend->is_side_by_side && !has_pictures)
         add_history(doc, trend, limits->rows);
     if (limits->detail == DETAIL_LEAST || !(trend->changes.count || trend->has_times))
         return;
