@@ -229,6 +229,14 @@ gemm_groups() {
     compare --scale 1 | pick verdict base_cycle | tail -n 1 | same 'removed|0'
 }
 
+@test "a kernel that stands in for another in some layers joins the group that lacks it" {
+    layer 1 20 | stats base.tsv
+    { cycle 1 20 5=rms_norm 40=qkv_gemm 60=flash_fwd 20=out_gemm 3=silu_mul |
+        awk -F '\t' '!($2 % 4 == 0 && $NF == "flash_fwd")'; cycle 0 5 200=flash_global; } | stats new.tsv
+    compare | pick group change_pct new_kernel_name | grep flash | same \
+        '3|58.33|flash_fwd' '3|58.33|flash_global'
+}
+
 # placed FILE ROW...: a stats table, from "cycle|us|op|shapes|role|name".
 placed() {
     tsv "${@:2}" | awk -F '\t' -v OFS='\t' '

@@ -97,6 +97,7 @@ struct twins {
     struct idmap first;
     uint32_t *next, *pass_sizes;
     double *missing; /* by group: the launches that this side has fewer than the other */
+    ARRAY(struct item *) vacancies;
 };
 
 /* The only group that has this row's like, and room for its launches; or NULL. */
@@ -112,11 +113,41 @@ static struct item *find_twin(const struct twins *twins, const struct item *item
             return NULL;
         if ((has_one_call && twin->call != item->call) || !items_look_alike(twin, item) ||
             twins->pass_sizes[twin->pass] > 1 ||
-            twins->missing[item_group_number(twins->model, twin)] < item->launches / 2)
+            twins->missing[item_group_number(twins->model, twin)] < VACANCY_FIT * item->launches)
             continue;
         if (found && item_group(found) != item_group(twin))
             return NULL;
         found = twin;
+    }
+    return found;
+}
+
+/* Lists the other side's landmarks whose groups this side is short of. */
+static void list_vacancies(struct twins *twins, const struct side_rows *other)
+{
+    for (struct item *item = other->items; item < other->items + other->count; item++)
+        if (item->is_paired && kernel_is_landmark(item->kernel) &&
+            twins->missing[item_group_number(twins->model, item)] > 0)
+            ARRAY_PUSH(&twins->vacancies, item);
+}
+
+/* Another kernel may do the job in some layers. Returns the only group of the row's call, or else
+ * of its family, that lacks as many launches as the row has; or NULL. */
+static struct item *find_vacancy(const struct twins *twins, const struct item *item)
+{
+    struct item *found = NULL;
+    if (!kernel_is_landmark(item->kernel) || twins->vacancies.count > MOST_SINGLES)
+        return NULL;
+    for (size_t i = 0; i < twins->vacancies.count; i++) {
+        struct item *other = twins->vacancies.items[i];
+        double missing = twins->missing[item_group_number(twins->model, other)];
+        bool fits = item->has_like_call
+                        ? item->call == other->call && missing >= VACANCY_FIT * item->launches
+                        : kernels_share(item->kernel, other->kernel, KEY_FAMILY) &&
+                              closeness(missing, item->launches) >= VACANCY_FIT;
+        if (fits && found && item_group(found) != item_group(other) && !item->has_like_call)
+            return NULL;
+        found = fits && !found ? other : found;
     }
     return found;
 }
@@ -134,14 +165,19 @@ static void join_twins_of(const struct model *model, enum side side, int64_t *co
         twins.missing[i] =
             (side == SIDE_BASE ? 1 : -1) *
             ((double)jobs[SIDE_NEW][i] * model->scale.factor - (double)jobs[SIDE_BASE][i]);
+    list_vacancies(&twins, &model->runs[other_side(side)]);
     for (struct item *item = run->items; item < run->items + run->count; item++) {
-        struct item *twin = !item->is_paired && is_one_job(item) ? find_twin(&twins, item) : NULL;
+        if (item->is_paired || !is_one_job(item))
+            continue;
+        struct item *twin = find_twin(&twins, item);
+        twin = twin ? twin : find_vacancy(&twins, item);
         if (twin) {
             twins.missing[item_group_number(model, twin)] -= item->launches;
             item_join(item, twin);
         }
     }
     idmap_free(&twins.first);
+    free(twins.vacancies.items);
     free(twins.next);
     free(twins.pass_sizes);
     free(twins.missing);

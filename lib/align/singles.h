@@ -7,7 +7,8 @@
 /* Pairs the landmarks that are each other's only likely partner. */
 void pair_singles(struct model *model);
 
-/* Adds rows to the group of their like on their own side, where that is short of launches. */
+/* Adds rows to groups that are short of their launches: to that of their like on their own side, or
+ * to the only one that they can stand in for. */
 void join_twins(struct model *model);
 
 #endif

@@ -106,6 +106,7 @@ enum {
 #define STEADY_SPREAD 1.5 /* longest launch over shortest, in a row that is taken to be one job */
 #define TWIN_MISFIT \
     0.1 /* one job in two layers; another job of the same name mostly differs more */
+#define VACANCY_FIT 0.75  /* a cut may lose one launch in four of a rare layer */
 #define SINGLE_MARGIN 1.3 /* by which a partner must beat the next: twice the time, or shapes */
 #define MOST_SINGLES 256  /* on a side; among more, some would fit by chance */
 
