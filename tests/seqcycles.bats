@@ -132,6 +132,71 @@ STEP="HIJK$(again 10 abcdefgh)WXYZ"
         same '1|NA|10|12' '2|NA|15|12'
 }
 
+@test "seven layers and one of another kind are a layer inside their unit, however alike the two are" {
+    for other in abcXYZWVUklmn abcdefgXijklmn abklmn; do
+        names HI "$(again 4 "$(again 7 abcdefghijklmn)$other")" Z | shapes |
+            same '1|2|14|28' "2|NA|${#other}|4"
+    done
+}
+
+@test "a final norm and head that look like a layer's start belong to the step, also the last" {
+    names "$(again 4 "E$(again 8 nmqrstnmuvwx)nmq")" >in.tsv
+    shapes in.tsv | same '1|NA|4|4' '2|1|12|32'
+    seqcycles in.tsv | spelt 1 | same Enmq
+    seqcycles in.tsv | pick cycle rep index | tail -n 1 | same '1|4|3'
+}
+
+@test "a marked step may have as few as three layers" {
+    {
+        tsv 'step|kernel_name'
+        for step in $(seq 20); do rows "$step" "HIJKLMNOPQRS$(again 3 abcdefghijkl)WXYZ"; done
+    } | shapes | same '1|NA|16|20' '2|1|12|60'
+}
+
+@test "reps is the same in --list and in cyclestats, wherever the recording starts and stops" {
+    local all
+    all=$(again 4 "$STEP")
+    for cut in 1 3 5 41 83 86; do
+        names "${all:cut:-cut}" | awk '{ print (NR == 1 ? "duration_us" : 1) "\t" $0 }' >in.tsv
+        seqcycles in.tsv | cyclestats | pick cycle reps | grep -v '^0' | uniq >stats.txt
+        seqcycles --list in.tsv | pick cycle reps | cmp - stats.txt
+        wc -l <stats.txt | same 2
+    done
+}
+
+# with_shapes EXPRESSION: five steps of 12 layers. The awk expression gives the shape of kernel c.
+with_shapes() {
+    names "$(again 5 "HIJK$(again 12 abcdefgh)WXYZ")" | awk '
+        NR == 1 { print "op\tshapes\t" $0; next }
+        $0 == "H" { step++; layer = 0 }
+        $0 == "a" { layer++ }
+        { print "aten::" $0 "\t[[" ($0 == "c" ? '"$1"' : 1) "]]\t" $0 }'
+}
+
+@test "layers whose shapes differ by their position in the step are cycles of their own" {
+    with_shapes '(layer <= 4 ? 56 : 28)' >in.tsv
+    shapes in.tsv | same '1|NA|8|5' '2|1|8|20' '3|1|8|40'
+    seqcycles in.tsv | pick cycle rep shapes | grep '\[28' | sed -n 1p | same '3|5|[[28]]'
+    with_shapes '(layer % 2 ? 128 : 500 + step)' | shapes | same '1|NA|8|5' '2|1|8|30' '3|1|8|30'
+}
+
+@test "a launch with another shape in one layer only is a place of the step" {
+    with_shapes '(layer == 1 ? 3 : 64)' >in.tsv
+    shapes in.tsv | same '1|NA|9|5' '2|1|8|60'
+    seqcycles in.tsv | spelt 1 | same HIJKcWXYZ
+    seqcycles in.tsv | pick cycle index shapes | grep '\[[36]' | sort -u | same '1|4|[[3]]' '2|2|[[64]]'
+}
+
+@test "blocks that all differ in shape are no layers" {
+    with_shapes layer | shapes | same '1|NA|104|5'
+}
+
+@test "shapes that grow from step to step, or follow the data, are one place" {
+    for shape in '500 + step' 'NR * NR % 97' 'NR * NR % 7 % 3'; do
+        with_shapes "$shape" | shapes | same '1|NA|8|5' '2|1|8|60'
+    done
+}
+
 @test "a step that runs other kernels in every layer is another cycle" {
     local other=${STEP//c/C}
     names "$STEP$other$STEP$STEP$other" | shapes |
@@ -240,6 +305,15 @@ STEP="HIJK$(again 10 abcdefgh)WXYZ"
         done
     } | seqcycles --list | pick first_dispatch total_us pct_of_trace summary |
         same '10|80.000|80.00|2 gemm, 1 attention, 1 norm; heaviest flash_fwd'
+}
+
+@test "--list takes its families from --rules" {
+    echo 'mine ^[ab]$' >rules.txt
+    names "$(again 9 abcd)" >in.tsv
+    seqcycles --list --rules rules.txt in.tsv | pick summary | grep -o '2 mine' | same '2 mine'
+    run -2 --separate-stderr seqcycles --list --rules absent.txt in.tsv
+    [ "$output" = "" ]
+    said absent.txt
 }
 
 @test "launches at random have no cycle, and a note says what is left to do" {

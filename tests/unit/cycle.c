@@ -4,8 +4,9 @@
 #include "cycle/detect/catalog.h"
 #include "cycle/label/labels.h"
 #include "cycle/phase.h"
+#include "cycle/repetitions.h"
 
-enum { SHARED_NAMES = 5, MAX_BLOCK = 48, MAX_NAMES = 400 };
+enum { SHARED_NAMES = 5, MAX_BLOCK = 300, MAX_LAYER = 48, MAX_NAMES = 400 };
 
 struct block {
     uint32_t names[MAX_BLOCK], count;
@@ -131,7 +132,7 @@ static bool finds_training_steps(struct random *random, uint32_t size, uint32_t 
 {
     struct plot plot = {.random = random};
     struct block head = make_block(&plot, 4, 16), forward = make_block(&plot, 8, 24);
-    struct block loss = make_block(&plot, 4, 16), backward = make_block(&plot, 16, MAX_BLOCK);
+    struct block loss = make_block(&plot, 4, 16), backward = make_block(&plot, 16, MAX_LAYER);
     struct block tail = make_block(&plot, 4, 16);
     uint32_t layers = 5 + size, steps = 4 + random_below(random, 6);
     for (uint32_t step = 0; step < steps; step++) {
@@ -175,6 +176,90 @@ TEST(nested_cycles_come_back_exactly)
 TEST(nested_cycles_come_back_with_one_launch_in_a_hundred_damaged)
 {
     check_property(finds_damaged_steps, 100, 30);
+}
+
+struct decoder {
+    uint32_t depth, length, head, steps;
+    uint32_t cut;    /* launches that the recording misses at its start */
+    uint32_t one_in; /* launches is damaged; 0 for none */
+};
+
+/* Its tail starts as a layer does, like a final norm. The layer must come back with its length and
+ * count, and without damage from its first place. */
+static bool finds_decoder(struct decoder decoder, uint64_t seed)
+{
+    struct random random = {seed};
+    struct plot plot = {.random = &random};
+    struct block layer = make_block(&plot, decoder.length, decoder.length);
+    struct block head = make_block(&plot, decoder.head, decoder.head),
+                 tail = make_block(&plot, 4, 4);
+    tail.names[0] = layer.names[0];
+    tail.names[1] = SHARED_NAMES + plot.name_count++;
+    for (uint32_t step = 0; step < decoder.steps; step++) {
+        plant(&plot, &head, 1);
+        plant(&plot, &layer, decoder.depth);
+        plant(&plot, &tail, 1);
+    }
+    plot.launches.count -= decoder.cut;
+    memmove(plot.launches.items, plot.launches.items + decoder.cut,
+            plot.launches.count * sizeof *plot.launches.items);
+    uint32_t reps = 0;
+    for (size_t row = 0; row < plot.launches.count; row++)
+        reps += plot.launches.items[row].slot == layer.count - 1;
+    if (decoder.one_in)
+        damage(&plot, decoder.one_in);
+    struct labels labels = detect(&plot, false);
+    bool holds = has_cycle(&labels, layer.count, reps, decoder.one_in ? 1 + reps / 50 : 0);
+    for (size_t row = 0; !decoder.one_in && row < plot.launches.count; row++)
+        if (plot.launches.items[row].slot < layer.count)
+            holds &= labels.of_row[row].index == plot.launches.items[row].slot;
+    labels_free(&labels);
+    free(plot.launches.items);
+    return holds;
+}
+
+/* Takes one field of the decoder through a range, with new names each time. */
+static void sweep(struct decoder *decoder, uint32_t *field, uint32_t first, uint32_t last)
+{
+    for (*field = first; *field <= last; (*field)++)
+        if (!finds_decoder(*decoder, *field))
+            fail_msg(
+                "lost %u layers of %u after a head of %u, in %u steps cut by %u, 1 in %u damaged",
+                decoder->depth, decoder->length, decoder->head, decoder->steps, decoder->cut,
+                decoder->one_in);
+}
+
+TEST(a_layer_is_found_at_any_depth)
+{
+    for (struct decoder decoder = {.length = 12, .head = 6, .steps = 1}; decoder.steps < 40;
+         decoder.steps *= 3)
+        sweep(&decoder, &decoder.depth, 4, 64);
+}
+
+TEST(a_layer_is_found_at_any_length)
+{
+    for (struct decoder decoder = {.depth = 8, .head = 6, .steps = 1}; decoder.steps < 40;
+         decoder.steps *= 3)
+        sweep(&decoder, &decoder.length, 5, 100);
+}
+
+TEST(a_layer_is_found_after_any_head)
+{
+    for (struct decoder decoder = {.depth = 6, .length = 12, .steps = 1}; decoder.steps < 40;
+         decoder.steps *= 3)
+        sweep(&decoder, &decoder.head, 1, MAX_BLOCK);
+}
+
+TEST(a_layer_is_found_wherever_the_recording_starts)
+{
+    for (struct decoder decoder = {8, 12, 5, .steps = 3}; decoder.head < 100; decoder.head *= 4)
+        sweep(&decoder, &decoder.cut, 0, decoder.head + 7 * 12);
+}
+
+TEST(a_layer_is_found_at_any_noise_up_to_one_in_thirty)
+{
+    struct decoder decoder = {12, 16, 10, .steps = 6};
+    sweep(&decoder, &decoder.one_in, 30, 200);
 }
 
 static bool finds_nothing_at_random(struct random *random, uint32_t size)
@@ -255,6 +340,24 @@ TEST(a_pattern_is_the_same_however_it_is_rotated)
     catalog_free(&catalog);
 }
 
+TEST(numbers_that_come_again_are_another_repetition)
+{
+    static const struct {
+        uint32_t stream, rep, index, id;
+    } rows[] = {
+        {0, 1, 0, 0}, {1, 1, 1, 0},               /* scattered over two streams */
+        {0, 2, 0, 1}, {2, 2, 0, 2},               /* side by side */
+        {0, 2, 1, 1}, {2, 2, 1, 2}, {0, 1, 2, 0}, /* out of order */
+        {0, 1, 0, 3},                             /* in the next step */
+    };
+    struct repetitions repetitions = {0};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct row_label row = {0, rows[i].stream, 1, rows[i].rep, rows[i].index, NO_ID, NO_ID};
+        assert_int_equal(repetitions_add(&repetitions, row), rows[i].id);
+    }
+    repetitions_free(&repetitions);
+}
+
 TEST(ranges_show_their_phase)
 {
     static const char *const cases[][2] = {
@@ -282,6 +385,12 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nested_cycles_come_back_exactly),
         cmocka_unit_test(nested_cycles_come_back_with_one_launch_in_a_hundred_damaged),
+        cmocka_unit_test(a_layer_is_found_at_any_depth),
+        cmocka_unit_test(a_layer_is_found_at_any_length),
+        cmocka_unit_test(a_layer_is_found_after_any_head),
+        cmocka_unit_test(a_layer_is_found_wherever_the_recording_starts),
+        cmocka_unit_test(a_layer_is_found_at_any_noise_up_to_one_in_thirty),
+        cmocka_unit_test(numbers_that_come_again_are_another_repetition),
         cmocka_unit_test(names_at_random_have_no_cycle),
         cmocka_unit_test(a_place_holds_one_name_and_one_launch_a_repetition),
         cmocka_unit_test(a_pattern_is_the_same_however_it_is_rotated),

@@ -82,8 +82,8 @@ struct consensus consensus_at(struct walks *walks, struct seed seed)
 {
     const struct text *text = walks->text;
     uint64_t reach = (uint64_t)VOTING_REPS * seed.period;
-    struct item_span bounds = {seed.item - (uint32_t)MIN(reach, seed.item),
-                               (uint32_t)MIN(seed.item + reach, text->count)};
+    struct item_span bounds = {seed.item - (uint32_t)MIN(reach, seed.item - 1),
+                               (uint32_t)MIN(seed.item + reach, text->count - 1)};
     struct consensus result = {0};
     struct symbol_ring ring = {text->symbols + seed.item, seed.period};
     /* The first walk starts at the seed's second occurrence and does not go back, so that a stretch

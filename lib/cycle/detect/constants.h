@@ -25,6 +25,9 @@ enum {
     /* Inside another pattern, a cycle repeats this often in a row. Three is the count of a layer's
      * projections, and of like layers in most hybrid stacks. */
     MIN_INNER_REPS = 4,
+    /* A step that the profiler marked is neither, so three layers will do if they are half of it.
+     */
+    MIN_STEP_LAYERS = 3,
     /* A repetition may lack 2 places, or 1 for every 6 that it has. Damage of 3% stays below that,
      * and a global layer among windowed ones (SAM: 1 for 3) above. */
     FREE_MISSES = 2,

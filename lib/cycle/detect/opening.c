@@ -18,7 +18,7 @@ static uint32_t end_place(const struct walks *walks, struct walk walk)
     return (walks->positions[walk.to - 1] + 1) % walks->ring.length;
 }
 
-static uint32_t by_step_marks(const struct walks *walks)
+uint32_t opening_by_step_marks(const struct walks *walks)
 {
     const bool *opens_step = walks->text->opens_step;
     if (!opens_step)
@@ -150,7 +150,7 @@ static uint32_t by_first_walk(const struct walks *walks)
 uint32_t opening_choose(const struct walks *walks, const struct catalog *catalog,
                         const bool *is_anchor)
 {
-    uint32_t opening = by_step_marks(walks);
+    uint32_t opening = opening_by_step_marks(walks);
     opening = opening != NO_ID ? opening : by_recording(walks, catalog);
     opening = opening != NO_ID ? opening : by_insertion(walks, by_starts(walks));
     opening = opening != NO_ID ? opening : by_first_walk(walks);

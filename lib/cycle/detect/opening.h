@@ -10,4 +10,7 @@
 uint32_t opening_choose(const struct walks *walks, const struct catalog *catalog,
                         const bool *is_anchor);
 
+/* The place at which the profiler's steps begin, or NO_ID if the pattern is not such a step. */
+uint32_t opening_by_step_marks(const struct walks *walks);
+
 #endif

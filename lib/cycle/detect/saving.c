@@ -73,24 +73,30 @@ static uint64_t places_in(struct symbol_ring ring, uint32_t reps)
     return (uint64_t)reps * ring.length - ring.length / SHORTFALL_SHARE;
 }
 
+/* How many repetitions a new pattern needs, given the places that its longest stack passes. */
+static uint32_t reps_wanted(const struct text *text, enum candidate_kind kind, uint64_t longest)
+{
+    if (kind == CANDIDATE_SCATTERED)
+        return MIN_SCATTERED_REPS;
+    if (text->is_recording)
+        return 2;
+    return text->is_marked_step && 2 * longest >= text->count ? MIN_STEP_LAYERS : MIN_INNER_REPS;
+}
+
 static bool repeats_enough(const struct appraiser *appraiser, struct candidate candidate)
 {
+    const struct text *text = appraiser->walks.text;
     uint64_t longest = 0, total = 0;
     for (size_t i = 0; i < appraiser->stacks.all.count; i++) {
         struct stack stack = appraiser->stacks.all.items[i];
         longest = MAX(longest, stack.matches + stack.misses);
         total += stack.matches + stack.misses;
     }
-    bool is_recording = appraiser->walks.text->is_recording;
-    uint32_t wanted = appraiser->rules->min_reps;
-    if (candidate.is_known && is_recording)
-        return true;
-    if (candidate.kind == CANDIDATE_IN_A_ROW)
-        return longest >= places_in(candidate.ring, wanted         ? wanted
-                                                    : is_recording ? 2
-                                                                   : MIN_INNER_REPS);
-    wanted = MAX(wanted, candidate.kind == CANDIDATE_STEP ? 2 : MIN_SCATTERED_REPS);
-    return total >= places_in(candidate.ring, wanted);
+    uint32_t wanted = appraiser->rules->min_reps ? appraiser->rules->min_reps
+                                                 : reps_wanted(text, candidate.kind, longest);
+    return (candidate.is_known && text->is_recording) ||
+           (candidate.kind == CANDIDATE_IN_A_ROW ? longest : total) >=
+               places_in(candidate.ring, wanted);
 }
 
 /* Returns the bits that the stacks need beside their edits. */

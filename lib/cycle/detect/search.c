@@ -9,15 +9,18 @@
 #include "cycle/detect/candidates.h"
 #include "cycle/detect/constants.h"
 #include "cycle/detect/folding.h"
+#include "cycle/detect/opening.h"
 
 static struct forest search(struct text *text, struct catalog *catalog,
                             const struct detect_rules *rules, enum tolerance tolerance);
 
 /* The caller frees the two arrays of `inner`. */
 static struct pattern_body search_body(struct catalog *catalog, const struct detect_rules *rules,
-                                       struct symbol_ring ring, enum tolerance tolerance)
+                                       struct symbol_ring ring, bool is_marked,
+                                       enum tolerance tolerance)
 {
-    struct text text = {NEW(uint32_t, (size_t)ring.length + 2), NULL, ring.length + 2, false};
+    struct text text = {NEW(uint32_t, (size_t)ring.length + 2), .count = ring.length + 2,
+                        .is_marked_step = is_marked};
     text.symbols[0] = text.symbols[ring.length + 1] = TEXT_END;
     memcpy(text.symbols + 1, ring.symbols, ring.length * sizeof *ring.symbols);
     struct pattern_body body = {.inner = search(&text, catalog, rules, tolerance)};
@@ -26,7 +29,7 @@ static struct pattern_body search_body(struct catalog *catalog, const struct det
     if (folded.length == 1 && ring.length > 1 && tolerance != TOLERATE_NONE) {
         free(body.inner.reps.items);
         free(body.inner.locations);
-        body = search_body(catalog, rules, ring, TOLERATE_NONE);
+        body = search_body(catalog, rules, ring, is_marked, TOLERATE_NONE);
     } else {
         body.pattern = catalog_add(catalog, folded, 0);
     }
@@ -38,9 +41,10 @@ static struct pattern_body search_body(struct catalog *catalog, const struct det
 static void take(struct folding *folding, const struct appraiser *appraiser)
 {
     struct catalog *catalog = folding->catalog;
+    bool is_marked = opening_by_step_marks(&appraiser->walks) != NO_ID;
     uint32_t id = catalog_add(catalog, appraiser->walks.ring, appraiser->stacks.opening);
-    struct pattern_body body =
-        search_body(catalog, appraiser->rules, catalog->patterns.items[id], TOLERATE_NOISE);
+    struct pattern_body body = search_body(catalog, appraiser->rules, catalog->patterns.items[id],
+                                           is_marked, TOLERATE_NOISE);
     for (size_t i = 0; i < appraiser->stacks.all.count; i++)
         folding_claim(folding, &appraiser->walks, appraiser->stacks.all.items[i], &body);
     free(body.inner.reps.items);

@@ -13,7 +13,8 @@ struct text { /* a position in it is an item */
     uint32_t *symbols;
     bool *opens_step; /* by item; NULL where steps are unknown */
     uint32_t count;
-    bool is_recording; /* or else the body of a pattern, whose ends cut nothing */
+    bool is_recording;   /* or else the body of a pattern, whose ends cut nothing */
+    bool is_marked_step; /* the body of a step that the profiler marked */
 };
 
 struct item_span { /* of items */

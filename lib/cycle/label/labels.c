@@ -12,7 +12,7 @@ static struct forest detect(const struct launches *launches, const struct schedu
                             struct catalog *catalog, const struct detect_rules *rules)
 {
     size_t size = schedule->count + schedule->ends.count + 1;
-    struct text text = {NEW(uint32_t, size), NEW(bool, size), 0, true};
+    struct text text = {NEW(uint32_t, size), NEW(bool, size), .is_recording = true};
     text.symbols[text.count++] = TEXT_END;
     for (uint32_t sequence = 0, i = 0; sequence < schedule->ends.count; sequence++) {
         for (const struct launch_row *last = NULL; i < schedule->ends.items[sequence]; i++) {
