@@ -177,6 +177,9 @@ with_shapes() {
     with_shapes '(layer <= 4 ? 56 : 28)' >in.tsv
     shapes in.tsv | same '1|NA|8|5' '2|1|8|20' '3|1|8|40'
     seqcycles in.tsv | pick cycle rep shapes | grep '\[28' | sed -n 1p | same '3|5|[[28]]'
+    seqcycles --list in.tsv | pick summary | grep -o 'with.*cycle 3' | same 'with 4 x cycle 2, 8 x cycle 3'
+    awk -v OFS='\t' 'NR > 1 && NR <= 105 { $1 = $2 = "NA" } 1' in.tsv | shapes |
+        same '1|NA|8|5' '2|1|8|20' '3|1|8|40'
     with_shapes '(layer % 2 ? 128 : 500 + step)' | shapes | same '1|NA|8|5' '2|1|8|30' '3|1|8|30'
 }
 

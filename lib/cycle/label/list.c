@@ -14,8 +14,9 @@ struct place_total {
     double ns;
 };
 
-struct inner { /* a cycle inside another */
-    uint32_t cycle, reps;
+struct inner {                     /* a cycle inside another */
+    uint32_t cycle, reps;          /* the most in one enclosing repetition */
+    uint32_t last_parent, in_last; /* the latest such, and how many it holds */
 };
 
 struct listing { /* of one cycle */
@@ -107,8 +108,11 @@ static void add_rep(struct lister *lister, size_t id)
     while (i < outer->inners.count && outer->inners.items[i].cycle != rep.cycle)
         i++;
     if (i == outer->inners.count)
-        ARRAY_PUSH(&outer->inners, (struct inner){rep.cycle, 0});
-    outer->inners.items[i].reps = MAX(outer->inners.items[i].reps, rep.number);
+        ARRAY_PUSH(&outer->inners, (struct inner){.cycle = rep.cycle});
+    struct inner *inner = &outer->inners.items[i];
+    inner->in_last = inner->last_parent == rep.parent ? inner->in_last + 1 : 1;
+    inner->last_parent = rep.parent;
+    inner->reps = MAX(inner->reps, inner->in_last);
 }
 
 static int compare_inners(const void *left, const void *right)

@@ -78,31 +78,46 @@ static struct layers step_at(struct layers all, uint32_t first)
 }
 
 struct sample_steps {       /* of one group */
-    struct layers steps[2]; /* the fullest, and the last that is as full */
+    struct layers steps[2]; /* the fullest that has shapes, and the last that is as full */
     uint32_t length;
     uint32_t *shapes[2]; /* by layer and place */
 };
 
-/* Layers without a parent are counted through their step, and back from its end if the recording
- * cut its start. */
+/* A profiler may record no operators for its first step. */
+static bool has_shapes(const struct grouping *grouping, struct layers step)
+{
+    for (uint32_t i = step.items[0].first; i <= step.items[step.count - 1].first; i++)
+        if (grouping->launches->shapes.items[grouping->schedule->rows[i]] != UNKNOWN)
+            return true;
+    return false;
+}
+
 static struct sample_steps choose_steps(const struct grouping *grouping, struct layers all)
 {
     struct sample_steps sample = {.length = grouping_pattern(grouping, all.items[0].rep).length};
     for (uint32_t first = 0; first < all.count; first += step_at(all, first).count) {
         struct layers step = step_at(all, first);
+        if (step.count < sample.steps[0].count || !has_shapes(grouping, step))
+            continue;
         if (step.count > sample.steps[0].count)
             sample.steps[0] = step;
-        if (step.count == sample.steps[0].count)
-            sample.steps[1] = step;
-    }
-    for (uint32_t first = 0; first < all.count; first += step_at(all, first).count) {
-        struct layers step = step_at(all, first);
-        bool is_cut = grouping->reps[step.items[0].rep].is_first;
-        for (uint32_t i = 0; i < step.count; i++)
-            if (step.items[i].where == 0)
-                step.items[i].where = i + (is_cut ? sample.steps[0].count - step.count : 0);
+        sample.steps[1] = step;
     }
     return sample;
+}
+
+/* Layers without a parent are counted through their step, and back from its end if the recording
+ * cut its start. */
+static void count_through_steps(const struct grouping *grouping, struct layers all,
+                                uint32_t full_count)
+{
+    for (uint32_t first = 0; first < all.count; first += step_at(all, first).count) {
+        struct layers step = step_at(all, first);
+        bool is_cut = grouping->reps[step.items[0].rep].is_first && step.count < full_count;
+        for (uint32_t i = 0; i < step.count; i++)
+            if (step.items[i].where == 0)
+                step.items[i].where = i + (is_cut ? full_count - step.count : 0);
+    }
 }
 
 static bool is_in(const struct grouping *grouping, uint32_t i, struct layer layer)
@@ -238,6 +253,7 @@ static void part_group(struct grouping *grouping, struct layers all, bool *is_li
     struct sample_steps sample = choose_steps(grouping, all);
     if (sample.steps[0].count < 2)
         return;
+    count_through_steps(grouping, all, sample.steps[0].count);
     for (int step = 0; step < 2; step++)
         sample.shapes[step] = read_shapes(grouping, sample.steps[step], sample.length);
     for (uint32_t place = 0; place < sample.length; place++)
