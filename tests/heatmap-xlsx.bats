@@ -172,6 +172,11 @@ column() {
     unzip -p run.xlsx xl/worksheets/sheet1.xml | has "location=\"'Cycle 2'!A4\" display=\"Show the row\""
 }
 
+@test "a run of a few seconds is shown in milliseconds" {
+    comparison 'long|gemm|150000|160000|slower' 'short|norm|30|60|slower' | heatmap-xlsx >book.xlsx
+    cells book.xlsx 1 | has 'Kernel time, ms a step'
+}
+
 @test "one run's stats make a workbook, also by another key" {
     layers 2 1 | cyclestats | heatmap-xlsx >run.xlsx
     sheets run.xlsx | same Summary 'Cycle 2'

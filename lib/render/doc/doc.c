@@ -4,11 +4,17 @@
 
 #include "analysis/prose.h"
 
+static const double SECOND_NS = 1e9;
+
 void doc_choose_unit(struct doc *doc, double largest_ns)
 {
     doc->unit = human_time_unit(fmax(largest_ns, 1e3));
     double size = largest_ns / doc->unit.ns;
     doc->decimals = size < 10 ? 3 : 2;
+    if (largest_ns >= SECOND_NS && size < 100) { /* in seconds, most kernels would read 0.000 */
+        doc->unit = human_time_unit(SECOND_NS / 1000);
+        doc->decimals = size < 10;
+    }
 }
 
 struct doc_block *doc_add(struct doc *doc, enum block_kind kind, enum tone tone, const char *text)

@@ -181,7 +181,7 @@ static void add_wall(const struct outline *outline)
 }
 
 /* How many shares get a row of their own. Those that hardly moved are summed, once a few have been
- * named; a workbook charts the times themselves, and so sums only those that are slight. */
+ * named. */
 static size_t count_named(const struct outline *outline, const struct shares *shares)
 {
     enum { FEW = 4 };
@@ -189,8 +189,7 @@ static size_t count_named(const struct outline *outline, const struct shares *sh
     size_t count = shares->count, named = count;
     while (named > FEW) {
         const double *ns = shares->items[named - 1].ns;
-        if ((outline->limits.for_workbook ? fmax(ns[SIDE_NEW], ns[SIDE_BASE])
-                                          : fabs(ns[SIDE_NEW] - ns[SIDE_BASE])) >= least_ns)
+        if (fabs(ns[SIDE_NEW] - ns[SIDE_BASE]) >= least_ns)
             break;
         named--;
     }

@@ -61,7 +61,8 @@ static void write_colours(struct pen *pen, struct sheet_grid grid)
         {RESULT_SLOWER, "A typical launch is longer by more than the threshold, beyond the noise."},
         {RESULT_FASTER, "The same, but shorter."},
         {RESULT_SAME, "Within the threshold, even if the change is real."},
-        {RESULT_UNSURE, "Past the threshold, but within the noise or with too few launches: pale "
+        {RESULT_UNSURE, "Past the threshold, but within the noise, with too few launches, or with "
+                        "an unsure pairing: pale "
                         "red for longer, pale green for shorter."},
     };
     for (size_t i = 0; i < COUNT_OF(verdicts); i++)

@@ -297,7 +297,9 @@ static void draw_chart(const struct summary_sheet *sheet, const struct doc_block
     chart_chartarea_set_line(chart, &(lxw_chart_line){.none = true});
     chart_axis_set_reverse(chart->y_axis);
     chart_axis_set_interval_unit(chart->y_axis, 1);
-    chart_axis_set_num_font(chart->y_axis, &font);
+    lxw_chart_font level = font;
+    level.rotation = 360; /* states 0 degrees; LibreOffice then leaves out no label */
+    chart_axis_set_num_font(chart->y_axis, &level);
     chart_axis_set_num_font(chart->x_axis, &font);
     chart_axis_set_num_format(chart->x_axis, "General");
     chart_axis_set_min(chart->x_axis, 0);
