@@ -433,6 +433,13 @@ passes() {
     scale 2>&1 | same '2.5|repetitions|10|4'
 }
 
+@test "a longer loop between the same start and end is not scaled, and a caveat says so" {
+    { cycle 1 100 9=stencil 4=dot 3=axpy; cycle 0 2 5=assemble 5=residual; } | stats base.tsv
+    { cycle 1 200 9=stencil 4=dot 3=axpy; cycle 0 2 5=assemble 5=residual; } | stats new.tsv
+    scale 2>notes | same '1|none|NA|NA'
+    grep -e '--scale 0.5 \[scale\]$' notes
+}
+
 @test "one pass of a shallower model is not less recording, with cycles or without" {
     for by in cycle,index kernel_name; do
         passes 1 32 | stats base.tsv --by $by

@@ -9,7 +9,7 @@
 #include "base/idmap.h"
 #include "base/mem.h"
 
-enum { REPEATED = NO_ID - 1 };
+#define REPEATED (NO_ID - 1)
 
 static uint64_t gram_at(struct ring ring, size_t at, size_t length)
 {
@@ -129,6 +129,7 @@ struct band band_of_all(size_t rows, size_t columns)
 struct band band_around_seeds(struct ring rows, struct ring columns, size_t seed_length)
 {
     struct band band = {.first = NEW(size_t, rows.length), .end = NEW(size_t, rows.length)};
+    size_t reach = MAX(MOST_CELLS / 4 / rows.length, LEAST_REACH);
     uint32_t *seeds = find_seeds(rows, columns, seed_length, &band),
              *chain = NEW(uint32_t, rows.length);
     for (size_t row = 0; row < rows.length; row++) {
@@ -139,7 +140,7 @@ struct band band_around_seeds(struct ring rows, struct ring columns, size_t seed
     }
     band.seeded = keep_chain(chain, rows.length);
 
-    size_t top = 0, left = 0, jump = 0, reach = MAX(MOST_CELLS / 4 / rows.length, LEAST_REACH);
+    size_t top = 0, left = 0, jump = 0;
     for (size_t row = 1; row <= rows.length; row++) {
         if (row < rows.length && chain[row] == NO_ID)
             continue;

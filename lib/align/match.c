@@ -18,17 +18,19 @@ static void pair_at(struct model *model, struct scale scale)
     }
 }
 
+/* Where the scale stays 1 for want of evidence, most pairs may still agree on that. */
+static struct scale scale_to_pair_by(const struct model *model, struct scale found)
+{
+    struct scale guess = found.basis == SCALE_NONE ? evidence_guess(model) : found;
+    return guess.factor == found.factor ? guess : found;
+}
+
 void match_runs(struct model *model, struct error *err)
 {
     struct scale first = evidence_guess(model);
     pair_at(model, first);
-    struct scale scale = evidence_of_scale(model, err);
-    if (scale.factor != first.factor || first.basis == SCALE_NONE) {
-        struct scale second = scale.basis == SCALE_NONE ? evidence_guess(model) : scale;
-        if (second.factor != scale.factor)
-            second = scale;
-        if (second.factor != first.factor || second.basis != SCALE_NONE)
-            pair_at(model, second);
-    }
-    model->scale = scale;
+    struct scale found = evidence_of_scale(model, err), second = scale_to_pair_by(model, found);
+    if (second.factor != first.factor || (first.basis == SCALE_NONE && second.basis != SCALE_NONE))
+        pair_at(model, second);
+    model->scale = found;
 }

@@ -72,7 +72,8 @@ static bool should_pair(const struct pool *pool, enum key key)
 
 static void pair_pool(const struct pool *pool, enum key key)
 {
-    bool by_total = key == KEY_FAMILY && (!is_one_to_one(pool) || imbalance(pool) > 1.5);
+    bool by_total =
+        key == KEY_FAMILY && (!is_one_to_one(pool) || imbalance(pool) > MOST_IMBALANCE_BY_LAUNCH);
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
         const struct entry *others = pool->first[other_side(side)];
         for (size_t i = 0; i < pool->count[side]; i++) {

@@ -130,18 +130,18 @@ static struct cell sweep_band(const struct grid *grid, const struct band *band, 
     return last;
 }
 
-/* `steps` is the end of the last row's. */
+/* `count` is that of the steps of all rows. */
 static void trace_back(const struct grid *grid, const struct band *band, const uint8_t *steps,
-                       bool ends_inside, uint32_t *mates)
+                       size_t count, bool ends_inside, uint32_t *mates)
 {
     enum { PAIRED, INSIDE, OUTSIDE } state = ends_inside ? INSIDE : OUTSIDE;
     size_t j = grid->columns;
     for (size_t i = grid->rows; i-- > 0;) {
         uint32_t *mate = &mates[wrapped(band->row + i, grid->rows)];
         *mate = NO_ID;
-        steps -= steps_in_row(band, i);
+        count -= steps_in_row(band, i);
         for (;; j--) {
-            uint8_t step = steps[j - band->first[i]];
+            uint8_t step = steps[count + j - band->first[i]];
             if (state == OUTSIDE && step & OUTSIDE_BY_BREAK)
                 state = INSIDE;
             if (state == PAIRED || (state == INSIDE && step & INSIDE_BY_PAIR)) {
@@ -275,7 +275,7 @@ int64_t ring_align(const struct ring_problem *problem, uint32_t *mates)
         count += steps_in_row(&band, i);
     uint8_t *steps = mem_alloc(count, 1);
     struct cell last = sweep_band(&grid, &band, steps);
-    trace_back(&grid, &band, steps + count, last.inside >= last.outside, mates);
+    trace_back(&grid, &band, steps, count, last.inside >= last.outside, mates);
     free(steps);
     free(grid.scores);
     band_free(&band);

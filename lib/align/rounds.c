@@ -155,10 +155,11 @@ static bool open_market(struct rounds *rounds, enum side side)
 
 static void close_market(struct market *market)
 {
-    for (size_t k = 0; k < LOOKUPS; k++)
+    for (size_t k = 0; k < LOOKUPS; k++) {
         shortlist_free(market->lists[k]);
-    free(market->offers.items);
-    *market = (struct market){0};
+        market->lists[k] = NULL;
+    }
+    market->offers.count = 0;
 }
 
 static int by_merit(const void *left, const void *right)
@@ -226,8 +227,10 @@ static void pair_by_likeness(struct model *model)
     }
     for (int round = 0; round < MOST_ROUNDS && play_round(&rounds); round++)
         continue;
-    free(rounds.states[SIDE_BASE]);
-    free(rounds.states[SIDE_NEW]);
+    for (enum side side = SIDE_BASE; side < SIDES; side++) {
+        free(rounds.states[side]);
+        free(rounds.markets[side].offers.items);
+    }
     free(rounds.trials.items);
     idmap_free(&rounds.failed);
 }

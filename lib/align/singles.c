@@ -75,7 +75,8 @@ void pair_singles(struct model *model)
         }
     }
     for (struct single *single = base; single < base + base_count; single++)
-        if (stands_out(single) && single->best->best == single && stands_out(single->best))
+        if (single->best && stands_out(single) && single->best->best == single &&
+            stands_out(single->best))
             items_pair(single->item, single->best->item);
 }
 

@@ -227,7 +227,7 @@ static double copies_used(const struct unrolled *own)
             pairs += own->slots[at].mate != NULL;
         places += pairs > before;
     }
-    return places ? round(pairs / places) : 0;
+    return places > 0 ? round(pairs / places) : 0;
 }
 
 void trial_accept(const struct trial *trial)

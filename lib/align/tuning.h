@@ -83,9 +83,10 @@ enum {
 
 /* Without order or likeness to vouch for them, both sides must launch rows about equally often. */
 #define MOST_IMBALANCE 2.01
-#define MOST_FUSED_IMBALANCE 16
-#define MOST_FUSED 6   /* times by which fusion may shorten a cycle */
-#define MOST_ROUNDS 64 /* real pairs take under ten; the rest goes to pools */
+#define MOST_FUSED_IMBALANCE 16      /* a fused kernel holds a dozen operators */
+#define MOST_IMBALANCE_BY_LAUNCH 1.5 /* beyond it, totals are compared and not launches */
+#define MOST_FUSED 6                 /* times by which fusion may shorten a cycle */
+#define MOST_ROUNDS 64               /* real pairs take under ten; the rest goes to pools */
 
 /* Kernels that moved (reorder.c). As misfits: 0.2 is 22%. */
 #define FARTHEST_MOVE 24 /* about a layer; a name that turns up farther away serves another job */
@@ -123,6 +124,8 @@ enum {
 #define GUESS_TURNOUT 0.05
 /* "Nearly all" of it. Batching a decoder that holds 85% of the time must not reach it. */
 #define SCALE_AGREEMENT 0.9
+/* "Most" of it: enough for a guess to pair by, and for a caveat. */
+#define MAJORITY 0.5
 /* Counts agree within this: a recording that is cut loses a launch or two in each place. */
 #define SCALE_TOLERANCE 0.05
 /* Ratios are the same within this, which tells 61 layers from 60. */

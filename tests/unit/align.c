@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "align/compare.h"
+#include "align/pairing.h"
 #include "align/shortlist.h"
 
 static const char *const names[] = {
@@ -27,6 +28,9 @@ static const char *const names[] = {
     "mystery",
     "enigma<1>",
     "enigma<2>",
+    "triton_",
+    "triton__0d1d2d",
+    "CUDA graph 1",
 };
 
 static struct stats_table new_table(void)
@@ -46,6 +50,11 @@ static struct stats_row random_row(struct random *random, int64_t cycle, int64_t
     row.total_ns = row.avg_ns * reps + random_below(random, 3);
     row.steps = 3;
     row.kernel_name = str_of(names[name]);
+    if (random_below(random, 3) == 0) {
+        static const char *const shapes[] = {"[[8,8],[8]]", "[[8,8],[8,4]]", "[[2,3,4]]", "[[],"};
+        row.op = random_below(random, 2) ? STR("mm") : STR("add");
+        row.shapes = str_of(shapes[random_below(random, COUNT_OF(shapes))]);
+    }
     return row;
 }
 
@@ -179,6 +188,35 @@ TEST(every_row_comes_once_and_the_impacts_sum)
     check_property(nothing_is_lost, 400, 30);
 }
 
+/* Without steps, the scale is looked for. A table and a multiple of it must show that multiple. */
+static bool finds_multiple(struct random *random, uint32_t size)
+{
+    struct random again = *random;
+    struct stats_table base = random_table(random, size), new = random_table(&again, size);
+    int64_t times = 2 + random_below(random, 7);
+    for (size_t i = 0; i < base.rows.count; i++) {
+        struct stats_row *row = &base.rows.items[i];
+        row->steps = new.rows.items[i].steps = NA;
+        row->count *= times;
+        row->reps *= times;
+        row->total_ns *= times;
+    }
+    struct error err = {0};
+    struct kernel_rules *rules = kernel_rules_load(NULL, &err);
+    struct pairing pairing = pairing_find(&base, &new, rules);
+    bool holds = pairing.scale.factor == (double)times;
+    pairing_free(&pairing);
+    kernel_rules_free(rules);
+    stats_table_free(&base);
+    stats_table_free(&new);
+    return holds;
+}
+
+TEST(a_longer_recording_of_the_same_work_is_scaled)
+{
+    check_property(finds_multiple, 200, 30);
+}
+
 static bool equals_itself(struct random *random, uint32_t size)
 {
     struct random again = *random;
@@ -292,6 +330,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_row_comes_once_and_the_impacts_sum),
+        cmocka_unit_test(a_longer_recording_of_the_same_work_is_scaled),
         cmocka_unit_test(a_table_equals_itself),
         cmocka_unit_test(the_rotation_is_found_in_short_cycles_and_long),
         cmocka_unit_test(equal_names_pair_at_any_rotation),
