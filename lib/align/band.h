@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_ALIGN_BAND_H
 #define UPLIFTER_ALIGN_BAND_H
 
-#include "align/ring.h"
+#include "align/ring_places.h"
 
 struct band {
     size_t row, column;  /* where the rings are cut open; all else counts from there */

@@ -6,15 +6,9 @@
 
 #include "align/options.h"
 #include "align/scale.h"
+#include "align/sides.h"
 #include "kernel/traits.h"
 #include "stats/table.h"
-
-enum side { SIDE_BASE, SIDE_NEW, SIDES };
-
-static inline enum side other_side(enum side side)
-{
-    return side == SIDE_BASE ? SIDE_NEW : SIDE_BASE;
-}
 
 /* The ways in which two kernels can be alike, the closest first. */
 enum key {

@@ -1,18 +1,8 @@
-/* Aligning two rings: sequences whose last place is followed by their first. */
+/* Aligning two rings. */
 #ifndef UPLIFTER_ALIGN_RING_H
 #define UPLIFTER_ALIGN_RING_H
 
-#include "base/intern.h"
-
-struct ring_place {
-    uint32_t name;
-    float log_ns; /* of its typical time */
-};
-
-struct ring {
-    struct ring_place *places;
-    size_t length; /* above 0 */
-};
+#include "align/ring_places.h"
 
 /* The first ring's places are called rows, and the second's columns. */
 struct ring_problem {

@@ -5,9 +5,8 @@
 #ifndef UPLIFTER_ANALYSIS_RESULTS_H
 #define UPLIFTER_ANALYSIS_RESULTS_H
 
+#include "align/sides.h"
 #include "stats/table.h"
-
-enum { SIDE_BASE, SIDE_NEW, SIDES };
 
 enum result_verdict {
     RESULT_SAME,

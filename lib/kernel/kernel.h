@@ -4,19 +4,11 @@
 
 #include "base/error.h"
 #include "base/strbuf.h"
+#include "kernel/rules.h"
 
 /* Families that the programs treat apart from the others. */
 #define FAMILY_COMMUNICATION "communication"
 #define FAMILY_UNKNOWN "other"
-
-struct kernel_rules;
-
-/* The built-in rules, after those of the user's file at path unless that is NULL. The caller owns
- * the result. On failure, fills err and returns NULL. */
-struct kernel_rules *kernel_rules_load(const char *path, struct error *err);
-
-/* Accepts NULL. */
-void kernel_rules_free(struct kernel_rules *rules);
 
 /* One lower-case word, such as "gemm", that lives as long as the rules. */
 const char *kernel_family(const struct kernel_rules *rules, struct str name);

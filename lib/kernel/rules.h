@@ -1,9 +1,18 @@
-/* The rules of a user's file. Private to lib/kernel. */
+/* The rules that tell a kernel's family and short name: a user's own, then the built-in ones. */
 #ifndef UPLIFTER_KERNEL_RULES_H
 #define UPLIFTER_KERNEL_RULES_H
 
+#include "base/error.h"
 #include "base/pattern.h"
-#include "kernel/kernel.h"
+
+struct kernel_rules;
+
+/* The built-in rules, after those of the user's file at path unless that is NULL. The caller owns
+ * the result. On failure, fills err and returns NULL. */
+struct kernel_rules *kernel_rules_load(const char *path, struct error *err);
+
+/* Accepts NULL. */
+void kernel_rules_free(struct kernel_rules *rules);
 
 struct user_rule {
     char *family;

@@ -4,6 +4,7 @@
  * All that a place keeps can be recovered from its row in the result, so merged tables merge to the
  * same as their parts. Most columns follow their rule in stats/row.c; trimmed means and standard
  * errors are left to runs.c. */
+#include "merge/merge.h"
 #include "merge/moments.h"
 #include "merge/runs.h"
 

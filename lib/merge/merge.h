@@ -3,20 +3,8 @@
 #define UPLIFTER_MERGE_MERGE_H
 
 #include "kernel/kernel.h"
+#include "merge/merge_inputs.h"
 #include "stats/table.h"
-
-enum merge_mode {
-    MERGE_BY_RANK, /* a table belongs to the first run that lacks its ranks */
-    MERGE_RANKS,   /* all are ranks of one run */
-    MERGE_RUNS,    /* each is a run of its own */
-};
-
-struct merge_inputs {
-    const char *const *paths; /* "-" is standard input; each is read once, so a pipe will do */
-    size_t count;
-    enum merge_mode mode;
-    bool strict; /* a spread refuses a table that it cannot read, as a merge always does */
-};
 
 /* Fills `merged`, which must be empty, and which the caller frees either way. On failure, fills err
  * and returns false; after an input with no rows, `merged` still has its columns. */

@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_MERGE_OPERANDS_H
 #define UPLIFTER_MERGE_OPERANDS_H
 
-#include "merge/merge.h"
+#include "merge/merge_inputs.h"
 #include "merge/merged_places.h"
 #include "merge/rankset.h"
 

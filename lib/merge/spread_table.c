@@ -13,6 +13,7 @@
 #include "base/sort.h"
 #include "kernel/kernel.h"
 #include "merge/layout.h"
+#include "merge/merge.h"
 #include "merge/operands.h"
 
 /* A rank counts as cut if it has less than this share of the launches that its places usually have.

@@ -5,6 +5,7 @@
 #include "merge/moments.h"
 #include "merge/trend/changepoints.h"
 #include "merge/trend/changes.h"
+#include "merge/trend/recorder.h"
 
 struct trend_writer {
     struct tsv tsv;

@@ -8,6 +8,7 @@
 #include "role/neighbours.h"
 #include "role/outside.h"
 #include "role/parse.h"
+#include "role/sites.h"
 
 /* A solver has GEMMs, norms and collectives too, but none of these. */
 #define WORK_OF_NETWORKS \

@@ -1,4 +1,5 @@
 #include "role/neighbours.h"
+#include "role/sites.h"
 
 enum {
     REACH = 12,               /* the sites that are searched for a neighbour */

@@ -1,6 +1,7 @@
 /* Cycle 0 has no order, and a step lacks the layers that ran inside it. What is named here is named
  * by comparison with the layers. */
 #include "role/outside.h"
+#include "role/sites.h"
 
 enum { HEAD_RATIO = 4 }; /* a vocabulary is at least this many times the model's width */
 

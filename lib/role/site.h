@@ -60,19 +60,10 @@ struct sites { /* those of one cycle are a ring */
     size_t count;
 };
 
-/* A site for each row that is a kernel's. The caller frees `items`. */
-struct sites sites_of(struct stats_table *stats);
-
-/* Takes the sites of the first cycle from *rest. Returns false if there is none. */
-bool sites_next_cycle(struct sites *rest, struct sites *cycle);
-
 /* The site `offset` steps after the one at `at`, or before it if negative; at most one lap. */
 static inline struct site *ring_at(struct sites ring, size_t at, ptrdiff_t offset)
 {
     return &ring.items[(at + ring.count + (size_t)offset) % ring.count];
 }
-
-/* Whether two times are close enough to be those of one kernel on equal work. */
-bool site_times_agree(int64_t a_ns, int64_t b_ns);
 
 #endif

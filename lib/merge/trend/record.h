@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_MERGE_TREND_RECORD_H
 #define UPLIFTER_MERGE_TREND_RECORD_H
 
-#include "merge/trend_table.h"
+#include "kernel/kernel.h"
 #include "stats/table.h"
 
 /* Amounts are those of one step. If the first run marks no steps, its recording counts as one. */
@@ -60,13 +60,6 @@ static inline const struct stats_row *record_label(const struct run_record *reco
 
 /* How many of the place's runs come before this one. */
 size_t record_first_from(const struct run_record *record, uint32_t place, size_t run);
-
-/* Reads the tables, two in memory at a time, into `record`, which the caller frees either way.
- * One that cannot be used is skipped with a caveat, unless options->strict. If all have own times,
- * typical_ns is that. On failure, fills err and returns false. */
-bool record_read(struct run_record *record, const char *const *paths, size_t count,
-                 const struct kernel_rules *rules, const struct trend_options *options,
-                 struct error *err);
 
 void record_free(struct run_record *record);
 

@@ -12,6 +12,7 @@
 
 #include "base/human.h"
 #include "base/idmap.h"
+#include "base/majority.h"
 #include "base/random.h"
 #include "base/sort.h"
 #include "trace/select/select.h"
@@ -155,14 +156,13 @@ static bool *find_unlike(const struct trace_steps *steps, const struct step_tall
     return is_unlike;
 }
 
-/* The number of kernels that over half of the steps have, or 0 (Boyer and Moore's vote). */
+/* The number of kernels that over half of the steps have, or 0. */
 static size_t usual_kernels(const struct step_tally *tallies, size_t count)
 {
-    size_t usual = 0, lead = 0, votes = 0;
-    for (size_t i = 0; i < count; i++) {
-        usual = lead ? usual : tallies[i].kernels;
-        lead = tallies[i].kernels == usual ? lead + 1 : lead - 1;
-    }
+    struct majority majority = {0};
+    for (size_t i = 0; i < count; i++)
+        majority_add(&majority, (uint32_t)tallies[i].kernels, 1);
+    size_t usual = majority_leader(majority), votes = 0;
     for (size_t i = 0; i < count; i++)
         votes += tallies[i].kernels == usual;
     return 2 * votes > count ? usual : 0;

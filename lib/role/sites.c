@@ -1,6 +1,6 @@
 /* What one row shows without its neighbours: the symbols of its kernel, and the role of a family
  * that has only one use. */
-#include "role/site.h"
+#include "role/sites.h"
 
 #include "kernel/demangle.h"
 #include "kernel/words.h"
