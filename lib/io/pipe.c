@@ -6,7 +6,7 @@
  * reader that promises to copy. It says so by locking one byte of the pipe, and the lock ends when
  * the reader exits. Any other reader, and any system that refuses a step of this, gets write(2).
  *
- * Without lending, the pipeline takes 8% more processor time on an SGLang trace (4 to 20% from
+ * Without lending, the pipeline takes 7% more processor time on an SGLang trace (4 to 20% from
  * one series of runs to the next), and 13% more on a vLLM trace. */
 #include "io/pipe.h"
 
