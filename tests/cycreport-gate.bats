@@ -141,7 +141,9 @@ stats() {
     gate 2 --notes notes < <(comparison 'big|gemm|100|100|same|base_steps=NA|new_steps=NA')
     said 'Nothing shows that the sides hold equal work'
     gate 2 --notes notes < <(comparison 'big|gemm|100|100|same' 'last|norm|5|NA|removed')
-    said "the sides' launches differ by 4.8%"
+    said "The sides' launches differ"
+    comparison 'big|gemm|100|100|same' 'last|norm|5|NA|removed' | field .headline --notes notes |
+        has 'The sides may not hold equal work: see the warning below.'
 }
 
 @test "it cannot judge an empty side, a table without rows, or one run" {

@@ -85,12 +85,12 @@ static bool conclude(struct analysis *analysis, const struct analysis_options *o
         names[SIDE_BASE] = names[SIDE_NEW];
     analysis_add_totals(analysis, names);
     analysis_add_rankings(analysis);
-    analysis_add_headline(analysis);
     analysis_add_wall_notes(analysis);
     analysis_add_warnings(analysis);
     for (size_t i = 0; i < options->notes.count; i++)
         if (!analysis_add_caveats(analysis, options->notes.items[i], err))
             return false;
+    analysis_add_headline(analysis);
     analysis_add_doubts(analysis);
     if (!analysis->compared) {
         analysis_add_advice(analysis);

@@ -7,6 +7,8 @@
 #include "analysis/steps.h"
 #include "base/human.h"
 
+static const double MAX_UNEVEN_IF_CUT = 0.01; /* of the kernel time */
+
 enum { QUOTED_OF_A_KIND = 3 }; /* a folder of 512 ranks may say the same thing 512 times */
 
 /* Takes the kind off the end of the line. Returns CAVEATS if it has none. */
@@ -79,6 +81,10 @@ static const char *way_out_for_gate(const struct analysis *analysis, enum caveat
         return "Mark the steps, or give --scale";
     if (kind == CAVEAT_CUT && !work_was_counted(analysis))
         return "Nothing shows that the sides hold equal work, so record it again";
+    if (kind == CAVEAT_CUT && analysis->compared &&
+        fabs(results_added_by_name_ns(&analysis->results, 1, false)) >
+            MAX_UNEVEN_IF_CUT * analysis->results.sums[SIDE_BASE].total_ns)
+        return "The sides' launches differ, and the cut may have taken them, so record it again";
     return NULL;
 }
 
@@ -97,7 +103,6 @@ bool analysis_add_caveats(struct analysis *analysis, const char *path, struct er
         uint32_t known = intern_count(&seen);
         if (kind == CAVEATS || intern_add(&seen, line) < known || ++counts[kind] > QUOTED_OF_A_KIND)
             continue;
-        analysis->is_cut |= kind == CAVEAT_CUT;
         struct str text = after_program(line);
         int side = side_named(analysis, text);
         remarks_add(&analysis->warnings, caveat_word(kind), side, quote(analysis, side, text))

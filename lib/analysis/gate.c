@@ -30,7 +30,6 @@ static const double RERUN_NOISE_PCT = 2.5;    /* real reruns differ by up to 2% 
 static const double MIN_HEAVY = 0.01;         /* of the step, however low the limit is */
 static const double MIN_ADDED = 1e-4;         /* likewise; less is the rounding of change_pct */
 static const double MIN_MORE_LAUNCHES = 0.01; /* of a row; likewise */
-static const double MAX_UNEVEN_IF_CUT = 0.01; /* of the kernel time */
 
 enum { RUNS_THAT_SHOW_NOISE = 3 };
 
@@ -130,37 +129,6 @@ static bool is_counted(const struct gate *gate, const struct result_group *group
     return gate->options.count_collectives || !result_is_collective(group);
 }
 
-/* The time of the launches that each name has gained, less that of those it has lost. */
-static double added_by_name_ns(const struct analysis *analysis, double launch_ratio)
-{
-    const struct results *results = &analysis->results;
-    struct intern names = {0};
-    struct result_sum(*sums)[SIDES] = mem_zalloc(SIDES * results->rows.count, sizeof *sums);
-    for (size_t i = 0; i < results->groups.count; i++) {
-        const struct result_group *group = &results->groups.items[i];
-        for (size_t j = 0; is_counted(&analysis->gate, group) && j < SIDES * group->row_count;
-             j++) {
-            size_t side = j % SIDES;
-            const struct stats_row *row = &group->rows[j / SIDES].sides[side];
-            if (!group->rows[j / SIDES].has[side])
-                continue;
-            double scale = side == SIDE_NEW ? results->scales[side] / launch_ratio : 1;
-            struct result_sum *sum = &sums[intern_add(&names, row->kernel_name)][side];
-            sum->launches += (double)row->count * scale;
-            sum->total_ns += (double)row->total_ns * scale;
-        }
-    }
-    double ns = 0;
-    for (uint32_t id = 0; id < intern_count(&names); id++) {
-        double more = sums[id][SIDE_NEW].launches - sums[id][SIDE_BASE].launches;
-        const struct result_sum *larger = &sums[id][more > 0 ? SIDE_NEW : SIDE_BASE];
-        ns += more == 0 ? 0 : more * larger->total_ns / larger->launches;
-    }
-    free(sums);
-    intern_free(&names);
-    return ns;
-}
-
 static void add_to_total(struct gate_sums *sums, const struct result_group *group)
 {
     const struct result_judgement *judgement = &group->judgement;
@@ -205,7 +173,9 @@ static struct gate_sums sum_rows(struct analysis *analysis)
         else if (group->judgement.verdict == RESULT_UNSURE || group->judgement.doubt.len)
             sums.unsure_ns += result_impact_ns(group->sums);
     }
-    sums.added_ns = fmin(sums.added_ns, added_by_name_ns(analysis, analysis->launch_ratio));
+    sums.added_ns =
+        fmin(sums.added_ns, results_added_by_name_ns(&analysis->results, analysis->launch_ratio,
+                                                     gate->options.count_collectives));
     if (sums.added_ns < MIN_ADDED * sums.step_ns)
         sums.added_ns = 0;
     return sums;
@@ -277,14 +247,6 @@ static bool can_judge(struct analysis *analysis, struct error *err)
                       "Make it from launches that have start_us", err);
     if (!check_remarks(analysis, &analysis->warnings, err))
         return false;
-    double uneven = added_by_name_ns(analysis, 1) / analysis->results.sums[SIDE_BASE].total_ns;
-    if (analysis->is_cut && fabs(uneven) > MAX_UNEVEN_IF_CUT)
-        return refuse(analysis,
-                      prose_format(&analysis->texts,
-                                   "A trace is cut, and the sides' launches differ by %s of the "
-                                   "kernel time.",
-                                   human_percent(100 * fabs(uneven), false).text),
-                      "The cut may have taken them, so record it again", err);
     double paired_pct = results_paired_pct(&analysis->results, options->count_collectives);
     if (options->mode == GATE_SLOWER && paired_pct < ANALYSIS_MIN_PAIRED_PCT)
         return refuse(analysis,

@@ -49,6 +49,15 @@ static const char *outsized_loss(struct analysis *analysis, bool total_is_worse)
         result_is_untested(worst->group) ? ", though it ran too seldom for a test" : "", others);
 }
 
+/* What leaves the gate without an answer also leaves the headline unsure. */
+static const char *reservation(const struct analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->warnings.count; i++)
+        if (analysis->warnings.items[i].way_out)
+            return " The sides may not hold equal work: see the warning below.";
+    return "";
+}
+
 static const char *comparison_headline(struct analysis *analysis)
 {
     struct intern *texts = &analysis->texts;
@@ -64,11 +73,11 @@ static const char *comparison_headline(struct analysis *analysis)
     if (fabs(pct) >= MIN_CHANGE_PCT)
         how = prose_format(texts, "%s %s %s than", human_percent(fabs(pct), false).text,
                            pct > 0 ? "more" : "less", what);
-    return prose_sentence(texts, "%s %s %s %s%s: %s%s%s against %s.%s", fresh, verb, how, base,
+    return prose_sentence(texts, "%s %s %s %s%s: %s%s%s against %s.%s%s", fresh, verb, how, base,
                           analysis->is_scaled ? " for equal work" : "", human_time(new_ns).text,
                           analysis->per_step ? " a step" : "",
                           analysis->is_scaled ? " (scaled)" : "", human_time(base_ns).text,
-                          outsized_loss(analysis, pct >= MIN_CHANGE_PCT));
+                          reservation(analysis), outsized_loss(analysis, pct >= MIN_CHANGE_PCT));
 }
 
 struct cause {

@@ -100,7 +100,6 @@ struct gate {
 struct analysis { /* all zero is empty */
     struct results results;
     bool compared, per_step;
-    bool is_cut;    /* a caveat says that a trace ends early */
     bool is_scaled; /* the new side's times are neither as recorded nor those of its own step */
     double divisor; /* brings the table's totals to the times of the model */
     struct side_totals sides[SIDES];

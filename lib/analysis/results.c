@@ -368,6 +368,36 @@ double results_paired_pct(const struct results *results, bool with_collectives)
     return pct;
 }
 
+double results_added_by_name_ns(const struct results *results, double launch_ratio,
+                                bool with_collectives)
+{
+    struct intern names = {0};
+    struct result_sum(*sums)[SIDES] = mem_zalloc(SIDES * results->rows.count, sizeof *sums);
+    for (size_t i = 0; i < results->groups.count; i++) {
+        const struct result_group *group = &results->groups.items[i];
+        bool counts = with_collectives || !result_is_collective(group);
+        for (size_t j = 0; counts && j < SIDES * group->row_count; j++) {
+            size_t side = j % SIDES;
+            const struct stats_row *row = &group->rows[j / SIDES].sides[side];
+            if (!group->rows[j / SIDES].has[side])
+                continue;
+            double scale = side == SIDE_NEW ? results->scales[side] / launch_ratio : 1;
+            struct result_sum *sum = &sums[intern_add(&names, row->kernel_name)][side];
+            sum->launches += (double)row->count * scale;
+            sum->total_ns += (double)row->total_ns * scale;
+        }
+    }
+    double ns = 0;
+    for (uint32_t id = 0; id < intern_count(&names); id++) {
+        double more = sums[id][SIDE_NEW].launches - sums[id][SIDE_BASE].launches;
+        const struct result_sum *larger = &sums[id][more > 0 ? SIDE_NEW : SIDE_BASE];
+        ns += more == 0 ? 0 : more * larger->total_ns / larger->launches;
+    }
+    free(sums);
+    intern_free(&names);
+    return ns;
+}
+
 double result_exposed_change_ns(const struct results *results, const struct result_group *group)
 {
     double change_ns = 0;

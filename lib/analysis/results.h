@@ -91,6 +91,11 @@ bool results_has_key(const struct results *results, const char *column);
 /* The smaller of the two sides' shares of kernel time that has a partner. */
 double results_paired_pct(const struct results *results, bool with_collectives);
 
+/* The time of the launches that each kernel name has gained, less that of those it has lost,
+ * however the rows are paired. The new side's launches are first divided by `launch_ratio`. */
+double results_added_by_name_ns(const struct results *results, double launch_ratio,
+                                bool with_collectives);
+
 const char *result_side_word(int side);
 const char *result_verdict_word(enum result_verdict verdict);
 
