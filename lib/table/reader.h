@@ -85,7 +85,7 @@ struct str table_verbatim(const struct table *table, int first, int end);
  * Those that are absent are ignored. The caller frees `last`.
  *
  * On an SGLang trace this saves 5% of the pipeline's instructions. With the other comparisons
- * against the last row or launch, in trace/ and stats/, it saves 11%. */
+ * against the last row or launch and the guess in base/intern.c, it saves 14%. */
 struct table_watch {
     int first, end;
     struct strbuf last;
