@@ -1,5 +1,5 @@
 #include "base/cli.h"
-#include "merge/trend_table.h"
+#include "merge/trend/trend_table.h"
 
 int main(int argc, char **argv)
 {

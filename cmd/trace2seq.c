@@ -1,6 +1,6 @@
 /* trace2seq: the kernel launches of profiler traces, as a table. */
 #include "base/cli.h"
-#include "trace/capture.h"
+#include "trace/capture/capture.h"
 #include "trace/info.h"
 #include "trace/select/select.h"
 

@@ -3,9 +3,9 @@
  * pairs then show another, or one where names showed none, the runs are paired once more. */
 #include "align/match.h"
 
-#include "align/evidence.h"
-#include "align/pools.h"
-#include "align/rounds.h"
+#include "align/cycles/rounds.h"
+#include "align/leftovers/pools.h"
+#include "align/scale/evidence.h"
 
 static void pair_at(struct model *model, struct scale scale)
 {

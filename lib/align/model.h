@@ -5,7 +5,7 @@
 #define UPLIFTER_ALIGN_MODEL_H
 
 #include "align/options.h"
-#include "align/scale.h"
+#include "align/scale/scale.h"
 #include "align/sides.h"
 #include "kernel/traits.h"
 #include "stats/table.h"

@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_ALIGN_PAIRING_H
 #define UPLIFTER_ALIGN_PAIRING_H
 
-#include "align/scale.h"
+#include "align/scale/scale.h"
 #include "kernel/kernel.h"
 #include "stats/table.h"
 

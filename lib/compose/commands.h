@@ -4,7 +4,7 @@
 
 #include "align/compare.h"
 #include "compose/output.h"
-#include "merge/trend_table.h"
+#include "merge/trend/trend_table.h"
 
 struct compose_options {
     struct side_options sides;

@@ -6,7 +6,7 @@
  * new place between the same neighbours; a cycle with no partner takes the next number. */
 #include <math.h>
 
-#include "align/shortlist.h"
+#include "align/ring/shortlist.h"
 #include "base/random.h"
 #include "base/sort.h"
 #include "cycle/phase.h"

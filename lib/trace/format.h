@@ -4,7 +4,7 @@
 #define UPLIFTER_TRACE_FORMAT_H
 
 #include "io/source.h"
-#include "trace/builder.h"
+#include "trace/builder/builder.h"
 
 enum { FORMAT_HEAD_BYTES = 64 * 1024 };
 

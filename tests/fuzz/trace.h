@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 #include "fuzz.h"
-#include "trace/capture.h"
+#include "trace/capture/capture.h"
 #include "trace/format.h"
 #include "trace/info.h"
 #include "trace/read.h"

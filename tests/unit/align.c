@@ -3,7 +3,7 @@
 
 #include "align/compare.h"
 #include "align/pairing.h"
-#include "align/shortlist.h"
+#include "align/ring/shortlist.h"
 
 static const char *const names[] = {
     "gemm_a",

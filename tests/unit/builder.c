@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/progress.h"
-#include "trace/builder.h"
+#include "trace/builder/builder.h"
 #include "unit.h"
 
 enum { MAX_EVENTS = 60, THREADS = 2, SCOPES = 2, CLOCK_NS = 1000, STEP_NS = 300 };

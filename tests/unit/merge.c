@@ -2,7 +2,7 @@
 
 #include "unit.h"
 
-#include "align/ring.h"
+#include "align/ring/ring.h"
 #include "merge/rankset.h"
 
 enum { NAMES = 64, LONGEST = 400 };

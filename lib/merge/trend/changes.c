@@ -11,7 +11,7 @@
 #include "base/idmap.h"
 #include "base/sort.h"
 #include "merge/trend/pace.h"
-#include "merge/trend_options.h"
+#include "merge/trend/trend_options.h"
 
 enum {
     HANDOVER_REACH = 8, /* runs on either side whose times are compared */

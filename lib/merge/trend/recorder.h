@@ -3,7 +3,7 @@
 #define UPLIFTER_MERGE_TREND_RECORDER_H
 
 #include "merge/trend/record.h"
-#include "merge/trend_options.h"
+#include "merge/trend/trend_options.h"
 
 /* Reads the tables, two in memory at a time, into `record`, which the caller frees either way.
  * One that cannot be used is skipped with a caveat, unless options->strict. If all have own times,

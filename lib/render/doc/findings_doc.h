@@ -1,7 +1,7 @@
 #ifndef UPLIFTER_RENDER_DOC_FINDINGS_DOC_H
 #define UPLIFTER_RENDER_DOC_FINDINGS_DOC_H
 
-#include "analysis/findings.h"
+#include "analysis/counters/findings.h"
 #include "render/doc/doc.h"
 
 /* Fills the empty doc, which points into the findings. */

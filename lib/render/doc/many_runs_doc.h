@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_RENDER_DOC_MANY_RUNS_DOC_H
 #define UPLIFTER_RENDER_DOC_MANY_RUNS_DOC_H
 
-#include "analysis/many_runs.h"
+#include "analysis/many_runs/many_runs.h"
 #include "render/doc/doc.h"
 
 /* Fills the empty doc, which points into `many`. Where a format draws a history as a picture of its

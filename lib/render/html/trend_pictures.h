@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_RENDER_HTML_TREND_PICTURES_H
 #define UPLIFTER_RENDER_HTML_TREND_PICTURES_H
 
-#include "analysis/trend.h"
+#include "analysis/many_runs/trend.h"
 #include "render/doc/doc.h"
 
 /* Adds them to the trend's doc, if it is a history with times. They need no script. */

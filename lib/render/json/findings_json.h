@@ -1,7 +1,7 @@
 #ifndef UPLIFTER_RENDER_JSON_FINDINGS_JSON_H
 #define UPLIFTER_RENDER_JSON_FINDINGS_JSON_H
 
-#include "analysis/findings.h"
+#include "analysis/counters/findings.h"
 #include "base/strbuf.h"
 
 /* Appends the findings as one JSON object. */

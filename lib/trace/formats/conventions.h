@@ -4,7 +4,7 @@
 
 #include "base/idmap.h"
 #include "base/strbuf.h"
-#include "trace/builder.h"
+#include "trace/builder/builder.h"
 
 /* Sets a record's start and duration. Times that are NA, or too far apart, leave it untimed. */
 void record_set_times(struct launch_record *record, int64_t start_ns, int64_t end_ns);

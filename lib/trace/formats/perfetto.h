@@ -3,7 +3,7 @@
 #ifndef UPLIFTER_TRACE_FORMATS_PERFETTO_H
 #define UPLIFTER_TRACE_FORMATS_PERFETTO_H
 
-#include "trace/builder.h"
+#include "trace/builder/builder.h"
 #include "trace/formats/dictionary.h"
 #include "trace/formats/protobuf.h"
 

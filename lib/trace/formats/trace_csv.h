@@ -4,7 +4,7 @@
 #define UPLIFTER_TRACE_FORMATS_TRACE_CSV_H
 
 #include "table/profiler_csv.h"
-#include "trace/builder.h"
+#include "trace/builder/builder.h"
 
 struct trace_csv { /* start from trace_csv_of, and end with trace_csv_finish */
     struct csv *file;

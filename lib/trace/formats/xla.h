@@ -3,7 +3,7 @@
 #define UPLIFTER_TRACE_FORMATS_XLA_H
 
 #include "base/strbuf.h"
-#include "trace/builder.h"
+#include "trace/builder/builder.h"
 
 struct xla_stats { /* each is empty where absent */
     struct str kernel_details;

@@ -5,7 +5,7 @@
 
 #include "base/idmap.h"
 #include "io/spool.h"
-#include "trace/builder.h"
+#include "trace/builder/builder.h"
 #include "json/stream.h"
 #include "json/tree.h"
 

@@ -1,0 +1,13 @@
+/* Groups of several kernels on one side of an alignment. Private to lib/align. */
+#ifndef UPLIFTER_ALIGN_CYCLES_FUSION_H
+#define UPLIFTER_ALIGN_CYCLES_FUSION_H
+
+#include "align/cycles/alignment.h"
+
+/* Gives an anchor to the slots whose work went into a neighbour's mate. */
+void align_fusions(struct alignment *alignment);
+
+/* The same for helpers alone. */
+void align_helpers(struct alignment *alignment);
+
+#endif

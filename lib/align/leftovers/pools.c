@@ -1,0 +1,212 @@
+/* Pairing where there is no order to go by: launches outside cycles, places that found no partner,
+ * and tables that were made with --by.
+ *
+ * A row outside cycles holds all launches of one name, which may answer several places or several
+ * names on the other side. So the leftovers of one name form a pool, which is one group; then
+ * those of one short name, job and family. A pool is paired only if both sides launch it about
+ * equally often: one stray copy does not answer a copy that left every layer. */
+#include "align/leftovers/pools.h"
+
+#include "align/leftovers/singles.h"
+#include "align/tuning.h"
+#include "base/sort.h"
+
+struct entry {
+    struct item *item;
+    uint32_t key;
+};
+
+struct pool {
+    struct entry *first[SIDES];
+    size_t count[SIDES];
+    double launches[SIDES]; /* helpers count only where there is nothing else */
+    bool is_loose, has_fusion;
+};
+
+static int by_key(const void *left, const void *right)
+{
+    const struct entry *a = left, *b = right;
+    if (a->key != b->key)
+        return ORDER(a->key, b->key);
+    if (a->item->side != b->item->side)
+        return ORDER(a->item->side, b->item->side);
+    if (a->item->row->total_ns != b->item->row->total_ns)
+        return ORDER(b->item->row->total_ns, a->item->row->total_ns);
+    return ORDER(a->item, b->item);
+}
+
+static bool is_loose(const struct item *item)
+{
+    return item->row->cycle == 0;
+}
+
+static bool is_one_to_one(const struct pool *pool)
+{
+    return pool->count[SIDE_BASE] == 1 && pool->count[SIDE_NEW] == 1;
+}
+
+/* How many times as often one side launches the pool as the other. */
+static double imbalance(const struct pool *pool)
+{
+    double base = pool->launches[SIDE_BASE], new = pool->launches[SIDE_NEW];
+    return MAX(base, new) / MIN(base, new);
+}
+
+static bool should_pair(const struct pool *pool, enum key key)
+{
+    if (!pool->count[SIDE_BASE] || !pool->count[SIDE_NEW])
+        return false;
+    if (key <= KEY_STABLE_NAME && pool->is_loose)
+        return true;
+    const struct kernel *kernel = pool->first[SIDE_BASE]->item->kernel;
+    if (key == KEY_JOB && WORK_BIT(kernel->work) & WORK_HEAVY)
+        return false; /* they wait for their helpers, which have only their family in common */
+    uint32_t miscellany = WORK_BIT(WORK_ELEMENTWISE) | WORK_BIT(WORK_COPY) | WORK_BIT(WORK_FILL) |
+                          WORK_BIT(WORK_INDEX) | WORK_BIT(WORK_REDUCTION);
+    if (key == KEY_FAMILY &&
+        (!kernel->is_known || (WORK_BIT(kernel->work) & miscellany && !pool->has_fusion)))
+        return false;
+    return imbalance(pool) <=
+           (key == KEY_FAMILY && pool->has_fusion ? MOST_FUSED_IMBALANCE : MOST_IMBALANCE);
+}
+
+static void pair_pool(const struct pool *pool, enum key key)
+{
+    bool by_total =
+        key == KEY_FAMILY && (!is_one_to_one(pool) || imbalance(pool) > MOST_IMBALANCE_BY_LAUNCH);
+    for (enum side side = SIDE_BASE; side < SIDES; side++) {
+        const struct entry *others = pool->first[other_side(side)];
+        for (size_t i = 0; i < pool->count[side]; i++) {
+            struct item *item = pool->first[side][i].item;
+            if (i < pool->count[other_side(side)])
+                items_pair(item, others[i].item);
+            item_join(item, others[0].item);
+            item->by_total = by_total;
+            item->doubt = (key == KEY_FAMILY || item->kernel->is_nameless) && !is_one_to_one(pool)
+                              ? DOUBT_POOLED
+                              : DOUBT_NONE;
+        }
+    }
+}
+
+static struct pool pool_at(struct entry *first, const struct entry *end)
+{
+    struct pool pool = {.first[SIDE_BASE] = first, .is_loose = true};
+    for (const struct entry *entry = first; entry < end && entry->key == first->key; entry++) {
+        const struct item *item = entry->item;
+        pool.count[item->side]++;
+        pool.launches[item->side] += item->launches * (item->kernel->part == PART_WHOLE ? 1 : 1e-6);
+        pool.is_loose = pool.is_loose && is_loose(item);
+        pool.has_fusion = pool.has_fusion || item->kernel->is_fusion;
+    }
+    pool.first[SIDE_NEW] = first + pool.count[SIDE_BASE];
+    return pool;
+}
+
+enum reach { LOOSE_LAUNCHES, UNPAIRED_CYCLES, ALL_PLACES };
+
+/* A place of a paired cycle had its chance at a partner. Without order, it is known only by its
+ * name, or as a GEMM or the like; a helper goes where its family goes. */
+static bool is_within(const struct item *item, enum reach reach, enum key key)
+{
+    if (item->kernel->is_copy && key != KEY_NAME)
+        return false;
+    if (item->kernel->is_nameless && key != KEY_NAME)
+        return false;
+    if (item->is_paired || (reach == LOOSE_LAUNCHES && !is_loose(item)))
+        return false;
+    if (reach != ALL_PLACES)
+        return is_loose(item) || !item->home->is_paired;
+    if (key == KEY_FAMILY)
+        return WORK_BIT(item->kernel->work) & WORK_HEAVY;
+    return is_loose(item) || item->kernel->part == PART_WHOLE;
+}
+
+static void pair_pools(struct model *model, enum key key, enum reach reach)
+{
+    struct entry *entries =
+        NEW(struct entry, model->runs[SIDE_BASE].count + model->runs[SIDE_NEW].count);
+    struct entry *end = entries;
+    for (const struct side_rows *run = model->runs; run < model->runs + SIDES; run++)
+        for (struct item *item = run->items; item < run->items + run->count; item++)
+            if (is_within(item, reach, key))
+                *end++ = (struct entry){item, item->kernel->keys[key]};
+    qsort(entries, (size_t)(end - entries), sizeof *entries, by_key);
+
+    for (struct entry *first = entries; first < end;) {
+        struct pool pool = pool_at(first, end);
+        if (should_pair(&pool, key))
+            pair_pool(&pool, key);
+        first = pool.first[SIDE_NEW] + pool.count[SIDE_NEW];
+    }
+    free(entries);
+}
+
+/* One of a place's variants was aligned, and the others follow it. */
+static void join_variants(const struct side_rows *run)
+{
+    for (size_t i = 1; i < run->count; i++)
+        if (run->items[i].is_variant && run->items[i - 1].is_paired && !run->items[i].is_paired)
+            item_join(&run->items[i], &run->items[i - 1]);
+    for (size_t i = run->count; i-- > 1;)
+        if (run->items[i].is_variant && run->items[i].is_paired && !run->items[i - 1].is_paired)
+            item_join(&run->items[i - 1], &run->items[i]);
+}
+
+void pair_leftovers(struct model *model)
+{
+    join_variants(&model->runs[SIDE_BASE]);
+    join_variants(&model->runs[SIDE_NEW]);
+    bool by_likeness = model->options.pair_by == PAIR_BY_LIKENESS;
+    if (by_likeness)
+        pair_singles(model);
+    for (enum key key = KEY_NAME; key <= KEY_STABLE_NAME; key++) {
+        if (by_likeness)
+            pair_pools(model, key, ALL_PLACES);
+        pair_pools(model, key, LOOSE_LAUNCHES);
+    }
+    if (by_likeness)
+        join_twins(model);
+
+    /* No signature: all of ATen's arithmetic has the same one. */
+    static const enum key keys[] = {KEY_SHORT_NAME, KEY_JOB, KEY_FAMILY};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (by_likeness)
+            pair_pools(model, keys[i], UNPAIRED_CYCLES);
+        pair_pools(model, keys[i], LOOSE_LAUNCHES);
+    }
+    if (by_likeness)
+        pair_pools(model, KEY_FAMILY, ALL_PLACES);
+}
+
+static struct str joined_keys(struct strbuf *out, const struct model *model,
+                              const struct item *item)
+{
+    const struct stats_layout *layout = &model->runs[item->side].table->layout;
+    strbuf_set_len(out, 0);
+    for (size_t i = 0; i < layout->key_count; i++) {
+        bool is_name = str_is(layout->names[i], "kernel_name");
+        strbuf_add(out, is_name ? intern_text(&model->names, item->kernel->keys[KEY_NAME])
+                                : item->row->keys[i]);
+        strbuf_add_char(out, '\0');
+    }
+    return strbuf_str(out);
+}
+
+void pair_keys(struct model *model)
+{
+    const struct side_rows *base = &model->runs[SIDE_BASE], *new = &model->runs[SIDE_NEW];
+    struct item **owners = NEW(struct item *, base->count);
+    struct intern keys = {0};
+    struct strbuf text = {0};
+    for (struct item *item = base->items; item < base->items + base->count; item++)
+        owners[intern_add(&keys, joined_keys(&text, model, item))] = item;
+    for (struct item *item = new->items; item < new->items + new->count; item++) {
+        uint32_t id = intern_find(&keys, joined_keys(&text, model, item));
+        if (id != NO_ID)
+            items_pair(item, owners[id]);
+    }
+    strbuf_free(&text);
+    intern_free(&keys);
+    free(owners);
+}
