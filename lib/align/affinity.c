@@ -36,26 +36,26 @@ static bool has_all_words(const struct kernel_words *whole, const struct kernel_
     return piece->count > 0 && kernel_words_shared(whole, piece) == piece->count;
 }
 
-enum hold affinity_hold(const struct kernel *whole, const struct kernel *piece)
+enum fusion_sign affinity_fusion_sign(const struct kernel *whole, const struct kernel *piece)
 {
     uint32_t work = WORK_BIT(piece->work);
     if (work & WORK_HEAVY || piece->is_copy || whole->is_copy ||
         kernels_share(whole, piece, KEY_JOB))
-        return HOLD_NONE;
+        return FUSION_NONE;
     if (whole->is_primitive && whole->work != WORK_OPTIMIZER)
-        return whole->work == WORK_ACTIVATION && steps_of[whole->work] & work ? HOLD_POSSIBLE
-                                                                              : HOLD_NONE;
+        return whole->work == WORK_ACTIVATION && steps_of[whole->work] & work ? FUSION_POSSIBLE
+                                                                              : FUSION_NONE;
     /* One name that speaks of some arithmetic does not speak of all. */
     bool is_general = work & (REDUCING | WORK_BIT(WORK_OTHER));
     if (is_general ? has_all_words(&whole->job_words, &piece->job_words) : whole->named & work)
-        return HOLD_NAMED;
+        return FUSION_NAMED;
     if (steps_of[whole->work] & work)
-        return HOLD_IMPLIED;
+        return FUSION_IMPLIED;
     if (!whole->is_fusion || kernel_is_landmark(whole))
-        return HOLD_NONE;
+        return FUSION_NONE;
     /* A name that lists its operators may leave out a cast, but not a quantisation. */
     bool lists_operators = whole->job_words.count > 2;
-    return work & PRIMITIVE || !lists_operators ? HOLD_POSSIBLE : HOLD_NONE;
+    return work & PRIMITIVE || !lists_operators ? FUSION_POSSIBLE : FUSION_NONE;
 }
 
 static int affinity_in_family(const struct kernel *a, const struct kernel *b)
@@ -97,8 +97,8 @@ int affinity_of(const struct kernel *a, const struct kernel *b)
     if ((WORK_BIT(a->work) | WORK_BIT(b->work)) ==
         (WORK_BIT(WORK_GEMM) | WORK_BIT(WORK_CONVOLUTION)))
         return SAME_FAMILY;
-    enum hold one_way = affinity_hold(a, b), other_way = affinity_hold(b, a);
-    return PER_HOLD * (int)MAX(one_way, other_way);
+    enum fusion_sign one_way = affinity_fusion_sign(a, b), other_way = affinity_fusion_sign(b, a);
+    return PER_FUSION_SIGN * (int)MAX(one_way, other_way);
 }
 
 bool affinity_is_attention(const struct item *a, const struct item *b)

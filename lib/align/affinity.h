@@ -18,13 +18,13 @@ bool affinity_is_attention(const struct item *a, const struct item *b);
 bool affinity_is_guess(const struct item *a, const struct item *b);
 
 /* Why one kernel may have taken over the work of another, the weakest reason first. */
-enum hold {
-    HOLD_NONE,
-    HOLD_POSSIBLE, /* it is some fusion, and the other is of the kind that gets fused */
-    HOLD_IMPLIED,  /* the other is a step of its family's job, as a mean is of a norm */
-    HOLD_NAMED,    /* its name says so */
+enum fusion_sign {
+    FUSION_NONE,
+    FUSION_POSSIBLE, /* it is some fusion, and the other is of the kind that gets fused */
+    FUSION_IMPLIED,  /* the other is a step of its family's job, as a mean is of a norm */
+    FUSION_NAMED,    /* its name says so */
 };
 
-enum hold affinity_hold(const struct kernel *whole, const struct kernel *piece);
+enum fusion_sign affinity_fusion_sign(const struct kernel *whole, const struct kernel *piece);
 
 #endif

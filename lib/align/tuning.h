@@ -1,5 +1,4 @@
-/* The numbers that pairing and the scale depend on, each with what pins it. Private to lib/align.
- */
+/* The numbers that pairing and the scale depend on, each with its reason. Private to lib/align. */
 #ifndef UPLIFTER_ALIGN_TUNING_H
 #define UPLIFTER_ALIGN_TUNING_H
 
@@ -8,19 +7,20 @@ enum {
     SEED_LENGTH = 3,      /* a third of the seeds survive where a quarter of the names changed */
     LONG_SEED_LENGTH = 8, /* for rings of few names, such as families */
     BAND_MARGIN = 3,      /* Q, K and V may shift against a seed */
-    CHEAP_CELLS = 500 * 500,
+    SMALL_GRID_CELLS = 500 * 500,   /* up to here, filling the whole grid is affordable */
     MOST_CELLS = 4000 * 4000,       /* two bytes each */
     LEAST_REACH = 64,               /* from the diagonal, in rings too long for MOST_CELLS */
     CUT_SEARCH_CELLS = 2000 * 1000, /* every rotation of 125 places */
-    FEWEST_CUTS = 3,
-    MOST_CUTS = 32,
-    CUT_NEIGHBOURS = 24, /* that vouch for a cut: about a layer */
-    SHORTLIST_WINDOW = 32,
+    FEWEST_CUTS = 3,                /* rotations tried even where CUT_SEARCH_CELLS allows fewer */
+    MOST_CUTS = 32,                 /* and at most, where not all can be tried */
+    CUT_NEIGHBOURS = 24,            /* compared to rank a cut: about a layer */
+    SHORTLIST_WINDOW = 32, /* rings nearest in time that a name votes for; bounds the lookup */
 };
 
-/* The share of the places in seeds, from which the search keeps to their band. */
-#define SEEDED_IF_CHEAP 0.75
-#define SEEDED_IF_DEAR 0.25
+/* The share of the places in seeds, from which the search keeps to their band. A small grid can be
+ * searched whole, so it asks for more. */
+#define SEEDED_IF_SMALL 0.75
+#define SEEDED_IF_LARGE 0.25
 
 /* What an alignment earns and pays (ring.c, alignment.c, affinity.c). A pair earns its affinity,
  * less as its times fit worse. An exact name is worth less than two kernels of like family, so that
@@ -37,14 +37,14 @@ enum {
     SAME_HELPER = 40,     /* low, as helpers follow their kernels and must not lead them */
     NO_EVIDENCE = 36,     /* pays for a pair while the times are within a factor of four */
     OTHER_OPERATOR = 16,  /* an add and a multiplication: too little but for a gap of one */
-    PER_HOLD = 22,        /* a possible piece just pays for its pair */
+    PER_FUSION_SIGN = 22, /* a possible piece just pays for its pair */
 
     SAME_OPERATOR = 20, /* these three add to any affinity, which stays below 256 */
     SAME_SHAPES = 40,
     SAME_ROLE = 20,
     OTHER_ROLE_PART = 4, /* roles are inferred, so another one takes only a quarter away */
 
-    PAIR_COST = 20,
+    PAIR_COST = 20,         /* taken from each pair, so that a weak one earns nothing */
     ADJACENT_PART = 8,      /* of its score more for a pair that follows another: it breaks ties */
     GAP_COST = 2,           /* fusion removes dozens of light kernels from a layer */
     LANDMARK_GAP_COST = 20, /* and merges a few GEMMs */
@@ -65,10 +65,11 @@ enum {
 #define MISFIT_IN_QUALITY 0.4 /* the most that times take away: they are what changes */
 #define LANDMARK_WEIGHT 4     /* in places: an eager layer has about that many light kernels each */
 #define LEAST_LIKENESS 0.45   /* a layer that is all fusions and new GEMMs reaches 0.55 */
-#define LEAST_LIKENESS_OF_HEAVIEST 0.15
-#define PERFECT 0.95 /* what two recordings of one program reach */
+#define LEAST_LIKENESS_OF_HEAVIEST 0.15 /* the heaviest cycles are what the user compares */
+#define PERFECT 0.95                    /* what two recordings of one program reach */
 
-/* What adds to a likeness. Phase and repetitions tell prefill from decode, which are alike. */
+/* What adds to a likeness. Phase and repetitions tell prefill from decode, which are alike.
+ * Time and range weigh less, as a change to the program may alter them. */
 #define FOR_REPS 0.3
 #define FOR_PHASE 0.3
 #define FOR_TIME 0.2
@@ -76,12 +77,14 @@ enum {
 #define FOR_ONE_TO_ONE 0.04 /* these two break ties */
 #define FOR_NUMBER 0.002
 
-/* A stretch counts with this many pairs of like family, whose times fit within a factor of 1.8. */
+/* A stretch counts with this many pairs, of about the quality of one family, whose times fit within
+ * a factor of 1.8. Fewer or worse pairs are found by chance. */
 #define FEWEST_PROOF_PAIRS 4
 #define LEAST_PROOF_QUALITY 0.6
 #define MOST_PROOF_MISFIT 0.6
 
-/* Without order or likeness to vouch for them, both sides must launch rows about equally often. */
+/* Without order or likeness to vouch for them, both sides must launch rows about equally often:
+ * within a factor of two, and a little more so that exactly twice passes. */
 #define MOST_IMBALANCE 2.01
 #define MOST_FUSED_IMBALANCE 16      /* a fused kernel holds a dozen operators */
 #define MOST_IMBALANCE_BY_LAUNCH 1.5 /* beyond it, totals are compared and not launches */
@@ -90,14 +93,14 @@ enum {
 
 /* Kernels that moved (reorder.c). As misfits: 0.2 is 22%. */
 #define FARTHEST_MOVE 24 /* about a layer; a name that turns up farther away serves another job */
-#define MOVED_MISFIT 0.2
-#define SWAPPED_MISFIT 0.05 /* where only times show it, they must be unchanged */
-#define UNORDERED_MISFIT 0.5
+#define MOVED_MISFIT 0.2 /* a kernel that only moved keeps its time, but for noise */
+#define SWAPPED_MISFIT 0.05  /* where only times show it, they must be unchanged */
+#define UNORDERED_MISFIT 0.5 /* beyond it, two kernels of one name may be two jobs */
 
 /* Fusions (fusion.c). */
 enum {
     LONGEST_FUSION = 48, /* pieces on either side of a pair */
-    REACH = 4,           /* slots from one that is out of order to its group */
+    REACH = 4,           /* places from one that is out of order to its group */
 };
 #define HEAVIEST_PIECE_MISFIT 3.0 /* no piece takes twenty times as long as what holds it */
 #define MERGED_NEXT_DOOR 0.75     /* a merged GEMM may take as long as one of its two parts */
@@ -105,23 +108,22 @@ enum {
 
 /* Rows outside any stretch (singles.c). */
 #define STEADY_SPREAD 1.5 /* longest launch over shortest, in a row that is taken to be one job */
-#define TWIN_MISFIT \
-    0.1 /* one job in two layers; another job of the same name mostly differs more */
+#define TWIN_MISFIT 0.1   /* one job in two layers; another job of its name differs more */
 #define VACANCY_FIT 0.75  /* a cut may lose one launch in four of a rare layer */
 #define SINGLE_MARGIN 1.3 /* by which a partner must beat the next: twice the time, or shapes */
 #define MOST_SINGLES 256  /* on a side; among more, some would fit by chance */
 
 /* Doubts (alignment.c, compare.c). */
-#define FEWEST_STRAYS 20 /* unpaired on both sides, for the order to count as different */
-#define STRAY_SHARE 0.125
+#define FEWEST_STRAYS 20  /* unpaired on both sides, for the order to count as different */
+#define STRAY_SHARE 0.125 /* and this share of the places, as a long step has some anyway */
 #define NOTABLE_SHARE 0.1 /* of the time, for a caveat */
 
 /* The scale (evidence.c). Tolerances are logarithms of ratios. */
 
 /* The share of the time that must have a partner before its counts are evidence. */
-#define SCALE_TURNOUT 0.5
+#define SCALE_LEAST_PAIRED 0.5
 /* The share that must have a partner for a guess: more than a stray copy and fill. */
-#define GUESS_TURNOUT 0.05
+#define GUESS_LEAST_PAIRED 0.05
 /* "Nearly all" of it. Batching a decoder that holds 85% of the time must not reach it. */
 #define SCALE_AGREEMENT 0.9
 /* "Most" of it: enough for a guess to pair by, and for a caveat. */

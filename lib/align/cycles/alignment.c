@@ -10,12 +10,12 @@
 void alignment_free(struct alignment *alignment)
 {
     for (enum side side = SIDE_BASE; side < SIDES; side++)
-        free(alignment->sides[side].slots);
+        free(alignment->sides[side].places);
     *alignment = (struct alignment){0};
 }
 
-double slot_misfit_at(const struct alignment *alignment, const struct slot *one, double one_ns,
-                      const struct slot *other, double other_ns)
+double place_misfit_at(const struct alignment *alignment, const struct unrolled_place *one,
+                       double one_ns, const struct unrolled_place *other, double other_ns)
 {
     double ratio = one->item->side == SIDE_NEW ? one_ns / other_ns : other_ns / one_ns;
     return speed_misfit(&alignment->speed, one->item->kernel, other->item->kernel,
@@ -34,8 +34,8 @@ static int affinity_if_free(const struct item *a, const struct item *b)
 static int score_pair(void *context, size_t row, size_t column)
 {
     const struct alignment *alignment = context;
-    const struct item *base = alignment->sides[SIDE_BASE].slots[row].item;
-    const struct item *new = alignment->sides[SIDE_NEW].slots[column].item;
+    const struct item *base = alignment->sides[SIDE_BASE].places[row].item;
+    const struct item *new = alignment->sides[SIDE_NEW].places[column].item;
     int affinity = affinity_if_free(base, new);
     if (!affinity || affinity_is_attention(base, new))
         return MAX(affinity - PAIR_COST, 0);
@@ -49,23 +49,25 @@ static int score_pair(void *context, size_t row, size_t column)
 static void fill_single_gaps(const struct alignment *alignment)
 {
     const struct unrolled *base = &alignment->sides[SIDE_BASE], *new = base + SIDE_NEW;
-    for (struct slot *slot = base->slots; slot < base->slots + base->length; slot++) {
-        const struct slot *before = slot_step(base, slot, BACK), *after = slot_step(base, slot, ON);
-        if (slot->mate || !before->mate || !after->mate)
+    for (struct unrolled_place *place = base->places; place < base->places + base->length;
+         place++) {
+        const struct unrolled_place *before = place_step(base, place, BACK),
+                                    *after = place_step(base, place, ON);
+        if (place->mate || !before->mate || !after->mate)
             continue;
-        struct slot *other = slot_step(new, before->mate, ON);
-        if (!other->mate && slot_step(new, other, ON) == after->mate &&
-            affinity_if_free(slot->item, other->item))
-            slots_mate(slot, other);
+        struct unrolled_place *other = place_step(new, before->mate, ON);
+        if (!other->mate && place_step(new, other, ON) == after->mate &&
+            affinity_if_free(place->item, other->item))
+            places_mate(place, other);
     }
 }
 
 /* What seeds go by. Shapes keep them from joining blocks of the same names. Where the whole grid is
- * dear, a kernel that the other side lacks goes by its family. */
-static uint32_t seed_name(const struct item *item, bool is_dear)
+ * large, a kernel that the other side lacks goes by its family. */
+static uint32_t seed_name(const struct item *item, bool is_large)
 {
     uint32_t name =
-        item->kernel->keys[is_dear && !item->has_like_name ? KEY_FAMILY : KEY_STABLE_NAME];
+        item->kernel->keys[is_large && !item->has_like_name ? KEY_FAMILY : KEY_STABLE_NAME];
     return item->has_like_call ? name ^ ~item->call << 16 : name;
 }
 
@@ -73,8 +75,8 @@ void alignment_pair_in_order(struct alignment *alignment)
 {
     struct ring_problem problem = {
         .score = score_pair, .context = alignment, .break_cost = BREAK_COST};
-    bool is_dear =
-        alignment->sides[SIDE_BASE].length * alignment->sides[SIDE_NEW].length > CHEAP_CELLS;
+    bool is_large =
+        alignment->sides[SIDE_BASE].length * alignment->sides[SIDE_NEW].length > SMALL_GRID_CELLS;
     uint8_t *gap_costs[SIDES];
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
         const struct unrolled *own = &alignment->sides[side];
@@ -82,8 +84,8 @@ void alignment_pair_in_order(struct alignment *alignment)
         problem.periods[side] = own->period;
         problem.gap_costs[side] = gap_costs[side] = NEW(uint8_t, own->length);
         for (size_t i = 0; i < own->length; i++) {
-            const struct item *item = own->slots[i].item;
-            problem.rings[side].places[i].name = seed_name(item, is_dear);
+            const struct item *item = own->places[i].item;
+            problem.rings[side].places[i].name = seed_name(item, is_large);
             gap_costs[side][i] = kernel_is_landmark(item->kernel) ? LANDMARK_GAP_COST : GAP_COST;
         }
     }
@@ -92,7 +94,7 @@ void alignment_pair_in_order(struct alignment *alignment)
     ring_align(&problem, mates);
     for (size_t i = 0; i < base->length; i++)
         if (mates[i] != NO_ID)
-            slots_mate(&base->slots[i], &alignment->sides[SIDE_NEW].slots[mates[i]]);
+            places_mate(&base->places[i], &alignment->sides[SIDE_NEW].places[mates[i]]);
     fill_single_gaps(alignment);
     free(mates);
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
@@ -101,7 +103,7 @@ void alignment_pair_in_order(struct alignment *alignment)
     }
 }
 
-double alignment_quality(const struct alignment *alignment, const struct slot *anchor)
+double alignment_quality(const struct alignment *alignment, const struct unrolled_place *anchor)
 {
     const struct item *one = anchor->item, *other = anchor->mate->item;
     const struct kernel *a = one->kernel, *b = other->kernel;
@@ -110,7 +112,7 @@ double alignment_quality(const struct alignment *alignment, const struct slot *a
         return FUSION_QUALITY;
     double affinity =
         affinity_with_context(one, other, a == b ? AFFINITY_EXACT : affinity_of(a, b));
-    double misfit = fmin(slot_misfit(alignment, anchor, anchor->mate) / WORST_MISFIT, 1);
+    double misfit = fmin(place_misfit(alignment, anchor, anchor->mate) / WORST_MISFIT, 1);
     return affinity / AFFINITY_EXACT * (1 - MISFIT_IN_QUALITY * misfit) *
            (anchor->out_of_order ? MOVED_QUALITY : 1);
 }
@@ -119,13 +121,14 @@ double alignment_cover(const struct alignment *alignment, enum side side)
 {
     const struct unrolled *own = &alignment->sides[side];
     double covered_places = 0, places = 0, covered_ns = 0, all_ns = 0;
-    for (const struct slot *slot = own->slots; slot < own->slots + own->length; slot++) {
-        const struct kernel *kernel = slot->item->kernel;
-        double quality = slot->anchor ? alignment_quality(alignment, slot->anchor) : 0;
-        if (!slot->mate && kernel_is_landmark(kernel))
+    for (const struct unrolled_place *place = own->places; place < own->places + own->length;
+         place++) {
+        const struct kernel *kernel = place->item->kernel;
+        double quality = place->anchor ? alignment_quality(alignment, place->anchor) : 0;
+        if (!place->mate && kernel_is_landmark(kernel))
             quality *= MERGED_QUALITY;
         double weight = kernel_is_landmark(kernel) ? LANDMARK_WEIGHT : 1;
-        double ns = kernel->work == WORK_COMMUNICATION ? 1 : slot->item->typical_ns;
+        double ns = kernel->work == WORK_COMMUNICATION ? 1 : place->item->typical_ns;
         covered_places += quality * weight;
         places += weight;
         covered_ns += quality * ns;
@@ -134,39 +137,39 @@ double alignment_cover(const struct alignment *alignment, enum side side)
     return (covered_places / places + covered_ns / all_ns) / 2;
 }
 
-/* A slot with no mate is shown after the last one before it that has a mate. */
-static void show_beside(const struct alignment *alignment, enum side guest, bool is_whole)
+/* A place with no mate is shown after the last one before it that has a mate. */
+static void show_beside(const struct alignment *alignment, enum side side, bool is_whole)
 {
-    const struct unrolled *own = &alignment->sides[guest];
-    const struct unrolled *host = &alignment->sides[other_side(guest)];
-    const struct item *beside = host->slots[host->length - 1].item;
+    const struct unrolled *own = &alignment->sides[side];
+    const struct unrolled *other = &alignment->sides[other_side(side)];
+    const struct item *beside = other->places[other->length - 1].item;
     size_t start = 0, distance = 0;
-    while (start < own->length && (!own->slots[start].mate || own->slots[start].out_of_order))
+    while (start < own->length && (!own->places[start].mate || own->places[start].out_of_order))
         start++;
     for (size_t i = 0; i < own->length; i++, distance++) {
-        const struct slot *slot = &own->slots[(start + i) % own->length];
-        if (slot->mate && !slot->out_of_order) {
-            beside = slot->mate->item;
+        const struct unrolled_place *place = &own->places[(start + i) % own->length];
+        if (place->mate && !place->out_of_order) {
+            beside = place->mate->item;
             distance = 0;
         }
-        if (!slot->anchor && !is_whole)
+        if (!place->anchor && !is_whole)
             continue;
-        slot->item->home = beside->home;
-        slot->item->position =
-            slot->mate ? slot->mate->item->position
-                       : beside->position + (double)(distance + 1) / (double)(own->length + 2);
+        place->item->home = beside->home;
+        place->item->position =
+            place->mate ? place->mate->item->position
+                        : beside->position + (double)(distance + 1) / (double)(own->length + 2);
     }
 }
 
 static bool has_paired_items(const struct unrolled *own)
 {
     for (size_t i = 0; i < own->period; i++)
-        if (own->slots[i].item->is_paired)
+        if (own->places[i].item->is_paired)
             return true;
     return false;
 }
 
-/* The first slot of the repetition whose slots have mates and anchors as most others do. */
+/* The first place of the repetition whose places have mates and anchors as most others do. */
 static size_t typical_repetition(const struct unrolled *own)
 {
     struct idmap firsts = {0};
@@ -174,7 +177,7 @@ static size_t typical_repetition(const struct unrolled *own)
     for (uint32_t first = 0; first < own->length; first += (uint32_t)own->period) {
         uint64_t pattern = 0;
         for (size_t i = first; i < first + own->period; i++)
-            pattern = pattern * 5 + (own->slots[i].mate != NULL) + (own->slots[i].anchor != NULL);
+            pattern = pattern * 5 + (own->places[i].mate != NULL) + (own->places[i].anchor != NULL);
         if (idmap_get(&firsts, pattern) == NO_ID)
             idmap_put(&firsts, pattern, first);
         uint32_t like = idmap_get(&firsts, pattern);
@@ -187,14 +190,14 @@ static size_t typical_repetition(const struct unrolled *own)
 }
 
 /* A row joins one group only, lest two jobs become one. */
-static void join_slot(const struct slot *slot)
+static void join_place(const struct unrolled_place *place)
 {
-    struct item *anchor = slot->anchor->item, *mate = slot->anchor->mate->item;
+    struct item *anchor = place->anchor->item, *mate = place->anchor->mate->item;
     if (!anchor->is_paired || !mate->is_paired)
         items_pair(anchor, mate);
-    if (!slot->item->is_paired) {
-        item_join(slot->item, anchor);
-        slot->item->pass = slot->item->is_variant ? slot->item->pass : anchor->pass;
+    if (!place->item->is_paired) {
+        item_join(place->item, anchor);
+        place->item->pass = place->item->is_variant ? place->item->pass : anchor->pass;
     }
 }
 
@@ -204,11 +207,11 @@ static void merge_twins(const struct unrolled *repeated)
 {
     size_t landmarks = 0;
     for (size_t i = 0; i < repeated->period; i++)
-        landmarks += kernel_is_landmark(repeated->slots[i].item->kernel);
+        landmarks += kernel_is_landmark(repeated->places[i].item->kernel);
     for (size_t i = 0; i < repeated->period && landmarks >= FEWEST_PROOF_PAIRS; i++) {
         struct item *first = NULL;
         for (size_t at = i; at < repeated->length; at += repeated->period) {
-            const struct slot *mate = repeated->slots[at].mate;
+            const struct unrolled_place *mate = repeated->places[at].mate;
             if (!mate || !mate->item->is_paired)
                 continue;
             first = first ? first : mate->item;
@@ -224,16 +227,16 @@ static bool is_disordered(const struct alignment *alignment)
     for (const struct unrolled *own = alignment->sides; own < alignment->sides + SIDES; own++) {
         size_t strays = 0;
         for (size_t i = 0; i < own->length; i++)
-            strays += !own->slots[i].anchor;
+            strays += !own->places[i].anchor;
         if (strays < FEWEST_STRAYS || (double)strays < STRAY_SHARE * (double)own->length)
             return false;
     }
     return true;
 }
 
-static bool is_guess(const struct slot *slot)
+static bool is_guess(const struct unrolled_place *place)
 {
-    return slot->mate && affinity_is_guess(slot->item, slot->mate->item);
+    return place->mate && affinity_is_guess(place->item, place->mate->item);
 }
 
 /* A guess between two sure pairs has its place to vouch for it. */
@@ -241,15 +244,16 @@ static void note_doubts(const struct alignment *alignment)
 {
     const struct unrolled *base = &alignment->sides[SIDE_BASE];
     bool disordered = is_disordered(alignment);
-    for (struct slot *slot = base->slots; slot < base->slots + base->length; slot++) {
-        struct item *item = slot->item;
-        if (!slot->mate || kernels_are_same(item->kernel, slot->mate->item->kernel) ||
-            items_make_same_call(item, slot->mate->item))
+    for (struct unrolled_place *place = base->places; place < base->places + base->length;
+         place++) {
+        struct item *item = place->item;
+        if (!place->mate || kernels_are_same(item->kernel, place->mate->item->kernel) ||
+            items_make_same_call(item, place->mate->item))
             continue;
         if (disordered)
             item->doubt = DOUBT_ORDER;
-        else if (is_guess(slot) &&
-                 (is_guess(slot_step(base, slot, BACK)) || is_guess(slot_step(base, slot, ON))))
+        else if (is_guess(place) &&
+                 (is_guess(place_step(base, place, BACK)) || is_guess(place_step(base, place, ON))))
             item->doubt = DOUBT_NAMES;
     }
 }
@@ -265,7 +269,7 @@ void alignment_accept(const struct alignment *alignment, bool is_whole)
     for (int turn = 0; turn < SIDES; turn++, side = other_side(side)) {
         const struct unrolled *own = &sides[side];
         for (size_t i = 0, first = typical_repetition(own); i < own->length; i++)
-            if (own->slots[(first + i) % own->length].anchor)
-                join_slot(&own->slots[(first + i) % own->length]);
+            if (own->places[(first + i) % own->length].anchor)
+                join_place(&own->places[(first + i) % own->length]);
     }
 }

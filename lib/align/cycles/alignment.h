@@ -7,17 +7,18 @@
 #include "align/model.h"
 #include "align/speed.h"
 
-struct slot { /* a place, in one repetition */
+struct unrolled_place { /* a place of a cycle that is written out several times, in one of them */
     struct item *item;
-    struct slot *mate;   /* on the other side, or NULL */
-    struct slot *anchor; /* on this side: the slot with a mate whose job it shares; or NULL */
-    bool out_of_order;   /* its neighbours are not those of its anchor or mate */
+    struct unrolled_place *mate; /* on the other side, or NULL */
+    struct unrolled_place
+        *anchor;       /* on this side: the place with a mate whose job it shares; or NULL */
+    bool out_of_order; /* its neighbours are not those of its anchor or mate */
 };
 
-struct unrolled { /* a ring: the last slot is followed by the first */
-    struct slot *slots;
+struct unrolled { /* a ring: the last place is followed by the first */
+    struct unrolled_place *places;
     size_t length;
-    size_t period; /* the slots are length / period repetitions of the same items */
+    size_t period; /* the places are length / period repetitions of the same items */
 };
 
 struct alignment {
@@ -27,11 +28,11 @@ struct alignment {
 
 void alignment_free(struct alignment *alignment);
 
-/* Gives mates to the slots that pair in order. */
+/* Gives mates to the places that pair in order. */
 void alignment_pair_in_order(struct alignment *alignment);
 
-/* From 0 to about 1: how good a pair a slot and its mate are. */
-double alignment_quality(const struct alignment *alignment, const struct slot *anchor);
+/* From 0 to about 1: how good a pair a place and its mate are. */
+double alignment_quality(const struct alignment *alignment, const struct unrolled_place *anchor);
 
 /* From 0 to about 1: how much of one side, by time and by places, found how good a partner. */
 double alignment_cover(const struct alignment *alignment, enum side side);
@@ -39,25 +40,27 @@ double alignment_cover(const struct alignment *alignment, enum side side);
 /* Makes groups of the items. If `is_whole`, those without a partner are shown in this pair too. */
 void alignment_accept(const struct alignment *alignment, bool is_whole);
 
-/* speed_misfit for these times, which are of the slots' groups or of parts of them. */
-double slot_misfit_at(const struct alignment *alignment, const struct slot *one, double one_ns,
-                      const struct slot *other, double other_ns);
+/* speed_misfit for these times, which are of the places' groups or of parts of them. */
+double place_misfit_at(const struct alignment *alignment, const struct unrolled_place *one,
+                       double one_ns, const struct unrolled_place *other, double other_ns);
 
-static inline double slot_misfit(const struct alignment *alignment, const struct slot *one,
-                                 const struct slot *other)
+static inline double place_misfit(const struct alignment *alignment,
+                                  const struct unrolled_place *one,
+                                  const struct unrolled_place *other)
 {
-    return slot_misfit_at(alignment, one, one->item->typical_ns, other, other->item->typical_ns);
+    return place_misfit_at(alignment, one, one->item->typical_ns, other, other->item->typical_ns);
 }
 
 enum { BACK = -1, ON = 1 }; /* directions */
 
-static inline struct slot *slot_step(const struct unrolled *ring, struct slot *slot, int direction)
+static inline struct unrolled_place *place_step(const struct unrolled *ring,
+                                                struct unrolled_place *place, int direction)
 {
-    size_t at = (size_t)(slot - ring->slots) + (direction > 0 ? 1 : ring->length - 1);
-    return &ring->slots[at < ring->length ? at : at - ring->length];
+    size_t at = (size_t)(place - ring->places) + (direction > 0 ? 1 : ring->length - 1);
+    return &ring->places[at < ring->length ? at : at - ring->length];
 }
 
-static inline void slots_mate(struct slot *one, struct slot *other)
+static inline void places_mate(struct unrolled_place *one, struct unrolled_place *other)
 {
     one->mate = other;
     other->mate = one;
@@ -65,12 +68,12 @@ static inline void slots_mate(struct slot *one, struct slot *other)
     other->anchor = other;
 }
 
-/* Takes a slot, and its mate, out of their group. */
-static inline void slot_release(struct slot *slot)
+/* Takes a place, and its mate, out of their group. */
+static inline void place_release(struct unrolled_place *place)
 {
-    if (slot->mate)
-        *slot->mate = (struct slot){.item = slot->mate->item};
-    *slot = (struct slot){.item = slot->item};
+    if (place->mate)
+        *place->mate = (struct unrolled_place){.item = place->mate->item};
+    *place = (struct unrolled_place){.item = place->item};
 }
 
 #endif

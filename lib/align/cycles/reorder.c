@@ -1,4 +1,4 @@
-/* Pairing without order. The free slots of both sides are sorted by some key and then by time, and
+/* Pairing without order. The free places of both sides are sorted by some key and then by time, and
  * those of one key are paired from the shortest to the longest. */
 #include "align/cycles/reorder.h"
 
@@ -6,13 +6,13 @@
 #include "align/tuning.h"
 #include "base/sort.h"
 
-struct candidate {
-    struct slot *slot;
+struct free_place {
+    struct unrolled_place *place;
     uint32_t key;
 };
 
 struct bucket { /* the candidates of one key */
-    struct candidate *first[SIDES];
+    struct free_place *first[SIDES];
     size_t count[SIDES];
 };
 
@@ -20,40 +20,41 @@ typedef void bucket_action(const struct alignment *alignment, struct bucket buck
 
 static int by_key(const void *left, const void *right)
 {
-    const struct candidate *a = left, *b = right;
-    const struct item *one = a->slot->item, *other = b->slot->item;
+    const struct free_place *a = left, *b = right;
+    const struct item *one = a->place->item, *other = b->place->item;
     if (a->key != b->key)
         return ORDER(a->key, b->key);
     if (one->side != other->side)
         return ORDER(one->side, other->side);
     if (one->typical_ns != other->typical_ns)
         return ORDER(one->typical_ns, other->typical_ns);
-    return ORDER(a->slot, b->slot);
+    return ORDER(a->place, b->place);
 }
 
-static bool has_namesake(const struct slot *slot)
+static bool has_namesake(const struct unrolled_place *place)
 {
-    return slot->mate &&
-           kernels_share(slot->mate->item->kernel, slot->item->kernel, KEY_STABLE_NAME);
+    return place->mate &&
+           kernels_share(place->mate->item->kernel, place->item->kernel, KEY_STABLE_NAME);
 }
 
-/* By name, a slot is a candidate until it has a mate of that name. */
+/* By name, a place is a candidate until it has a mate of that name. */
 static void for_each_bucket(struct alignment *alignment, enum key key, bucket_action *act)
 {
-    ARRAY(struct candidate) all = {0};
+    ARRAY(struct free_place) all = {0};
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
         const struct unrolled *ring = &alignment->sides[side];
-        for (struct slot *slot = ring->slots; slot < ring->slots + ring->length; slot++)
-            if (key <= KEY_STABLE_NAME ? !has_namesake(slot)
-                                       : !slot->mate && !slot->item->kernel->is_copy)
-                ARRAY_PUSH(&all, (struct candidate){slot, slot->item->kernel->keys[key]});
+        for (struct unrolled_place *place = ring->places; place < ring->places + ring->length;
+             place++)
+            if (key <= KEY_STABLE_NAME ? !has_namesake(place)
+                                       : !place->mate && !place->item->kernel->is_copy)
+                ARRAY_PUSH(&all, (struct free_place){place, place->item->kernel->keys[key]});
     }
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, by_key);
     for (size_t start = 0, end = 0; start < all.count; start = end) {
         struct bucket bucket = {.first[SIDE_BASE] = &all.items[start]};
         for (; end < all.count && all.items[end].key == all.items[start].key; end++)
-            bucket.count[all.items[end].slot->item->side]++;
+            bucket.count[all.items[end].place->item->side]++;
         bucket.first[SIDE_NEW] = &all.items[start + bucket.count[SIDE_BASE]];
         if (bucket.count[SIDE_BASE] && bucket.count[SIDE_NEW])
             act(alignment, bucket);
@@ -61,24 +62,26 @@ static void for_each_bucket(struct alignment *alignment, enum key key, bucket_ac
     free(all.items);
 }
 
-static void mate_out_of_order(struct slot *one, struct slot *other)
+static void mate_out_of_order(struct unrolled_place *one, struct unrolled_place *other)
 {
-    slot_release(one);
-    slot_release(other);
-    slots_mate(one, other);
+    place_release(one);
+    place_release(other);
+    places_mate(one, other);
     one->out_of_order = other->out_of_order = true;
 }
 
 /* A library may choose one kernel for one GEMM before and for another after. So a name takes a
- * slot from a mate in its own place only where the times speak for it. */
-static bool is_better_off(const struct alignment *alignment, const struct slot *slot, double misfit)
+ * place from a mate in its own place only where the times speak for it. */
+static bool is_better_off(const struct alignment *alignment, const struct unrolled_place *place,
+                          double misfit)
 {
-    return !slot->mate ||
-           (misfit < MOVED_MISFIT && misfit <= slot_misfit(alignment, slot, slot->mate));
+    return !place->mate ||
+           (misfit < MOVED_MISFIT && misfit <= place_misfit(alignment, place, place->mate));
 }
 
-/* Whether a base slot and a new one lie near the same pair. */
-static bool are_near(const struct alignment *alignment, struct slot *base, const struct slot *new)
+/* Whether a base place and a new one lie near the same pair. */
+static bool are_near(const struct alignment *alignment, struct unrolled_place *base,
+                     const struct unrolled_place *new)
 {
     size_t length = alignment->sides[SIDE_NEW].length;
     for (size_t back = 0; back < FARTHEST_MOVE; back++) {
@@ -86,7 +89,7 @@ static bool are_near(const struct alignment *alignment, struct slot *base, const
             size_t apart = (size_t)llabs(new - base->mate);
             return MIN(apart, length - apart) <= FARTHEST_MOVE;
         }
-        base = slot_step(&alignment->sides[SIDE_BASE], base, BACK);
+        base = place_step(&alignment->sides[SIDE_BASE], base, BACK);
     }
     return true;
 }
@@ -94,11 +97,12 @@ static bool are_near(const struct alignment *alignment, struct slot *base, const
 static void mate_if_moved(const struct alignment *alignment, struct bucket bucket)
 {
     if (bucket.count[SIDE_BASE] != bucket.count[SIDE_NEW] ||
-        bucket.first[SIDE_BASE]->slot->item->kernel->part != PART_WHOLE)
+        bucket.first[SIDE_BASE]->place->item->kernel->part != PART_WHOLE)
         return;
     for (size_t i = 0; i < bucket.count[SIDE_BASE]; i++) {
-        struct slot *base = bucket.first[SIDE_BASE][i].slot, *new = bucket.first[SIDE_NEW][i].slot;
-        double misfit = slot_misfit(alignment, base, new);
+        struct unrolled_place *base = bucket.first[SIDE_BASE][i].place,
+                              *new = bucket.first[SIDE_NEW][i].place;
+        double misfit = place_misfit(alignment, base, new);
         if (are_near(alignment, base, new) &&
             affinity_with_context(base->item, new->item, AFFINITY_EXACT) &&
             (!base->item->kernel->is_nameless || misfit < MOVED_MISFIT) &&
@@ -108,13 +112,13 @@ static void mate_if_moved(const struct alignment *alignment, struct bucket bucke
 }
 
 /* Whether two pairs both changed their times, and neither would have with the other's mate. */
-static bool are_crossed(const struct alignment *alignment, const struct slot *a,
-                        const struct slot *b)
+static bool are_crossed(const struct alignment *alignment, const struct unrolled_place *a,
+                        const struct unrolled_place *b)
 {
     return a->mate && b->mate && a->item != b->item &&
-           slot_misfit(alignment, a, a->mate) > 2 * MOVED_MISFIT &&
-           slot_misfit(alignment, a, b->mate) < SWAPPED_MISFIT &&
-           slot_misfit(alignment, b, a->mate) < SWAPPED_MISFIT &&
+           place_misfit(alignment, a, a->mate) > 2 * MOVED_MISFIT &&
+           place_misfit(alignment, a, b->mate) < SWAPPED_MISFIT &&
+           place_misfit(alignment, b, a->mate) < SWAPPED_MISFIT &&
            kernels_share(a->item->kernel, b->mate->item->kernel, KEY_JOB) &&
            kernels_share(b->item->kernel, a->mate->item->kernel, KEY_JOB) &&
            affinity_with_context(a->item, b->mate->item, AFFINITY_EXACT) &&
@@ -125,11 +129,13 @@ static bool are_crossed(const struct alignment *alignment, const struct slot *a,
 static void uncross_neighbours(const struct alignment *alignment)
 {
     const struct unrolled *base = &alignment->sides[SIDE_BASE];
-    for (struct slot *slot = base->slots; slot < base->slots + base->length; slot++) {
-        struct slot *next = slot_step(base, slot, ON), *mate = slot->mate, *next_mate = next->mate;
-        if (are_crossed(alignment, slot, next)) {
-            mate_out_of_order(slot, next_mate);
-            slots_mate(next, mate);
+    for (struct unrolled_place *place = base->places; place < base->places + base->length;
+         place++) {
+        struct unrolled_place *next = place_step(base, place, ON), *mate = place->mate,
+                              *next_mate = next->mate;
+        if (are_crossed(alignment, place, next)) {
+            mate_out_of_order(place, next_mate);
+            places_mate(next, mate);
         }
     }
 }
@@ -140,20 +146,20 @@ void align_moved(struct alignment *alignment)
     uncross_neighbours(alignment);
 }
 
-/* The side that has more passes over a slot where its next one fits better. */
+/* The side that has more passes over a place where its next one fits better. */
 static void mate_by_time(const struct alignment *alignment, struct bucket bucket)
 {
     enum side more = bucket.count[SIDE_BASE] > bucket.count[SIDE_NEW] ? SIDE_BASE : SIDE_NEW;
     enum side fewer = other_side(more);
-    const struct candidate *next = bucket.first[more];
+    const struct free_place *next = bucket.first[more];
     size_t surplus = bucket.count[more] - bucket.count[fewer];
     for (size_t i = 0; i < bucket.count[fewer]; i++, next++) {
-        struct slot *slot = bucket.first[fewer][i].slot;
-        for (; surplus && slot_misfit(alignment, slot, next[1].slot) <=
-                              slot_misfit(alignment, slot, next[0].slot);
+        struct unrolled_place *place = bucket.first[fewer][i].place;
+        for (; surplus && place_misfit(alignment, place, next[1].place) <=
+                              place_misfit(alignment, place, next[0].place);
              surplus--)
             next++;
-        mate_out_of_order(slot, next->slot);
+        mate_out_of_order(place, next->place);
     }
 }
 
@@ -161,17 +167,17 @@ static void mate_by_time(const struct alignment *alignment, struct bucket bucket
 static void mate_if_alone(const struct alignment *alignment, struct bucket bucket)
 {
     if (bucket.count[SIDE_BASE] == 1 && bucket.count[SIDE_NEW] == 1 &&
-        bucket.first[SIDE_BASE]->slot->item->kernel->is_known)
+        bucket.first[SIDE_BASE]->place->item->kernel->is_known)
         mate_by_time(alignment, bucket);
 }
 
 void align_unordered(struct alignment *alignment)
 {
     const struct unrolled *base = &alignment->sides[SIDE_BASE];
-    for (struct slot *slot = base->slots; slot < base->slots + base->length; slot++)
-        if (slot->mate &&
-            (!has_namesake(slot) || slot_misfit(alignment, slot, slot->mate) > UNORDERED_MISFIT))
-            slot_release(slot);
+    for (struct unrolled_place *place = base->places; place < base->places + base->length; place++)
+        if (place->mate && (!has_namesake(place) ||
+                            place_misfit(alignment, place, place->mate) > UNORDERED_MISFIT))
+            place_release(place);
     for (enum key key = KEY_NAME; key < KEY_FAMILY; key++)
         for_each_bucket(alignment, key, mate_by_time);
     for_each_bucket(alignment, KEY_FAMILY, mate_if_alone);

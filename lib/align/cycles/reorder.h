@@ -7,7 +7,7 @@
 /* Gives mates to kernels that changed places. */
 void align_moved(struct alignment *alignment);
 
-/* Keeps only mates of one name, and finds the other slots theirs without regard to order. */
+/* Keeps only mates of one name, and finds the other places theirs without regard to order. */
 void align_unordered(struct alignment *alignment);
 
 #endif

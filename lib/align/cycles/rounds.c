@@ -15,14 +15,14 @@
 
 /* Offers are looked up by their names, and by their families for sides that share no name. */
 static const enum key lookups[] = {KEY_STABLE_NAME, KEY_FAMILY};
-enum { LOOKUPS = COUNT_OF(lookups), MOST_RIVALS = 3 * SHORTLIST_LENGTH };
+enum { LOOKUPS = COUNT_OF(lookups), MOST_TRIED = 3 * SHORTLIST_LENGTH };
 
 struct cycle_state {
     uint32_t version; /* no other cycle has it, and it changes with what this one offers */
     bool waits;       /* for the next round */
 };
 
-struct market { /* one side's offers in a round */
+struct offer_list { /* one side's offers in a round */
     ARRAY(struct offer) offers;
     struct shortlist *lists[LOOKUPS]; /* made when first needed */
 };
@@ -35,7 +35,7 @@ struct rounds {
     const struct side_cycle *heaviest[SIDES];
 
     struct speed speed;
-    struct market markets[SIDES];
+    struct offer_list offer_lists[SIDES];
     ARRAY(struct trial) trials;
 };
 
@@ -57,13 +57,14 @@ static struct ring ring_of(struct model *model, const struct offer *offer, enum 
     return ring;
 }
 
-static struct shortlist *list_offers(struct model *model, const struct market *market, enum key key)
+static struct shortlist *list_offers(struct model *model, const struct offer_list *offered,
+                                     enum key key)
 {
-    struct ring *rings = NEW(struct ring, market->offers.count);
-    for (size_t i = 0; i < market->offers.count; i++)
-        rings[i] = ring_of(model, &market->offers.items[i], key);
-    struct shortlist *list = shortlist_new(rings, market->offers.count);
-    for (size_t i = 0; i < market->offers.count; i++)
+    struct ring *rings = NEW(struct ring, offered->offers.count);
+    for (size_t i = 0; i < offered->offers.count; i++)
+        rings[i] = ring_of(model, &offered->offers.items[i], key);
+    struct shortlist *list = shortlist_new(rings, offered->offers.count);
+    for (size_t i = 0; i < offered->offers.count; i++)
         free(rings[i].places);
     free(rings);
     return list;
@@ -99,45 +100,45 @@ static bool try_pair(struct rounds *rounds, const struct offer *own, const struc
     return trial_is_perfect(&trial);
 }
 
-struct rivals {
-    uint32_t tried[MOST_RIVALS];
+struct tried_offers {
+    uint32_t ids[MOST_TRIED];
     size_t count;
 };
 
 /* The base side has tried the new side's unpaired places, so the new side tries only repetitions.
  */
-static bool try_rival(struct rounds *rounds, const struct offer *own, struct rivals *rivals,
-                      uint32_t rival)
+static bool try_once(struct rounds *rounds, const struct offer *own, struct tried_offers *tried,
+                     uint32_t id)
 {
-    for (size_t i = 0; i < rivals->count; i++)
-        if (rivals->tried[i] == rival)
+    for (size_t i = 0; i < tried->count; i++)
+        if (tried->ids[i] == id)
             return false;
-    rivals->tried[rivals->count++] = rival;
-    const struct offer *other = &rounds->markets[other_side(own->cycle->side)].offers.items[rival];
+    tried->ids[tried->count++] = id;
+    const struct offer *other = &rounds->offer_lists[other_side(own->cycle->side)].offers.items[id];
     return (own->cycle->side == SIDE_BASE || other->is_again) && try_pair(rounds, own, other);
 }
 
 static void try_offer(struct rounds *rounds, const struct offer *own)
 {
-    struct market *market = &rounds->markets[other_side(own->cycle->side)];
-    struct rivals rivals = {0};
+    struct offer_list *offered = &rounds->offer_lists[other_side(own->cycle->side)];
+    struct tried_offers tried = {0};
     for (size_t k = 0; k < LOOKUPS; k++) {
-        if (!market->lists[k])
-            market->lists[k] = list_offers(rounds->model, market, lookups[k]);
+        if (!offered->lists[k])
+            offered->lists[k] = list_offers(rounds->model, offered, lookups[k]);
         uint32_t found[SHORTLIST_LENGTH];
         struct ring ring = ring_of(rounds->model, own, lookups[k]);
-        size_t count = shortlist_find(market->lists[k], ring, NULL, found);
+        size_t count = shortlist_find(offered->lists[k], ring, NULL, found);
         free(ring.places);
         for (size_t i = 0; i < count; i++)
-            if (try_rival(rounds, own, &rivals, found[i]))
+            if (try_once(rounds, own, &tried, found[i]))
                 return;
     }
-    for (uint32_t i = 0; market->offers.count <= MOST_RIVALS && i < market->offers.count; i++)
-        try_rival(rounds, own, &rivals, i);
+    for (uint32_t i = 0; offered->offers.count <= MOST_TRIED && i < offered->offers.count; i++)
+        try_once(rounds, own, &tried, i);
 }
 
 /* Returns whether any cycle offers its repetitions again. */
-static bool open_market(struct rounds *rounds, enum side side)
+static bool collect_offers(struct rounds *rounds, enum side side)
 {
     const struct side_rows *run = &rounds->model->runs[side];
     bool any_again = false;
@@ -146,20 +147,20 @@ static bool open_market(struct rounds *rounds, enum side side)
         for (int is_again = 0; is_again < 2; is_again++) {
             struct offer offer = offer_of(&run->cycles.items[c], is_again);
             if (offer.length)
-                ARRAY_PUSH(&rounds->markets[side].offers, offer);
+                ARRAY_PUSH(&rounds->offer_lists[side].offers, offer);
             any_again |= offer.length && is_again;
         }
     }
     return any_again;
 }
 
-static void close_market(struct market *market)
+static void clear_offers(struct offer_list *offered)
 {
     for (size_t k = 0; k < LOOKUPS; k++) {
-        shortlist_free(market->lists[k]);
-        market->lists[k] = NULL;
+        shortlist_free(offered->lists[k]);
+        offered->lists[k] = NULL;
     }
-    market->offers.count = 0;
+    offered->offers.count = 0;
 }
 
 static int by_merit(const void *left, const void *right)
@@ -193,18 +194,18 @@ static void accept_best(struct rounds *rounds)
 }
 
 /* Returns whether any pair was made. */
-static bool play_round(struct rounds *rounds)
+static bool run_round(struct rounds *rounds)
 {
     rounds->speed = speed_of_pairs(rounds->model);
     rounds->trials.count = 0;
-    bool base_offers_again = open_market(rounds, SIDE_BASE);
-    open_market(rounds, SIDE_NEW);
+    bool base_offers_again = collect_offers(rounds, SIDE_BASE);
+    collect_offers(rounds, SIDE_NEW);
     for (enum side side = SIDE_BASE; side <= (base_offers_again ? SIDE_NEW : SIDE_BASE); side++)
-        for (size_t i = 0; i < rounds->markets[side].offers.count; i++)
-            if (!rounds->markets[side].offers.items[i].is_again)
-                try_offer(rounds, &rounds->markets[side].offers.items[i]);
-    close_market(&rounds->markets[SIDE_BASE]);
-    close_market(&rounds->markets[SIDE_NEW]);
+        for (size_t i = 0; i < rounds->offer_lists[side].offers.count; i++)
+            if (!rounds->offer_lists[side].offers.items[i].is_again)
+                try_offer(rounds, &rounds->offer_lists[side].offers.items[i]);
+    clear_offers(&rounds->offer_lists[SIDE_BASE]);
+    clear_offers(&rounds->offer_lists[SIDE_NEW]);
     if (rounds->trials.count)
         accept_best(rounds);
     return rounds->trials.count > 0;
@@ -225,11 +226,11 @@ static void pair_by_likeness(struct model *model)
             rounds.states[side][c].version = rounds.versions++;
         }
     }
-    for (int round = 0; round < MOST_ROUNDS && play_round(&rounds); round++)
+    for (int round = 0; round < MOST_ROUNDS && run_round(&rounds); round++)
         continue;
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
         free(rounds.states[side]);
-        free(rounds.markets[side].offers.items);
+        free(rounds.offer_lists[side].offers.items);
     }
     free(rounds.trials.items);
     idmap_free(&rounds.failed);

@@ -33,11 +33,11 @@ struct offer offer_of(struct side_cycle *cycle, bool is_again)
 
 static struct unrolled unroll(const struct offer *offer, size_t copies)
 {
-    struct unrolled ring = {NEW(struct slot, offer->length * copies), 0, offer->length};
+    struct unrolled ring = {NEW(struct unrolled_place, offer->length * copies), 0, offer->length};
     for (size_t copy = 0; copy < copies; copy++)
         for (size_t i = 0; i < offer->cycle->length; i++)
             if (offer_holds(offer, &offer->cycle->items[i]))
-                ring.slots[ring.length++].item = &offer->cycle->items[i];
+                ring.places[ring.length++].item = &offer->cycle->items[i];
     return ring;
 }
 
@@ -63,7 +63,7 @@ static struct speed speed_within(const struct alignment *alignment)
     struct speed_sample sample = {0};
     for (enum side side = SIDE_BASE; side < SIDES; side++)
         for (size_t i = 0; i < alignment->sides[side].length; i++)
-            speed_sample_add(&sample, alignment->sides[side].slots[i].item, 1);
+            speed_sample_add(&sample, alignment->sides[side].places[i].item, 1);
     return speed_of(&sample);
 }
 
@@ -109,13 +109,14 @@ static bool has_proof(const struct trial *trial)
     const struct alignment *alignment = &trial->alignment;
     const struct unrolled *base = &alignment->sides[SIDE_BASE];
     double pairs = 0, quality = 0, misfit = 0;
-    for (const struct slot *slot = base->slots; slot < base->slots + base->length; slot++) {
-        if (slot->mate && !slot->item->kernel->is_nameless &&
-            !slot->mate->item->kernel->is_nameless) {
+    for (const struct unrolled_place *place = base->places; place < base->places + base->length;
+         place++) {
+        if (place->mate && !place->item->kernel->is_nameless &&
+            !place->mate->item->kernel->is_nameless) {
             pairs++;
-            quality += alignment_quality(alignment, slot);
-            if (!affinity_is_attention(slot->item, slot->mate->item))
-                misfit += slot_misfit(alignment, slot, slot->mate);
+            quality += alignment_quality(alignment, place);
+            if (!affinity_is_attention(place->item, place->mate->item))
+                misfit += place_misfit(alignment, place, place->mate);
         }
     }
     for (enum side side = SIDE_BASE; side < SIDES; side++)
@@ -130,9 +131,9 @@ static bool has_proof(const struct trial *trial)
 static void keep_stretches_only(struct alignment *alignment)
 {
     for (const struct unrolled *own = alignment->sides; own < alignment->sides + SIDES; own++)
-        for (struct slot *slot = own->slots; slot < own->slots + own->length; slot++)
-            if (!slot->mate || slot->out_of_order)
-                slot_release(slot);
+        for (struct unrolled_place *place = own->places; place < own->places + own->length; place++)
+            if (!place->mate || place->out_of_order)
+                place_release(place);
     align_helpers(alignment);
 }
 
@@ -224,7 +225,7 @@ static double copies_used(const struct unrolled *own)
     for (size_t i = 0; i < own->period; i++) {
         double before = pairs;
         for (size_t at = i; at < own->length; at += own->period)
-            pairs += own->slots[at].mate != NULL;
+            pairs += own->places[at].mate != NULL;
         places += pairs > before;
     }
     return places > 0 ? round(pairs / places) : 0;

@@ -253,14 +253,14 @@ static bool trusts_seeds(const struct grid *grid, const struct band *band)
 {
     size_t cells = grid->rows * grid->columns;
     double seeded = (double)band->seeded / (double)MAX(grid->rows, grid->columns);
-    return seeded >= (cells > CHEAP_CELLS ? SEEDED_IF_DEAR : SEEDED_IF_CHEAP);
+    return seeded >= (cells > SMALL_GRID_CELLS ? SEEDED_IF_LARGE : SEEDED_IF_SMALL);
 }
 
 int64_t ring_align(const struct ring_problem *problem, uint32_t *mates)
 {
     struct grid grid = {problem, problem->rings[0].length, problem->rings[1].length, NULL};
     struct band band = band_around_seeds(problem->rings[0], problem->rings[1], SEED_LENGTH);
-    if (!trusts_seeds(&grid, &band) && grid.rows * grid.columns > CHEAP_CELLS) {
+    if (!trusts_seeds(&grid, &band) && grid.rows * grid.columns > SMALL_GRID_CELLS) {
         band_free(&band);
         band = band_around_seeds(problem->rings[0], problem->rings[1], LONG_SEED_LENGTH);
     }

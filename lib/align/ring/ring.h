@@ -21,7 +21,7 @@ struct ring_problem {
 int64_t ring_align(const struct ring_problem *problem, uint32_t *mates);
 
 struct ring_match {
-    uint32_t *mates; /* for each place of the guest, the host's of the same name, or NO_ID */
+    uint32_t *mates; /* for each place of `added`, its place in `known`, or NO_ID */
     size_t in_order; /* places whose mates keep their order */
     size_t common;   /* those, and the places that moved */
     double misfit;   /* the mean gap between mates' log_ns: 0.69 is a factor of two */
@@ -29,6 +29,6 @@ struct ring_match {
 
 /* Pairs equal names only: as many as it can in order, then those that moved and kept their time.
  * The caller frees mates. */
-struct ring_match ring_match_names(struct ring host, struct ring guest);
+struct ring_match ring_match_names(struct ring known, struct ring added);
 
 #endif

@@ -46,19 +46,19 @@ static struct leftover *list_leftovers(struct leftover *out, struct ring ring,
     return out + count;
 }
 
-static void pair_moved(struct ring_match *match, struct ring host, struct ring guest)
+static void pair_moved(struct ring_match *match, struct ring known, struct ring added)
 {
-    uint32_t *host_mates = NEW(uint32_t, host.length);
-    for (size_t at = 0; at < host.length; at++)
-        host_mates[at] = NO_ID;
-    for (uint32_t at = 0; at < guest.length; at++)
+    uint32_t *known_mates = NEW(uint32_t, known.length);
+    for (size_t at = 0; at < known.length; at++)
+        known_mates[at] = NO_ID;
+    for (uint32_t at = 0; at < added.length; at++)
         if (match->mates[at] != NO_ID)
-            host_mates[match->mates[at]] = at;
+            known_mates[match->mates[at]] = at;
 
-    struct leftover *all = NEW(struct leftover, host.length + guest.length), *one = all;
-    struct leftover *host_end = list_leftovers(all, host, host_mates), *other = host_end;
-    struct leftover *guest_end = list_leftovers(host_end, guest, match->mates);
-    while (one < host_end && other < guest_end) {
+    struct leftover *all = NEW(struct leftover, known.length + added.length), *one = all;
+    struct leftover *known_end = list_leftovers(all, known, known_mates), *other = known_end;
+    struct leftover *added_end = list_leftovers(known_end, added, match->mates);
+    while (one < known_end && other < added_end) {
         if (one->place.name == other->place.name && gap_between(one->place, other->place) < M_LN2) {
             match->mates[other++->at] = one++->at;
             match->common++;
@@ -69,30 +69,30 @@ static void pair_moved(struct ring_match *match, struct ring host, struct ring g
         }
     }
     free(all);
-    free(host_mates);
+    free(known_mates);
 }
 
-struct ring_match ring_match_names(struct ring host, struct ring guest)
+struct ring_match ring_match_names(struct ring known, struct ring added)
 {
-    uint8_t *no_costs = NEW(uint8_t, MAX(host.length, guest.length));
+    uint8_t *no_costs = NEW(uint8_t, MAX(known.length, added.length));
     struct ring_problem problem = {
-        .rings = {guest, host},
-        .periods = {guest.length, host.length},
+        .rings = {added, known},
+        .periods = {added.length, known.length},
         .score = score_names,
         .context = problem.rings,
         .gap_costs = {no_costs, no_costs},
     };
-    struct ring_match match = {.mates = NEW(uint32_t, guest.length)};
+    struct ring_match match = {.mates = NEW(uint32_t, added.length)};
     ring_align(&problem, match.mates);
     free(no_costs);
-    for (size_t at = 0; at < guest.length; at++) {
+    for (size_t at = 0; at < added.length; at++) {
         if (match.mates[at] != NO_ID) {
             match.in_order++;
-            match.misfit += gap_between(guest.places[at], host.places[match.mates[at]]);
+            match.misfit += gap_between(added.places[at], known.places[match.mates[at]]);
         }
     }
     match.misfit /= (double)MAX(match.in_order, 1);
     match.common = match.in_order;
-    pair_moved(&match, host, guest);
+    pair_moved(&match, known, added);
     return match;
 }

@@ -1,6 +1,6 @@
 /* The scale is --scale; else the ratio of marked steps; else a ratio of repetitions; else 1.
  *
- * A ratio is accepted if nearly all the time has a witness for it (poll.h).
+ * A ratio is accepted if the counts of nearly all the time show it (poll.h).
  * Two other things change most counts alike, and are no unequal recording:
  *
  *   - Depth. 32 layers against 24 agree on 4/3, but the frame around the layers (embedding, head,
@@ -26,24 +26,25 @@ static bool is_in_frame(const struct poll *poll, const struct voter *voter)
     return kernel_is_model_end(kernel) || voter_agrees(voter, 1);
 }
 
-/* The witness for the frame's ratio, if most of its rows agree on one that leaves each side a whole
- * number of layers in a pass; or NULL. A model's ends speak for the whole frame. */
-static const struct witness *find_frame(const struct poll *poll, const struct witness *layers)
+/* The counts that give the frame's ratio, if most of its rows agree on one that leaves each side a
+ * whole number of layers in a pass; or NULL. An embedding, loss or optimizer outweighs the other
+ * rows. */
+static const struct count_pair *find_frame(const struct poll *poll, const struct count_pair *layers)
 {
     struct vote *votes = NEW(struct vote, poll->voters.count);
     size_t count = 0;
     for (size_t i = 0; i < poll->voters.count; i++) {
         const struct voter *voter = &poll->voters.items[i];
-        const struct witness *witness = voter->witnesses[voter->witnesses[BY_NAME] == NULL];
+        const struct count_pair *counted = voter->count_pairs[voter->count_pairs[BY_NAME] == NULL];
         if (!is_in_frame(poll, voter))
             continue;
         if (kernel_is_model_end(voter->item->kernel) && voter_agrees(voter, ratio_of(layers))) {
             count = 0;
             break;
         }
-        votes[count++] = (struct vote){ratio_of(witness), 1, witness};
+        votes[count++] = (struct vote){ratio_of(counted), 1, counted};
     }
-    const struct witness *frame = votes_median(votes, count).witness;
+    const struct count_pair *frame = votes_median(votes, count).counted;
     size_t alike = 0;
     for (size_t i = 0; i < count; i++)
         alike += is_near(votes[i].value, ratio_of(frame), SAME_RATIO);
@@ -64,7 +65,7 @@ static bool looks_batched(const struct poll *poll, double ratio)
     size_t count = 0;
     for (size_t i = 0; i < poll->voters.count; i++) {
         const struct voter *voter = &poll->voters.items[i];
-        const struct witness *name = voter->witnesses[BY_NAME];
+        const struct count_pair *name = voter->count_pairs[BY_NAME];
         if (name && name->total_ns[SIDE_BASE] > 0 && name->total_ns[SIDE_NEW] > 0) {
             double longer = name->total_ns[SIDE_NEW] / name->total_ns[SIDE_BASE] * ratio_of(name);
             votes[count++] = (struct vote){log(longer), voter->weight, name};
@@ -86,7 +87,7 @@ static struct scale scale_of(const struct poll *poll, enum scale_basis basis, in
 
 static const struct scale no_scale = {1, SCALE_NONE, NA, NA, NAN};
 
-static struct scale cannot_tell(const struct poll *poll, const struct witness *most,
+static struct scale cannot_tell(const struct poll *poll, const struct count_pair *most,
                                 const char *reason, struct error *err)
 {
     error_caveat(err, CAVEAT_SCALE,
@@ -137,16 +138,16 @@ static bool is_one_pass(const struct poll *poll, enum side side)
             item->row->cycle > 0 && (kernel->work == WORK_ATTENTION || item->in_attention);
         has_end |= item->row->count == 1 &&
                    (kernel_is_landmark(kernel) || kernel_is_model_end(kernel)) &&
-                   !poll->witnesses[BY_NAME][kernel->keys[KEY_NAME]].in_layer[side];
+                   !poll->count_pairs[BY_NAME][kernel->keys[KEY_NAME]].in_layer[side];
     }
     return has_layers && has_end;
 }
 
 /* Nearly all the work agrees, but the layers may have changed in number and not the passes. */
-static struct scale scale_by_frame(const struct poll *poll, const struct witness *layers,
+static struct scale scale_by_frame(const struct poll *poll, const struct count_pair *layers,
                                    const int64_t passes[SIDES], struct error *err)
 {
-    const struct witness *frame = find_frame(poll, layers);
+    const struct count_pair *frame = find_frame(poll, layers);
     bool same_frame =
         frame ? ratio_of(frame) == 1 : is_one_pass(poll, SIDE_BASE) && is_one_pass(poll, SIDE_NEW);
     if (same_frame && !(passes[SIDE_BASE] > 1 && passes[SIDE_BASE] == passes[SIDE_NEW]))
@@ -158,7 +159,7 @@ static struct scale scale_by_frame(const struct poll *poll, const struct witness
 
 static struct scale scale_by_paired_work(const struct poll *poll, struct error *err)
 {
-    const struct witness *most = poll_majority(poll);
+    const struct count_pair *most = poll_majority(poll);
     double ratio = ratio_of(most), agreement = poll_agreement(poll, ratio);
     if (ratio == 1 && agreement >= SCALE_AGREEMENT)
         return scale_of(poll, SCALE_REPETITIONS, 1, 1);
@@ -208,7 +209,7 @@ static struct scale scale_by_steps(const struct poll *poll, int64_t base, int64_
 {
     struct scale scale = scale_of(poll, SCALE_STEPS, base, new);
     struct scale shown =
-        poll_has_quorum(poll) ? scale_by_paired_work(poll, &(struct error){0}) : no_scale;
+        poll_has_enough_paired(poll) ? scale_by_paired_work(poll, &(struct error){0}) : no_scale;
     if (shown.basis != SCALE_NONE && !is_near(shown.factor, scale.factor, UNEQUAL_STEPS))
         error_caveat(err, CAVEAT_SCALE,
                      "%s: warning: in a step, nearly all kernels ran %.3g times as often as in the "
@@ -226,7 +227,8 @@ struct scale evidence_guess(const struct model *model)
     if (base > 0 && new > 0)
         return (struct scale){.factor = (double)base / (double)new, .basis = SCALE_STEPS};
     struct poll poll = poll_of(model);
-    const struct witness *most = poll.turnout >= GUESS_TURNOUT ? poll_majority(&poll) : NULL;
+    const struct count_pair *most =
+        poll.total_weight >= GUESS_LEAST_PAIRED ? poll_majority(&poll) : NULL;
     struct scale guess = no_scale;
     if (most && poll_agreement(&poll, ratio_of(most)) > MAJORITY)
         guess = (struct scale){.factor = ratio_of(most), .basis = SCALE_REPETITIONS};
@@ -244,7 +246,7 @@ struct scale evidence_of_scale(const struct model *model, struct error *err)
         scale = (struct scale){given, SCALE_OPTION, NA, NA, poll_agreement(&poll, given)};
     else if (base > 0 && new > 0)
         scale = scale_by_steps(&poll, base, new, err);
-    else if (poll_has_quorum(&poll))
+    else if (poll_has_enough_paired(&poll))
         scale = scale_by_paired_work(&poll, err);
     else
         scale = scale_by_passes(&poll, err);

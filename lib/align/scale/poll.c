@@ -26,25 +26,26 @@ static void count_launches(struct poll *poll, enum side side)
     const struct side_rows *run = &poll->model->runs[side];
     int64_t *jobs = model_count_jobs(poll->model, side);
     for (size_t i = 0; i < model_item_count(poll->model); i++)
-        poll->witnesses[BY_GROUP][i].counts[side] = jobs[i];
+        poll->count_pairs[BY_GROUP][i].counts[side] = jobs[i];
     free(jobs);
     for (struct item *item = run->items; item < run->items + run->count; item++) {
-        poll->witnesses[BY_GROUP][item_group_number(poll->model, item)].has_fusion |=
+        poll->count_pairs[BY_GROUP][item_group_number(poll->model, item)].has_fusion |=
             item->kernel->is_fusion && (!item->mate || item->mate->kernel != item->kernel);
-        struct witness *name = &poll->witnesses[BY_NAME][item->kernel->keys[KEY_NAME]];
+        struct count_pair *name = &poll->count_pairs[BY_NAME][item->kernel->keys[KEY_NAME]];
         name->counts[side] += item->row->count;
         name->total_ns[side] += (double)item->row->total_ns;
     }
     for (size_t c = 0; c < run->cycles.count; c++) {
         const struct side_cycle *cycle = &run->cycles.items[c];
         for (size_t i = 0, count = cycle_may_be_layer(cycle) ? cycle->length : 0; i < count; i++)
-            poll->witnesses[BY_NAME][cycle->items[i].kernel->keys[KEY_NAME]].in_layer[side] = true;
+            poll->count_pairs[BY_NAME][cycle->items[i].kernel->keys[KEY_NAME]].in_layer[side] =
+                true;
     }
 }
 
-static const struct witness *if_on_both_sides(const struct witness *witness)
+static const struct count_pair *if_on_both_sides(const struct count_pair *counted)
 {
-    return witness->counts[SIDE_BASE] > 0 && witness->counts[SIDE_NEW] > 0 ? witness : NULL;
+    return counted->counts[SIDE_BASE] > 0 && counted->counts[SIDE_NEW] > 0 ? counted : NULL;
 }
 
 double side_kernel_ns(const struct side_rows *run)
@@ -60,24 +61,24 @@ static void add_voters(struct poll *poll, enum side side)
     const struct side_rows *run = &poll->model->runs[side];
     double total_ns = side_kernel_ns(run);
     for (struct item *item = run->items; item < run->items + run->count; item++) {
-        const struct witness *name = &poll->witnesses[BY_NAME][item->kernel->keys[KEY_NAME]];
-        const struct witness *group =
-            &poll->witnesses[BY_GROUP][item_group_number(poll->model, item)];
+        const struct count_pair *name = &poll->count_pairs[BY_NAME][item->kernel->keys[KEY_NAME]];
+        const struct count_pair *group =
+            &poll->count_pairs[BY_GROUP][item_group_number(poll->model, item)];
         struct voter voter = {
             .item = item,
-            .witnesses = {item->kernel->is_nameless ? NULL : if_on_both_sides(name),
-                          if_on_both_sides(group)},
+            .count_pairs = {item->kernel->is_nameless ? NULL : if_on_both_sides(name),
+                            if_on_both_sides(group)},
             .weight = (double)item->row->total_ns / total_ns / SIDES,
             .in_layer = name->in_layer[SIDE_BASE] || name->in_layer[SIDE_NEW],
         };
-        if (item->kernel->is_copy || (!voter.witnesses[BY_NAME] && !voter.witnesses[BY_GROUP]))
+        if (item->kernel->is_copy || (!voter.count_pairs[BY_NAME] && !voter.count_pairs[BY_GROUP]))
             continue;
         poll->paired += voter.weight;
         bool is_light = !(WORK_BIT(item->kernel->work) & WORK_HEAVY);
         if (is_light && item->is_paired && group->has_fusion)
             continue; /* how often those run is what fusion changes */
         ARRAY_PUSH(&poll->voters, voter);
-        poll->turnout += voter.weight;
+        poll->total_weight += voter.weight;
     }
 }
 
@@ -85,8 +86,8 @@ struct poll poll_of(const struct model *model)
 {
     struct poll poll = {
         .model = model,
-        .witnesses = {NEW(struct witness, intern_count(&model->names)),
-                      NEW(struct witness, model_item_count(model))},
+        .count_pairs = {NEW(struct count_pair, intern_count(&model->names)),
+                        NEW(struct count_pair, model_item_count(model))},
     };
     for (enum side side = SIDE_BASE; side < SIDES; side++)
         count_launches(&poll, side);
@@ -97,21 +98,21 @@ struct poll poll_of(const struct model *model)
 
 void poll_free(struct poll *poll)
 {
-    free(poll->witnesses[BY_NAME]);
-    free(poll->witnesses[BY_GROUP]);
+    free(poll->count_pairs[BY_NAME]);
+    free(poll->count_pairs[BY_GROUP]);
     free(poll->voters.items);
 }
 
-bool poll_has_quorum(const struct poll *poll)
+bool poll_has_enough_paired(const struct poll *poll)
 {
-    return poll->paired >= SCALE_TURNOUT && poll->turnout >= SCALE_TURNOUT / 2;
+    return poll->paired >= SCALE_LEAST_PAIRED && poll->total_weight >= SCALE_LEAST_PAIRED / 2;
 }
 
 bool voter_agrees(const struct voter *voter, double ratio)
 {
-    for (int kind = 0; kind < WITNESS_KINDS; kind++)
-        if (voter->witnesses[kind] &&
-            is_near(ratio_of(voter->witnesses[kind]), ratio, SCALE_TOLERANCE))
+    for (int kind = 0; kind < COUNT_KINDS; kind++)
+        if (voter->count_pairs[kind] &&
+            is_near(ratio_of(voter->count_pairs[kind]), ratio, SCALE_TOLERANCE))
             return true;
     return false;
 }
@@ -121,7 +122,7 @@ double poll_agreement(const struct poll *poll, double ratio)
     double weight = 0;
     for (size_t i = 0; i < poll->voters.count; i++)
         weight += voter_agrees(&poll->voters.items[i], ratio) ? poll->voters.items[i].weight : 0;
-    return poll->turnout > 0 ? weight / poll->turnout : NAN;
+    return poll->total_weight > 0 ? weight / poll->total_weight : NAN;
 }
 
 /* Of equal values, the smallest counts first: 10 and 4 passes, before 320 and 128 layers. */
@@ -130,7 +131,7 @@ static int by_value(const void *left, const void *right)
     const struct vote *a = left, *b = right;
     if (a->value != b->value)
         return ORDER(a->value, b->value);
-    return ORDER(a->witness->counts[SIDE_BASE], b->witness->counts[SIDE_BASE]);
+    return ORDER(a->counted->counts[SIDE_BASE], b->counted->counts[SIDE_BASE]);
 }
 
 struct vote votes_median(struct vote *votes, size_t count)
@@ -148,23 +149,23 @@ struct vote votes_median(struct vote *votes, size_t count)
     return median;
 }
 
-const struct witness *poll_majority(const struct poll *poll)
+const struct count_pair *poll_majority(const struct poll *poll)
 {
-    const struct witness *best = NULL;
-    for (int kind = 0; kind < WITNESS_KINDS; kind++) {
+    const struct count_pair *best = NULL;
+    for (int kind = 0; kind < COUNT_KINDS; kind++) {
         struct vote *votes = NEW(struct vote, poll->voters.count);
         size_t count = 0;
         for (size_t i = 0; i < poll->voters.count; i++) {
             const struct voter *voter = &poll->voters.items[i];
-            const struct witness *witness = voter->witnesses[kind];
-            if (witness)
-                votes[count++] = (struct vote){ratio_of(witness), voter->weight, witness};
+            const struct count_pair *counted = voter->count_pairs[kind];
+            if (counted)
+                votes[count++] = (struct vote){ratio_of(counted), voter->weight, counted};
         }
         struct vote median = votes_median(votes, count);
         free(votes);
-        if (median.witness &&
+        if (median.counted &&
             (!best || poll_agreement(poll, median.value) > poll_agreement(poll, ratio_of(best))))
-            best = median.witness;
+            best = median.counted;
     }
     return best;
 }
