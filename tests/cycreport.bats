@@ -62,6 +62,7 @@ usual() {
 @test "it says when kernel time gives the wrong sign, and why, and does not blame the host for idle time" {
     comparison 'big|gemm|141|100|faster|base_idle_us=5900|new_idle_us=12000' >table
     field '.notes[].kind' <table | same wrong_sign idle idle
+    field .headline <table | has 'takes 10% more time than the base run: 2.20 ms a step against 2.00 ms. It has 29% less kernel time.'
     cycreport table | has 'the base run has 41% more of it, and the shorter step. From base to new, idle time grew by 610 µs.'
     cycreport table | has 'In the new run the GPU idles 55% of the time. The table cannot tell why'
     usual | field '.notes[].text' |

@@ -128,7 +128,7 @@ static void advise_on_series(struct analysis *analysis, const struct result_grou
     const char *role = wording_role(texts, row_of(longest)->role);
     advise(analysis, "fuse", ns - exposed_ns(analysis, row_of(longest)), longest,
            prose_format(texts,
-                        "%zu kernels in a row that mostly move data take %s%s%s, at %s to %s: "
+                        "%zu kernels in a row that mostly move data take %s%s%s (%s to %s): "
                         "%s%s. The gain is that of one fused kernel as long as their longest.",
                         count, human_time(ns).text, *role ? " around the " : "", role,
                         wording_place(texts, &analysis->results, first),

@@ -63,7 +63,8 @@ static void doubt_samples(struct analysis *analysis)
         const struct result_group *group = &results->groups.items[i];
         if (result_is_paired(group->sums) && isnan(group->judgement.p_value))
             untested_ns += group->sums[SIDE_BASE].total_ns;
-        if (group->judgement.verdict == RESULT_UNSURE && !result_is_untested(group)) {
+        if (group->judgement.verdict == RESULT_UNSURE && !result_is_untested(group) &&
+            !group->judgement.doubt.len) {
             unsure++;
             unsure_ns += fabs(result_impact_ns(group->sums));
         }

@@ -49,6 +49,16 @@ static const char *outsized_loss(struct analysis *analysis, bool total_is_worse)
         result_is_untested(worst->group) ? ", though it ran too seldom for a test" : "", others);
 }
 
+static const char *kernel_time_apart(struct analysis *analysis)
+{
+    const struct side_totals *sides = analysis->sides;
+    double pct = 100 * (sides[SIDE_NEW].kernel_ns / sides[SIDE_BASE].kernel_ns - 1);
+    if (!analysis->times_disagree)
+        return "";
+    return prose_format(&analysis->texts, " It has %s %s kernel time.",
+                        human_percent(fabs(pct), false).text, pct > 0 ? "more" : "less");
+}
+
 /* What leaves the gate without an answer also leaves the headline unsure. */
 static const char *reservation(const struct analysis *analysis)
 {
@@ -73,11 +83,12 @@ static const char *comparison_headline(struct analysis *analysis)
     if (fabs(pct) >= MIN_CHANGE_PCT)
         how = prose_format(texts, "%s %s %s than", human_percent(fabs(pct), false).text,
                            pct > 0 ? "more" : "less", what);
-    return prose_sentence(texts, "%s %s %s %s%s: %s%s%s against %s.%s%s", fresh, verb, how, base,
+    return prose_sentence(texts, "%s %s %s %s%s: %s%s%s against %s.%s%s%s", fresh, verb, how, base,
                           analysis->is_scaled ? " for equal work" : "", human_time(new_ns).text,
                           analysis->per_step ? " a step" : "",
                           analysis->is_scaled ? " (scaled)" : "", human_time(base_ns).text,
-                          reservation(analysis), outsized_loss(analysis, pct >= MIN_CHANGE_PCT));
+                          kernel_time_apart(analysis), reservation(analysis),
+                          outsized_loss(analysis, pct >= MIN_CHANGE_PCT));
 }
 
 struct cause {
@@ -171,6 +182,19 @@ static void name_causes(struct strbuf *out, const struct causes *causes, bool lo
     }
 }
 
+/* The tables of kernel time count each kernel in full, so they differ where kernels overlap. */
+static bool computation_overlaps(const struct analysis *analysis)
+{
+    const struct results *results = &analysis->results;
+    double hidden_ns = 0;
+    for (size_t i = 0; i < results->groups.count; i++) {
+        const struct result_group *group = &results->groups.items[i];
+        if (!result_is_collective(group))
+            hidden_ns += result_impact_ns(group->sums) - result_exposed_change_ns(results, group);
+    }
+    return fabs(hidden_ns) > MIN_CAUSE * results->sums[SIDE_BASE].total_ns;
+}
+
 static const char *comparison_explanation(struct analysis *analysis)
 {
     if (!analysis->results.sums[SIDE_BASE].rows || !analysis->results.sums[SIDE_NEW].rows)
@@ -183,6 +207,8 @@ static const char *comparison_explanation(struct analysis *analysis)
     struct strbuf text = {0};
     name_causes(&text, &causes, loses, least_ns);
     name_causes(&text, &causes, !loses, least_ns);
+    if (text.len && computation_overlaps(analysis))
+        strbuf_add_cstr(&text, ", counting overlapped time once");
     const char *kept = text.len ? prose_format(&analysis->texts, "%s.", text.ptr)
                                 : "No part of the time has moved by much.";
     strbuf_free(&text);
@@ -234,7 +260,7 @@ static const char *terms(struct analysis *analysis)
         &analysis->texts,
         "%sTypical is the change of a launch's time without outliers; the true one lies in the "
         "interval, with 95%% confidence. Same: within the threshold%s, even if real. Unsure: past "
-        "it, but perhaps noise.",
+        "it, but perhaps noise or a wrong pairing.",
         place,
         isnan(threshold_pct) ? " (5% by default)"
                              : prose_format(&analysis->texts, " of %g%%", threshold_pct));

@@ -100,6 +100,7 @@ struct gate {
 struct analysis { /* all zero is empty */
     struct results results;
     bool compared, per_step;
+    bool times_disagree; /* kernel time and wall time change unlike; a wall note says why */
     bool is_scaled; /* the new side's times are neither as recorded nor those of its own step */
     double divisor; /* brings the table's totals to the times of the model */
     struct side_totals sides[SIDES];

@@ -172,6 +172,7 @@ void analysis_add_wall_notes(struct analysis *analysis)
 {
     if (analysis->compared)
         note_disagreement(analysis);
+    analysis->times_disagree = analysis->wall_notes.count > 0;
     for (int side = 0; side < analysis->results.side_count; side++)
         note_idle_time(analysis, side);
     note_overlap(analysis);
