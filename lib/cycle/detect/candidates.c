@@ -163,17 +163,17 @@ static bool must_precede(struct candidate layer, struct candidate step)
            layer.ring.length <= step.ring.length / 2;
 }
 
-/* Sorts them, and drops those that must wait for a later one. */
 static void rank(struct candidates *found)
 {
     struct candidate *all = found->all.items;
-    size_t first = 0;
     qsort(all, found->all.count, sizeof *all, compare_candidates);
+    size_t first = 0;
     for (size_t i = 1; i < found->all.count; i++)
         if (must_precede(all[i], all[first]))
             first = i;
-    found->all.count -= first;
-    memmove(all, all + first, found->all.count * sizeof *all);
+    struct candidate leader = all[first];
+    memmove(all + 1, all, first * sizeof *all);
+    all[0] = leader;
 }
 
 /* Scattered patterns wait until nothing repeats in a row. Else the part that two kinds of layer

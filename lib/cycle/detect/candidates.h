@@ -5,7 +5,7 @@
 #include "cycle/detect/saving.h"
 
 struct candidates {
-    ARRAY(struct candidate) all; /* the one that saves most comes first */
+    ARRAY(struct candidate) all; /* in the order in which to take them */
     ARRAY(uint32_t *) owned;     /* their symbols */
 };
 

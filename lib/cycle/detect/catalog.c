@@ -45,6 +45,14 @@ uint32_t catalog_add(struct catalog *catalog, struct symbol_ring ring, uint32_t 
     return id;
 }
 
+uint32_t catalog_count_stacks(const struct catalog *catalog, struct symbol_ring ring)
+{
+    uint32_t count = 0;
+    for (uint32_t place = 0; place < ring.length; place++)
+        count += catalog_is_stack(catalog, ring.symbols[place]);
+    return count;
+}
+
 void catalog_free(struct catalog *catalog)
 {
     for (size_t i = 0; i < catalog->patterns.count; i++)

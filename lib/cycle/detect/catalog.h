@@ -26,6 +26,8 @@ static inline bool catalog_is_stack(const struct catalog *catalog, uint32_t symb
     return symbol >= catalog->name_count && symbol < TEXT_CLAIMED;
 }
 
+uint32_t catalog_count_stacks(const struct catalog *catalog, struct symbol_ring ring);
+
 void catalog_free(struct catalog *catalog);
 
 #endif

@@ -35,7 +35,8 @@ static inline uint32_t count_matches(struct cursor at, struct symbol_ring ring, 
     return count;
 }
 
-/* The jump that is followed by most matches, less what it skips. All zero if there is none. */
+/* The jump that is followed by most matches, less what it skips. All zero if there is none. A jump
+ * longer than a swap needs more than a word to match, as it had more points to choose from. */
 static struct edit find_jump(struct cursor at, struct symbol_ring ring)
 {
     uint32_t max_extra = 0, max_missing = ring.length / 2;
@@ -49,6 +50,7 @@ static struct edit find_jump(struct cursor at, struct symbol_ring ring)
     for (uint32_t total = 1;
          total <= MIN(max_extra + max_missing, MAX_JUMP) && LOOK_AHEAD - (int)total > best_value;
          total++) {
+        uint32_t wanted = MIN(SHORT_WORD + (total - 1) / (SHORT_WORD + 1), LOOK_AHEAD);
         ahead[total] = ring.symbols[skip(at, ring, 0, MIN(total, max_missing)).place];
         for (uint32_t extra = total - MIN(total, max_missing); extra <= MIN(total, max_extra);
              extra++) {
@@ -56,7 +58,7 @@ static struct edit find_jump(struct cursor at, struct symbol_ring ring)
                 continue;
             uint32_t matches =
                 count_matches(skip(at, ring, extra, total - extra), ring, LOOK_AHEAD);
-            if (matches >= SHORT_WORD && (int)matches - (int)total > best_value) {
+            if (matches >= wanted && (int)matches - (int)total > best_value) {
                 best_value = (int)matches - (int)total;
                 best = (struct edit){.extra = extra, .missing = total - extra};
             }

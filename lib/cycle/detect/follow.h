@@ -10,6 +10,7 @@ struct edit { /* at `item`, the text has `extra` symbols in place of the pattern
     uint32_t item, position;
     uint32_t extra, missing;
     uint32_t inserted, lost; /* those of them that did not merely change places */
+    uint32_t beat; /* the repetitions after which it regularly comes back, or 0; see beats.h */
 };
 
 struct walk { /* its first and last items match */
@@ -36,6 +37,17 @@ struct item_span follow(struct walks *walks, uint32_t item, uint32_t place, stru
 
 /* Adds every walk that passes `min_places`, in the text's order. */
 void follow_everywhere(struct walks *walks, const struct word_index *words, uint32_t min_places);
+
+static inline uint32_t walk_start_place(const struct walks *walks, struct walk walk)
+{
+    return walks->positions[walk.from] % walks->ring.length;
+}
+
+/* The place after its last. */
+static inline uint32_t walk_end_place(const struct walks *walks, struct walk walk)
+{
+    return (walks->positions[walk.to - 1] + 1) % walks->ring.length;
+}
 
 /* How many of the last extra items match the places before that at which the walk resumes. */
 uint32_t edit_overlap(const struct walks *walks, struct edit edit);

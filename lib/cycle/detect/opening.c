@@ -3,20 +3,10 @@
  *   the profiler's step marks, if most repetitions have one at the same place;
  *   for a step, the recording's ends, since profilers mostly start and stop between steps;
  *   where the stacks start, so that a final norm is left over after the last layer;
- *   where they end, if the recording cut their start. */
+ *   where the first stack ends, if the recording cut its start. */
 #include "cycle/detect/opening.h"
 
-#include "cycle/detect/constants.h"
-
-static uint32_t start_place(const struct walks *walks, struct walk walk)
-{
-    return walks->positions[walk.from] % walks->ring.length;
-}
-
-static uint32_t end_place(const struct walks *walks, struct walk walk)
-{
-    return (walks->positions[walk.to - 1] + 1) % walks->ring.length;
-}
+#include "cycle/detect/stacks.h"
 
 uint32_t opening_by_step_marks(const struct walks *walks)
 {
@@ -70,7 +60,7 @@ static uint32_t by_recording(const struct walks *walks, const struct catalog *ca
     bool *in_layers = starts || ends ? find_layers(walks->ring, catalog) : NULL;
     if (!in_layers)
         return NO_ID;
-    uint32_t start = start_place(walks, first), end = end_place(walks, last);
+    uint32_t start = walk_start_place(walks, first), end = walk_end_place(walks, last);
     uint32_t opening = NO_ID, length = walks->ring.length;
     if (starts && !in_layers[start] && !catalog_is_stack(catalog, text->symbols[first.from]))
         opening = start;
@@ -91,16 +81,17 @@ static uint32_t by_starts(const struct walks *walks)
     uint32_t length = walks->ring.length, *suits = NEW(uint32_t, length), best = NO_ID;
     for (size_t i = 0; i < walks->all.count; i++) {
         struct walk walk = walks->all.items[i];
-        uint32_t start = start_place(walks, walk), end = end_place(walks, walk);
+        uint32_t start = walk_start_place(walks, walk), end = walk_end_place(walks, walk);
         uint32_t shortfall = (start + length - end) % length;
-        bool is_short = shortfall <= MIN(FREE_MISSES, length / SHORTFALL_SHARE);
+        bool is_short = shortfall <= free_misses(length);
         uint32_t count = is_short ? shortfall : length - shortfall;
         for (uint32_t n = 0; n <= count && !text_is_cut_at(walks->text, walk.from - 1); n++)
             suits[((is_short ? end : start) + n) % length]++;
     }
     for (int of_ends = 0; of_ends < 2; of_ends++) {
         for (size_t i = 0; i < walks->all.count; i++) {
-            uint32_t place = (of_ends ? end_place : start_place)(walks, walks->all.items[i]);
+            uint32_t place =
+                (of_ends ? walk_end_place : walk_start_place)(walks, walks->all.items[i]);
             if (suits[place] > (best == NO_ID ? 0 : suits[best]) &&
                 !text_is_cut_at(walks->text, walks->all.items[i].from - 1))
                 best = place;
@@ -111,9 +102,9 @@ static uint32_t by_starts(const struct walks *walks)
 }
 
 /* A walk passes over a short head and tail as if they were noise, and the next stack starts after
- * them. They are the largest insertion, if that is a good part of a repetition long, and comes
- * more often than a walk starts, with stacks in between. Returns `by_start` unless they overrule
- * it. */
+ * them. They are the largest insertion, if it has whole stacks between its occurrences. It
+ * overrules `by_start` if it comes more often than a walk starts; with no start at all, if it is
+ * long. */
 static uint32_t by_insertion(const struct walks *walks, uint32_t by_start)
 {
     uint32_t length = walks->ring.length, count = 0, last_item = 0;
@@ -123,8 +114,10 @@ static uint32_t by_insertion(const struct walks *walks, uint32_t by_start)
         if (edit.inserted + largest.lost > largest.inserted + edit.lost)
             largest = edit;
     }
-    if (largest.inserted < largest.lost + MAX(2, length / BOUNDARY_SHARE))
+    uint32_t least = by_start == NO_ID ? MAX(2, length / BOUNDARY_SHARE) : 2;
+    if (largest.inserted < largest.lost + least || largest.missing > FREE_MISSES)
         return by_start;
+    struct edit cleanest = largest;
     for (size_t i = 0; i < walks->edits.count; i++) {
         struct edit edit = walks->edits.items[i];
         if (edit.position % length != largest.position % length || 2 * edit.extra < largest.extra)
@@ -132,9 +125,10 @@ static uint32_t by_insertion(const struct walks *walks, uint32_t by_start)
         if (count++ > 0 && edit.item - last_item < (uint64_t)MIN_INNER_REPS * length)
             return by_start;
         last_item = edit.item;
+        cleanest = edit.extra < cleanest.extra ? edit : cleanest;
     }
-    uint32_t overlap = edit_overlap(walks, largest);
-    uint32_t start = (largest.position + largest.missing - overlap) % length;
+    uint32_t overlap = edit_overlap(walks, cleanest);
+    uint32_t start = (cleanest.position + cleanest.missing - overlap) % length;
     if (by_start == NO_ID)
         return start;
     return count > walks->all.count && (by_start + length - start) % length > overlap ? start
@@ -144,7 +138,8 @@ static uint32_t by_insertion(const struct walks *walks, uint32_t by_start)
 static uint32_t by_first_walk(const struct walks *walks)
 {
     struct walk walk = walks->all.items[0];
-    return text_is_cut_at(walks->text, walk.to) ? start_place(walks, walk) : end_place(walks, walk);
+    return text_is_cut_at(walks->text, walk.to) ? walk_start_place(walks, walk)
+                                                : walk_end_place(walks, walk);
 }
 
 uint32_t opening_choose(const struct walks *walks, const struct catalog *catalog,

@@ -25,23 +25,15 @@ struct appraiser appraiser_start(const struct text *text, const struct catalog *
     return appraiser;
 }
 
-static uint32_t count_stacks(const struct catalog *catalog, struct symbol_ring ring)
-{
-    uint32_t count = 0;
-    for (uint32_t place = 0; place < ring.length; place++)
-        count += catalog_is_stack(catalog, ring.symbols[place]);
-    return count;
-}
-
 static double stack_bits_of(const struct appraiser *appraiser, struct symbol_ring ring)
 {
-    return (double)STACK_BITS * count_stacks(appraiser->catalog, ring) / ring.length;
+    return (double)STACK_BITS * catalog_count_stacks(appraiser->catalog, ring) / ring.length;
 }
 
 static double launch_bits(const struct appraiser *appraiser, struct symbol_ring ring)
 {
     if (ring.length == 1)
-        return appraiser->rules->min_length == 1 && !count_stacks(appraiser->catalog, ring);
+        return appraiser->rules->min_length == 1 && !catalog_count_stacks(appraiser->catalog, ring);
     struct symbol_tally own = tally_symbols(ring.symbols, ring.length);
     double bits = tally_entropy(&own);
     free(own.counts);
@@ -64,7 +56,7 @@ static bool is_long_enough(const struct appraiser *appraiser, struct symbol_ring
     const struct detect_rules *rules = appraiser->rules;
     uint32_t wanted =
         rules->min_length || !rules->min_reps ? rules->min_length : DEFAULT_MIN_LENGTH;
-    return ring.length >= wanted || count_stacks(appraiser->catalog, ring) > 0;
+    return ring.length >= wanted || catalog_count_stacks(appraiser->catalog, ring) > 0;
 }
 
 /* The places that so many repetitions pass, if the last is nearly whole. */

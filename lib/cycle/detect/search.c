@@ -52,8 +52,8 @@ static void take(struct folding *folding, const struct appraiser *appraiser)
 }
 
 /* A candidate is appraised again when its turn comes, since a better one may have taken its
- * launches. One that saves much less than the best waits for the next round: it may lie inside a
- * step that shows only then. Returns whether any was taken. */
+ * launches. If that was a step, it shows again in the next round, and what may lie inside it waits
+ * for that: a candidate that saves little, or a short repeat. Returns whether any was taken. */
 static bool run_round(struct folding *folding, const struct detect_rules *rules,
                       enum tolerance tolerance)
 {
@@ -62,9 +62,16 @@ static bool run_round(struct folding *folding, const struct detect_rules *rules,
     const struct candidate *all = candidates.all.items;
     size_t count = candidates.all.count;
     double least = count ? all[0].saving_bits / ROUND_SHARE : 0;
-    for (size_t i = 0; i < count && all[i].saving_bits >= least; i++)
+    uint32_t waiting = 0; /* the longest pattern that lost its launches */
+    for (size_t i = 0; i < count && all[i].saving_bits >= least; i++) {
+        if (all[i].reps < MIN_INNER_REPS && all[i].ring.length <= waiting / 2 &&
+            !catalog_count_stacks(folding->catalog, all[i].ring))
+            continue;
         if (saving_of(&appraiser, all[i]) >= least)
             take(folding, &appraiser);
+        else
+            waiting = MAX(waiting, all[i].ring.length);
+    }
     candidates_free(&candidates);
     appraiser_free(&appraiser);
     folding_fold(folding);

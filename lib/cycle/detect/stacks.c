@@ -7,72 +7,16 @@
  * So does a repetition that lacks many places. Such repetitions are left out. */
 #include "cycle/detect/stacks.h"
 
+#include "cycle/detect/beats.h"
 #include "cycle/detect/constants.h"
-
-struct recurrence {                    /* of one edit within the walks */
-    uint32_t walk, position, distance; /* of its last occurrence; the distance in repetitions */
-    uint32_t distances, equal;         /* how many there were, and equal to the one before */
-    uint32_t beat;                     /* the last such */
-    uint32_t reps;                     /* of the walks in which it occurs */
-};
-
-/* In every repetition of a stack, an edit must cost more than another pattern would, at about a
- * word's worth each time. At a longer beat it must hold through half the walk, or it is chance. */
-static bool is_worth_a_pattern(const struct walks *walks, struct edit edit, struct recurrence seen)
-{
-    uint64_t count = seen.distances + 1;
-    if (seen.beat == 1)
-        return count * (SHORT_WORD + edit.inserted + edit.lost) >= walks->ring.length;
-    return 2 * (count + 1) * seen.beat > seen.reps;
-}
-
-/* By edit, the number of repetitions after which it regularly comes back, or 0. The caller frees
- * the result. */
-static uint32_t *find_beats(const struct walks *walks)
-{
-    uint32_t *beats = NEW(uint32_t, walks->edits.count);
-    struct recurrence *all = NEW(struct recurrence, walks->edits.count + 1);
-    struct idmap ids = {0};
-    for (uint32_t walk = 0; walk < walks->all.count; walk++) {
-        for (uint32_t i = walks->all.items[walk].first_edit; i < walks->all.items[walk].end_edit;
-             i++) {
-            struct edit edit = walks->edits.items[i];
-            if (edit.inserted + edit.lost == 0)
-                continue;
-            beats[i] = idmap_number(&ids, edit_hash(walks, edit)) + 1;
-            struct recurrence *seen = &all[beats[i]];
-            if (seen->walk == walk + 1) {
-                uint32_t distance = (edit.position - seen->position) / walks->ring.length;
-                seen->distances++;
-                seen->equal += distance == seen->distance;
-                seen->beat = distance == seen->distance ? distance : seen->beat;
-                seen->distance = distance;
-            } else {
-                seen->reps +=
-                    (walks->all.items[walk].to - walks->all.items[walk].from) / walks->ring.length;
-            }
-            seen->walk = walk + 1;
-            seen->position = edit.position;
-        }
-    }
-    for (size_t i = 0; i < walks->edits.count; i++) {
-        struct recurrence seen = all[beats[i]];
-        bool is_steady = 3 * (seen.equal + 1) > 2 * seen.distances;
-        beats[i] =
-            is_steady && is_worth_a_pattern(walks, walks->edits.items[i], seen) ? seen.beat : 0;
-    }
-    idmap_free(&ids);
-    free(all);
-    return beats;
-}
 
 /* A single launch could be noise, unless it comes regularly. The walk may have matched some way
  * into the insertion, as where a final norm looks like a layer's first. */
-static bool is_between_stacks(const struct walks *walks, struct edit edit, uint32_t beat,
-                              uint32_t opening)
+static bool is_between_stacks(const struct walks *walks, struct edit edit, uint32_t opening)
 {
     uint32_t length = walks->ring.length;
-    if (edit.inserted < edit.lost + (beat ? 1 : 2) || (beat && beat < MIN_INNER_REPS))
+    if (edit.inserted < edit.lost + (edit.beat ? 1 : 2) ||
+        (edit.beat && edit.beat < MIN_INNER_REPS))
         return false;
     uint32_t past = (edit.position - opening) % length;
     uint32_t short_of = length - MIN(length, past + edit.missing);
@@ -82,7 +26,6 @@ static bool is_between_stacks(const struct walks *walks, struct edit edit, uint3
 
 static void split_walks(struct walks *walks, uint32_t opening)
 {
-    uint32_t *beats = find_beats(walks);
     struct walk *whole = walks->all.items;
     size_t count = walks->all.count;
     memset(&walks->all, 0, sizeof walks->all);
@@ -90,7 +33,7 @@ static void split_walks(struct walks *walks, uint32_t opening)
         struct walk rest = whole[k];
         for (uint32_t i = rest.first_edit; i < rest.end_edit; i++) {
             struct edit edit = walks->edits.items[i];
-            if (!is_between_stacks(walks, edit, beats[i], opening))
+            if (!is_between_stacks(walks, edit, opening))
                 continue;
             ARRAY_PUSH(&walks->all, (struct walk){rest.from, edit.item, rest.first_edit, i});
             rest = (struct walk){edit.item + edit.extra, rest.to, i + 1, rest.end_edit};
@@ -101,7 +44,6 @@ static void split_walks(struct walks *walks, uint32_t opening)
         ARRAY_PUSH(&walks->all, rest);
     }
     free(whole);
-    free(beats);
 }
 
 struct cutter {
@@ -109,7 +51,7 @@ struct cutter {
     const struct walks *walks;
     const struct catalog *catalog;
     enum tolerance tolerance;
-    uint32_t *beats;
+    bool has_stacks;         /* the pattern */
     uint32_t *starts, *ends; /* by place: the walks that do so there, and not with the recording */
 };
 
@@ -119,73 +61,76 @@ struct rep_facts {
     bool is_other_kind, is_other_stack; /* the latter if its neighbours are of that kind too */
 };
 
-/* Takes in the items and edits of the repetition that `rest` starts with, and removes them. */
+static void add_edit(struct rep_facts *rep, struct edit edit, enum tolerance tolerance)
+{
+    uint32_t beat = tolerance == TOLERATE_NOISE ? edit.beat : 0;
+    rep->is_other_kind |=
+        tolerance == TOLERATE_NONE || (beat && (edit.lost || beat < MIN_INNER_REPS));
+    rep->is_other_stack |= beat == 1;
+    rep->has_insertion |= edit.inserted > 0;
+    rep->stack.edits++;
+    rep->stack.matches += edit.missing - edit.lost;
+    rep->stack.misses += edit.lost;
+}
+
+/* Takes the repetition that opens at `position` off the front of a walk. */
 static struct rep_facts read_rep(const struct cutter *cutter, struct walk *rest, uint32_t position)
 {
     const struct walks *walks = cutter->walks;
     uint32_t end = position + walks->ring.length;
-    struct rep_facts rep = {.stack = {{rest->from, rest->from}, position, 1, 0, 0, 0}};
+    struct rep_facts rep = {.stack = {.items.from = rest->from, .position = position, .reps = 1}};
     while (rest->from < rest->to) {
         const struct edit *edit =
             rest->first_edit < rest->end_edit ? &walks->edits.items[rest->first_edit] : NULL;
-        if (edit && edit->item == rest->from) {
-            if (edit->position >= end)
-                break;
-            uint32_t beat =
-                cutter->tolerance == TOLERATE_NOISE ? cutter->beats[rest->first_edit] : 0;
-            rep.is_other_kind |= beat && (edit->lost || beat < MIN_INNER_REPS);
-            rep.is_other_kind |= cutter->tolerance == TOLERATE_NONE;
-            rep.is_other_stack |= beat == 1;
-            rep.has_insertion |= edit->inserted > 0;
-            rep.stack.edits++;
-            rep.stack.matches += edit->missing - edit->lost;
-            rep.stack.misses += edit->lost;
+        bool is_at_edit = edit && edit->item == rest->from;
+        position = is_at_edit ? edit->position : walks->positions[rest->from];
+        if (position >= end)
+            break;
+        if (is_at_edit) {
+            add_edit(&rep, *edit, cutter->tolerance);
             rest->from += edit->extra;
             rest->first_edit++;
-            rep.stack.items.to = rest->from;
             continue;
         }
-        uint32_t at = walks->positions[rest->from];
-        if (at >= end)
-            break;
-        uint32_t count = MIN((edit ? edit->item : rest->to) - rest->from, end - at);
-        for (uint32_t i = 0; cutter->catalog->patterns.count && i < count; i++)
+        uint32_t count = MIN((edit ? edit->item : rest->to) - rest->from, end - position);
+        for (uint32_t i = 0; cutter->has_stacks && i < count; i++)
             rep.holds_stack |=
                 catalog_is_stack(cutter->catalog, walks->text->symbols[rest->from + i]);
         rep.stack.matches += count;
-        rep.stack.items.to = rest->from += count;
+        rest->from += count;
     }
+    rep.stack.items.to = rest->from;
     return rep;
 }
 
-/* Part of a repetition may belong to a neighbouring pattern, so it must be nearly whole, unless it
- * holds its layers or is an accident: the recording cut it, or noise did and left half. It is no
- * accident if other stacks have the same leftover, such as a final norm and head. */
-static bool may_be_part(const struct cutter *cutter, struct rep_facts rep, bool is_last)
+/* Part of a repetition may belong to a neighbouring pattern. It counts only if it holds its layers,
+ * or is an accident: the recording cut it, or noise did and left half. It is no accident if other
+ * stacks have the same leftover, such as a final norm and head. */
+static bool may_be_part(const struct cutter *cutter, struct rep_facts rep, struct walk walk)
 {
     const struct walks *walks = cutter->walks;
     struct item_span items = rep.stack.items;
-    uint32_t length = walks->ring.length;
-    uint32_t alike = is_last ? cutter->ends[walks->positions[items.to - 1] % length]
-                             : cutter->starts[walks->positions[items.from] % length];
+    bool is_first = items.from == walk.from, is_last = items.to == walk.to;
+    if (!is_first && !is_last)
+        return false;
     if (rep.holds_stack || text_is_cut_at(walks->text, items.from - 1))
         return true;
+    uint32_t alike = is_last ? cutter->ends[walk_end_place(walks, walk)]
+                             : cutter->starts[walk_start_place(walks, walk)];
     if (text_is_cut_at(walks->text, items.to))
         return alike == 0;
-    return walks->all.count > 2 && 2 * alike < walks->all.count && 2 * rep.stack.matches >= length;
+    return is_first != is_last && 2 * MAX(alike, 1) < walks->all.count &&
+           2 * rep.stack.matches >= walks->ring.length;
 }
 
 static bool is_kept(const struct cutter *cutter, struct rep_facts rep, struct walk walk)
 {
     uint32_t length = cutter->walks->ring.length, matches = rep.stack.matches;
-    uint32_t allowed =
-        MAX(1, MAX(MIN(FREE_MISSES, length / SHORTFALL_SHARE), matches / MATCHES_PER_MISS));
-    if (rep.is_other_kind || matches == 0)
+    uint32_t allowed = MAX(free_misses(length), matches / MATCHES_PER_MISS);
+    if (rep.is_other_kind || matches == 0 || rep.stack.items.from == rep.stack.items.to)
         return false;
-    bool is_last = rep.stack.items.to == walk.to,
-         is_edge = is_last || rep.stack.items.from == walk.from;
     return matches + allowed >= length ||
-           (is_edge && rep.stack.misses <= allowed && may_be_part(cutter, rep, is_last));
+           (rep.stack.misses <= allowed && may_be_part(cutter, rep, walk));
 }
 
 static void add_rep(struct stack *stack, struct stack rep)
@@ -228,25 +173,25 @@ static void cut_walk(struct cutter *cutter, struct walk walk)
 void stacks_cut(struct stacks *stacks, struct walks *walks, const struct catalog *catalog,
                 enum tolerance tolerance)
 {
+    beats_mark(walks);
     split_walks(walks, stacks->opening);
+    beats_mark(walks); /* what comes once in each step is no longer regular */
+    uint32_t length = walks->ring.length;
     struct cutter cutter = {stacks,
                             walks,
                             catalog,
                             tolerance,
-                            find_beats(walks),
-                            NEW(uint32_t, walks->ring.length),
-                            NEW(uint32_t, walks->ring.length)};
+                            .has_stacks = catalog_count_stacks(catalog, walks->ring) > 0,
+                            .starts = NEW(uint32_t, length),
+                            .ends = NEW(uint32_t, length)};
     for (size_t i = 0; i < walks->all.count; i++) {
         struct walk walk = walks->all.items[i];
-        cutter.starts[walks->positions[walk.from] % walks->ring.length] +=
-            !text_is_cut_at(walks->text, walk.from - 1);
-        cutter.ends[walks->positions[walk.to - 1] % walks->ring.length] +=
-            !text_is_cut_at(walks->text, walk.to);
+        cutter.starts[walk_start_place(walks, walk)] += !text_is_cut_at(walks->text, walk.from - 1);
+        cutter.ends[walk_end_place(walks, walk)] += !text_is_cut_at(walks->text, walk.to);
     }
     stacks->all.count = 0;
     for (size_t i = 0; i < walks->all.count; i++)
         cut_walk(&cutter, walks->all.items[i]);
     free(cutter.starts);
     free(cutter.ends);
-    free(cutter.beats);
 }

@@ -3,6 +3,7 @@
 #define UPLIFTER_CYCLE_DETECT_STACKS_H
 
 #include "cycle/detect/catalog.h"
+#include "cycle/detect/constants.h"
 #include "cycle/detect/follow.h"
 
 struct stack { /* repetitions in a row */
@@ -23,7 +24,13 @@ enum tolerance { /* which edits a repetition may have */
                  TOLERATE_NONE,
 };
 
-/* Replaces the stacks, given their opening. Reorders and splits the walks. */
+/* The places that any repetition of a pattern may lack. */
+static inline uint32_t free_misses(uint32_t length)
+{
+    return MAX(1, MIN(FREE_MISSES, length / SHORTFALL_SHARE));
+}
+
+/* Replaces the stacks, given their opening. Splits the walks. */
 void stacks_cut(struct stacks *stacks, struct walks *walks, const struct catalog *catalog,
                 enum tolerance tolerance);
 
