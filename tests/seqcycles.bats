@@ -275,6 +275,8 @@ with_shapes() {
     local step
     step="HIJK$(again 5 abcdefgh)abcPQdefgh$(again 5 abcdefgh)WXYZ"
     names "$(again 3 "$step")" | seqcycles --level outer | spelt 1 | same "$step"
+    names "$(again 3 "$step")" | seqcycles | spelt 1 | same HIJKPQWXYZ
+    names "$step$STEP$STEP" | seqcycles | strays | same PQ
 }
 
 @test "--min-length and --min-reps overrule the detector, either way" {

@@ -6,8 +6,8 @@
 struct recurrence {          /* of one edit; distances are in repetitions, and within a walk */
     const struct walk *walk; /* this and the next two are of its last occurrence */
     uint32_t position, distance;
-    uint32_t distances, equal; /* how many there were, and how many equal to the one before */
-    uint32_t beat;             /* the last such */
+    uint32_t distances, equal; /* how many there were, and how many equal to the last or the beat */
+    uint32_t beat;             /* the last that came twice in a row */
     uint32_t reps;             /* of the walks in which it occurs */
 };
 
@@ -17,7 +17,7 @@ static void recur(struct recurrence *seen, const struct walk *walk, uint32_t pos
     if (seen->walk == walk) {
         uint32_t distance = (position - seen->position) / length;
         seen->distances++;
-        seen->equal += distance == seen->distance;
+        seen->equal += distance == seen->distance || distance == seen->beat;
         seen->beat = distance == seen->distance ? distance : seen->beat;
         seen->distance = distance;
     } else {

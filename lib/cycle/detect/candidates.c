@@ -39,8 +39,10 @@ static void keep(struct proposer *proposer, struct candidate candidate)
     for (size_t i = 0; i < appraiser->stacks.all.count; i++) {
         struct stack stack = appraiser->stacks.all.items[i];
         note_period(proposer, stack.items, candidate.ring.length);
-        candidate.reps = MAX(candidate.reps, stack.reps);
+        candidate.reps += stack.reps;
     }
+    uint32_t stack_count = (uint32_t)MAX(appraiser->stacks.all.count, 1);
+    candidate.reps = (candidate.reps + stack_count / 2) / stack_count;
     uint32_t *copy = mem_alloc(candidate.ring.length, sizeof *copy);
     memcpy(copy, candidate.ring.symbols, candidate.ring.length * sizeof *copy);
     candidate.ring.symbols = copy;
@@ -81,8 +83,11 @@ static void offer_consensus(struct proposer *proposer, struct seed seed)
     struct consensus consensus = consensus_at(&proposer->appraiser->walks, seed);
     struct symbol_ring ring = {consensus.symbols, consensus.length};
     note_period(proposer, consensus.walked, seed.period);
-    if (!consensus.symbols || !is_one_sequence(ring) ||
-        !offer(proposer, ring, CANDIDATE_IN_A_ROW) || proposer->appraiser->walks.all.count == 0)
+    bool is_likely = consensus.symbols && is_one_sequence(ring) &&
+                     saving_is_likely(proposer->appraiser, ring,
+                                      consensus.walked.to - consensus.walked.from, consensus.edits);
+    if (!is_likely || !offer(proposer, ring, CANDIDATE_IN_A_ROW) ||
+        proposer->appraiser->walks.all.count == 0)
         count_try(proposer, consensus.walked);
     free(consensus.symbols);
 }
@@ -160,7 +165,7 @@ static int compare_candidates(const void *left, const void *right)
 static bool must_precede(struct candidate layer, struct candidate step)
 {
     return 2 * layer.saving_bits >= step.saving_bits && layer.reps >= MIN_INNER_REPS &&
-           layer.ring.length <= step.ring.length / 2;
+           layer.ring.length <= step.ring.length / MIN_INNER_REPS;
 }
 
 static void rank(struct candidates *found)

@@ -39,6 +39,7 @@ uint32_t catalog_add(struct catalog *catalog, struct symbol_ring ring, uint32_t 
     uint32_t *symbols = NEW(uint32_t, ring.length);
     for (uint32_t place = 0; place < ring.length; place++)
         symbols[place] = symbol_at(ring, opening + place);
+    ARRAY_PUSH(&catalog->owned, symbols);
     ARRAY_PUSH(&catalog->patterns, (struct symbol_ring){symbols, ring.length});
     if (catalog_find(catalog, ring) == NO_ID)
         idmap_put(&catalog->by_ring, ring_identity(ring), id);
@@ -56,7 +57,8 @@ uint32_t catalog_count_stacks(const struct catalog *catalog, struct symbol_ring 
 void catalog_free(struct catalog *catalog)
 {
     for (size_t i = 0; i < catalog->patterns.count; i++)
-        free((void *)(uintptr_t)catalog->patterns.items[i].symbols);
+        free(catalog->owned.items[i]);
+    free(catalog->owned.items);
     free(catalog->patterns.items);
     idmap_free(&catalog->by_symbols);
     idmap_free(&catalog->by_ring);

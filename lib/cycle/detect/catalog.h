@@ -8,7 +8,10 @@
 struct catalog { /* set name_count, and leave the rest zero */
     uint32_t name_count;
     ARRAY(struct symbol_ring)
-    patterns; /* by id, each from its first place; it owns their symbols */
+    patterns; /* by id, each from its first place */
+
+    /* private */
+    ARRAY(uint32_t *) owned;
     struct idmap by_symbols, by_ring;
 };
 

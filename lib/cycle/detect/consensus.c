@@ -65,7 +65,7 @@ static struct consensus amend(const struct walks *walks, const struct edit *elec
             ARRAY_PUSH(&symbols, walks->text->symbols[edit.item + i]);
         at += edit.missing;
     }
-    return (struct consensus){symbols.items, (uint32_t)symbols.count, {0, 0}};
+    return (struct consensus){symbols.items, .length = (uint32_t)symbols.count};
 }
 
 /* abab is ab. */
@@ -111,5 +111,6 @@ struct consensus consensus_at(struct walks *walks, struct seed seed)
             break;
     }
     result.walked = walked;
+    result.edits = (uint32_t)walks->edits.count;
     return result;
 }

@@ -57,8 +57,8 @@ enum {
     VOTING_REPS = 8,    /* on either side of a seed, that vote on its pattern */
     MAX_VOTES = 4,      /* rounds of that vote */
     MAX_TRIES = 6,      /* candidates that may walk over a launch in one round */
-    MAX_WORK = 64,      /* comparisons for each launch in a round; real traces need 25 or fewer */
-    ROUND_SHARE = 4,    /* a round takes the candidates that save 1/4 as much as its best */
+    MAX_WORK = 64,   /* comparisons for each launch in a round, whatever else fails to bound them */
+    ROUND_SHARE = 4, /* a round takes the candidates that save 1/4 as much as its best */
     MAX_ROUNDS = 32,
 };
 

@@ -49,8 +49,8 @@ static bool *find_layers(struct symbol_ring ring, const struct catalog *catalog)
     return has_layers ? in_layers : NULL;
 }
 
-/* A recording that starts or stops among the layers was cut in mid-step. If both ends were, any
- * place outside the layers will do. */
+/* A recording that starts or stops among the layers was cut in mid-step. If both ends were, the
+ * step opens where those layers end, half a word after the first place that is not within them. */
 static uint32_t by_recording(const struct walks *walks, const struct catalog *catalog)
 {
     const struct text *text = walks->text;
@@ -68,7 +68,7 @@ static uint32_t by_recording(const struct walks *walks, const struct catalog *ca
         opening = end;
     for (uint32_t i = 1; starts && ends && opening == NO_ID && i < length; i++)
         if (!in_layers[(start + i) % length])
-            opening = (start + i) % length;
+            opening = (start + i + (in_layers[start] ? LONG_WORD / 2 - 1 : 0)) % length;
     free(in_layers);
     return opening;
 }

@@ -40,6 +40,19 @@ static double launch_bits(const struct appraiser *appraiser, struct symbol_ring 
     return bits + stack_bits_of(appraiser, ring);
 }
 
+/* A stack's position, and its edits. */
+static double stack_cost(const struct text *text, struct symbol_ring ring, uint32_t edits)
+{
+    return log2(text->count - 2) + edits * (EDIT_BITS + log2(ring.length));
+}
+
+bool saving_is_likely(const struct appraiser *appraiser, struct symbol_ring ring, uint32_t items,
+                      uint32_t edits)
+{
+    return ((double)items - ring.length) * launch_bits(appraiser, ring) >
+           stack_cost(appraiser->walks.text, ring, edits);
+}
+
 /* A user who gives a limit wants whatever reaches it. */
 static double cycle_bits(const struct appraiser *appraiser)
 {
@@ -112,18 +125,18 @@ double saving_of(struct appraiser *appraiser, struct candidate candidate)
     struct symbol_ring ring = candidate.ring;
     struct stacks *stacks = &appraiser->stacks;
     const struct text *text = appraiser->walks.text;
-    double bits = launch_bits(appraiser, ring), edit_bits = EDIT_BITS + log2(ring.length);
+    double bits = launch_bits(appraiser, ring);
     stacks->all.count = 0;
     walks_reset(&appraiser->walks, ring);
     if (bits == 0 || !is_long_enough(appraiser, ring))
         return 0;
-    double cost = find_stacks(appraiser, candidate), position_bits = log2(text->count - 2);
+    double cost = find_stacks(appraiser, candidate);
     double launches = 0; /* that need no longer be named */
     size_t kept = 0;
     for (size_t i = 0; i < stacks->all.count; i++) {
         struct stack stack = stacks->all.items[i];
         double explained = (double)stack.matches - stack.misses;
-        double stack_bits = stack.edits * edit_bits + position_bits;
+        double stack_bits = stack_cost(text, ring, stack.edits);
         if (explained * bits > stack_bits) {
             stacks->all.items[kept++] = stack;
             launches += explained;

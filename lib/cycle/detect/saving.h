@@ -16,7 +16,7 @@ struct candidate {
     enum candidate_kind kind;
     bool is_known; /* the ring is the catalog's, and opens at its first place */
     double saving_bits;
-    uint32_t reps; /* in its longest stack */
+    uint32_t reps; /* in a stack, on average */
 };
 
 struct appraiser { /* of the candidates for one text, in one round */
@@ -34,6 +34,10 @@ struct appraiser { /* of the candidates for one text, in one round */
 /* Keeps its arguments. The caller fills `words`, and ends the result with appraiser_free. */
 struct appraiser appraiser_start(const struct text *text, const struct catalog *catalog,
                                  const struct detect_rules *rules, enum tolerance tolerance);
+
+/* A first look: whether one stack of so many items and edits pays for itself and its pattern. */
+bool saving_is_likely(const struct appraiser *appraiser, struct symbol_ring ring, uint32_t items,
+                      uint32_t edits);
 
 /* Finds the candidate's stacks among the open items, and keeps those that pay for themselves.
  * Returns the bits saved; it is worth taking if they are more than 0. */

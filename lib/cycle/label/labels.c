@@ -110,39 +110,48 @@ static void number_rep(struct labeller *labeller, uint32_t rep, uint32_t sequenc
     labeller->labels.reps.items[rep] = (struct labelled_rep){0, count->number, parent};
 }
 
-/* A launch that most steps insert at the same point has a place in the whole step: the first
- * layer's extra work, say. `last` is the slot of the last launch that was not inserted. */
-static struct launch_label slot_of_inserted(struct labeller *labeller, struct launch_label last,
+/* A launch that most steps insert at the same point of the same layer has a place in the step: the
+ * first layer's extra work, say. `after` is the last launch that was not inserted. */
+static struct launch_label slot_of_inserted(struct labeller *labeller, struct location after,
                                             uint32_t distance, uint32_t name)
 {
     const struct grouping *grouping = &labeller->grouping;
-    uint32_t reps = grouping->groups.items[grouping->reps[last.rep].group].reps;
-    struct slot_block block = {last.index, ~name, distance, 1, .min_launches = reps / 2 + 1};
-    return (struct launch_label){last.rep, slots_block(&labeller->slots, block)};
+    struct launch_label home = labeller->homes[after.rep];
+    if (home.rep == after.rep)
+        home = home_in_parent(labeller, after.rep);
+    if (home.rep == NO_ID)
+        return unlabelled;
+    uint32_t reps = grouping->groups.items[grouping->reps[home.rep].group].reps;
+    struct slot_block block = {home.index + after.place, ~name, distance, 1,
+                               .min_launches = reps / 2 + 1};
+    return (struct launch_label){home.rep, slots_block(&labeller->slots, block)};
+}
+
+static struct launch_label slot_of_launch(struct labeller *labeller, uint32_t i)
+{
+    struct location at = labeller->grouping.forest.locations[i];
+    struct launch_label home = labeller->homes[at.rep];
+    if (home.rep == at.rep && labeller->is_lifted && labeller->is_lifted[i])
+        home = home_in_parent(labeller, at.rep);
+    return home.rep == NO_ID ? unlabelled : (struct launch_label){home.rep, home.index + at.place};
 }
 
 /* Labels the launches with slots in place of indexes. */
 static void fill_slots(struct labeller *labeller, uint32_t sequence, struct item_span launches)
 {
     const struct grouping *grouping = &labeller->grouping;
-    struct launch_label last = unlabelled;
-    for (uint32_t i = launches.from, last_i = 0; i < launches.to; i++) {
-        struct location at = grouping->forest.locations[i];
-        uint32_t row = grouping->schedule->rows[i];
-        struct launch_label label = at.rep == NO_ID ? unlabelled : labeller->homes[at.rep];
-        if (label.rep == at.rep && labeller->is_lifted && labeller->is_lifted[i])
-            label = home_in_parent(labeller, at.rep);
-        if (label.rep == NO_ID ||
-            (at.place == NO_ID && !(labeller->is_outer && label.rep == last.rep)))
-            continue;
-        if (at.place == NO_ID) {
-            label = slot_of_inserted(labeller, last, i - last_i,
-                                     grouping->launches->all.items[row].name);
-        } else {
-            label.index += at.place;
-            last = label;
-            last_i = i;
+    const struct location *locations = grouping->forest.locations;
+    for (uint32_t i = launches.from, placed = i; i < launches.to; i++) {
+        uint32_t row = grouping->schedule->rows[i], name = grouping->launches->all.items[row].name;
+        struct launch_label label = unlabelled;
+        if (locations[i].place != NO_ID) {
+            label = slot_of_launch(labeller, i);
+            placed = i;
+        } else if (locations[i].rep != NO_ID && locations[placed].place != NO_ID) {
+            label = slot_of_inserted(labeller, locations[placed], i - placed, name);
         }
+        if (label.rep == NO_ID)
+            continue;
         labeller->slots.counts.items[label.index]++;
         labeller->labels.of_row[row] = label;
         if (!labeller->labels.reps.items[label.rep].number)
