@@ -204,9 +204,9 @@ bool scene_read(struct scene *scene, const char *path, struct error *err)
     while (table_next(table))
         read_row(&reading);
     if (reading.untimed && table_ok(table))
-        error_note(err,
-                   "%s: warning: left out %zu of the rows, whose start_us or duration_us is NA",
-                   table_name(table), reading.untimed);
+        error_caveat(err, CAVEAT_LEFT_OUT,
+                     "%s: warning: left out %zu of the rows, whose start_us or duration_us is NA",
+                     table_name(table), reading.untimed);
     intern_free(&reading.device_keys);
     intern_free(&reading.stream_keys);
     intern_free(&reading.head_keys);
