@@ -112,7 +112,7 @@ struct plan {
     size_t seed, layers, steps, rank, frames;
     double noise_pct;
     enum gpu gpu;
-    bool graph, fuse;
+    bool graph, fuse, types;
     double factors[COUNT_OF(roles)];
 };
 
@@ -156,6 +156,15 @@ static void write_flow(char phase, int64_t id, int pid, int tid, int64_t time_ns
            phase == 'f' ? ", \"bp\": \"e\"" : "");
 }
 
+/* Every tensor is bf16, and an input without a shape is a scalar. */
+static void write_types(const char *shapes)
+{
+    fputs(", \"Input type\": [", stdout);
+    for (const char *at = shapes; (at = strchr(at, '[')); at++)
+        printf("%s\"%s\"", at == shapes ? "" : ", ", at[1] == ']' ? "Scalar" : "c10::BFloat16");
+    putchar(']');
+}
+
 static void write_operator(const struct run *run, const struct role *role)
 {
     for (size_t frame = 0; frame < run->plan->frames; frame++) {
@@ -172,6 +181,8 @@ static void write_operator(const struct run *run, const struct role *role)
     open_host_event("cpu_op", role->op, run->host_ns + 1000, OP_NS - 2000);
     printf("\"External id\": %" PRId64 ", \"Record function id\": 0, \"Input Dims\": [%s]",
            run->correlation, role->shapes);
+    if (run->plan->types)
+        write_types(role->shapes);
     close_event();
 }
 
@@ -302,6 +313,7 @@ int main(int argc, char **argv)
         CLI_CHOICE("gpu", "nvidia|amd", &plan.gpu, "whose kernel names and clock (nvidia)"),
         CLI_COUNT("rank", &plan.rank, 0, 1e6, "the rank that recorded it (0)"),
         CLI_COUNT("frames", &plan.frames, 0, 500, "Python frames around each operator (0)"),
+        CLI_FLAG("types", &plan.types, "record the operators' element types, which rates need"),
         CLI_FLAG("graph", &plan.graph, "replay each step as a graph, which has no operators"),
         CLI_FLAG("fuse", &plan.fuse, "run silu and mul as one kernel, silu_mul, in half the time"),
         CLI_LIST("change", "ROLE=FACTOR", &changes,
