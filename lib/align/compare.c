@@ -98,11 +98,11 @@ static void note_doubts(const struct groups *groups, const struct model *model, 
            fresh = unpaired_ns[SIDE_NEW] / all_ns[SIDE_NEW];
     const char *file = model->runs[SIDE_NEW].table->name.ptr;
     if (unsure >= NOTABLE_SHARE)
-        error_caveat(
-            err, CAVEAT_PAIRING,
-            "%s: warning: rows with %.0f%% of the kernel time may pair unlike work (--facts "
-            "marks them); their sums hold, as does a comparison of cyclestats --by family",
-            file, 100 * unsure);
+        error_caveat(err, CAVEAT_PAIRING,
+                     "%s: warning: rows with %.0f%% of the kernel time may pair unlike work; the "
+                     "totals hold, "
+                     "and cycalign --facts and uplifter diff say which rows are unsure",
+                     file, 100 * unsure);
     if (fmin(base, fresh) >= NOTABLE_SHARE)
         error_caveat(
             err, CAVEAT_PAIRING,
