@@ -25,7 +25,7 @@ static void read_labelled(struct analysis *analysis, struct table *table, struct
     if (!summary)
         return;
     struct history *history = &analysis->histories[SIDE_BASE];
-    history_start(history, table, err);
+    history_start(history, table);
     while (table_next(table)) {
         summary_add(summary);
         history_add(history, table);

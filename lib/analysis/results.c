@@ -264,19 +264,17 @@ static struct result_row read_row(struct results *results, const struct comparis
 /* The Go Uplifter's files have only names, and those as recorded. */
 static void name_kernels(struct stats_table *stats)
 {
-    struct error unused = {0}; /* only a user's rules can fail */
-    struct kernel_rules *rules = kernel_rules_load(NULL, &unused);
     for (size_t i = 0; i < stats->rows.count; i++) {
         struct stats_row *row = &stats->rows.items[i];
         struct strbuf name = {0}, brief = {0};
         kernel_demangle(&name, row->kernel_name);
-        kernel_short_name(&brief, rules, strbuf_str(&name));
-        row->family = intern_keep(&stats->texts, str_of(kernel_family(rules, strbuf_str(&name))));
+        kernel_short_name(&brief, BUILT_IN_RULES, strbuf_str(&name));
+        row->family =
+            intern_keep(&stats->texts, str_of(kernel_family(BUILT_IN_RULES, strbuf_str(&name))));
         row->short_name = intern_keep(&stats->texts, strbuf_str(&brief));
         strbuf_free(&name);
         strbuf_free(&brief);
     }
-    kernel_rules_free(rules);
 }
 
 void results_load(struct results *results, struct table *table)

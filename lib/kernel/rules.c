@@ -146,7 +146,7 @@ void kernel_rules_free(struct kernel_rules *rules)
 
 const struct user_rule *user_rule_find(const struct kernel_rules *rules, struct str name)
 {
-    for (size_t i = 0; i < rules->user.count; i++)
+    for (size_t i = 0; rules != BUILT_IN_RULES && i < rules->user.count; i++)
         if (pattern_search(rules->user.items[i].pattern, name, NULL))
             return &rules->user.items[i];
     return NULL;

@@ -7,6 +7,10 @@
 
 struct kernel_rules;
 
+/* Serves wherever rules are asked for. Use it only where no table and no option can tell a user's
+ * families. */
+#define BUILT_IN_RULES ((const struct kernel_rules *)NULL)
+
 /* The built-in rules, after those of the user's file at path unless that is NULL. The caller owns
  * the result. On failure, fills err and returns NULL. */
 struct kernel_rules *kernel_rules_load(const char *path, struct error *err);

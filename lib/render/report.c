@@ -34,7 +34,7 @@ static bool read_table(struct report *report, const char *path, struct error *er
     else if (options->launches.count)
         error_set(err, "this table has no use for --launches; leave it out");
     else
-        findings_load(&report->findings, table, err);
+        findings_load(&report->findings, table);
     return table_close(table) && err->status == STATUS_OK;
 }
 

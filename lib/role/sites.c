@@ -116,7 +116,6 @@ static struct site site_of_kernel(const struct kernel_traits *traits, struct str
 }
 
 struct site_reader {
-    struct kernel_rules *rules;
     struct intern names;
     ARRAY(struct site) kernels; /* by id in names */
     struct strbuf name;
@@ -133,7 +132,7 @@ static struct site site_of_row(struct site_reader *reader, struct stats_row *row
         strbuf_set_len(&reader->name, 0);
         kernel_demangle(&reader->name, recorded);
         struct str name = strbuf_str(&reader->name);
-        struct kernel_traits traits = kernel_traits_of(reader->rules, name);
+        struct kernel_traits traits = kernel_traits_of(BUILT_IN_RULES, name);
         ARRAY_PUSH(&reader->kernels, site_of_kernel(&traits, name, row->family, texts));
         kernel_traits_free(&traits);
     }
@@ -153,11 +152,10 @@ static struct site site_of_row(struct site_reader *reader, struct stats_row *row
 struct sites sites_of(struct stats_table *stats)
 {
     struct sites sites = {.items = NEW(struct site, stats->rows.count)};
-    struct site_reader reader = {.rules = kernel_rules_load(NULL, NULL)};
+    struct site_reader reader = {0};
     for (size_t i = 0; i < stats->rows.count; i++)
         if (!stats_is_copy(&stats->rows.items[i]))
             sites.items[sites.count++] = site_of_row(&reader, &stats->rows.items[i], &stats->texts);
-    kernel_rules_free(reader.rules);
     intern_free(&reader.names);
     free(reader.kernels.items);
     strbuf_free(&reader.name);

@@ -7,12 +7,11 @@
 struct history_reading {
     int cycle, rep, index, parent_rep, dispatch, start, duration, name;
     int device[3]; /* the columns that together name one */
-    struct kernel_rules *rules;
     struct idmap cycle_ids, place_ids;
     struct strbuf scratch;
 };
 
-void history_start(struct history *history, struct table *table, struct error *err)
+void history_start(struct history *history, struct table *table)
 {
     struct history_reading *reading = history->reading = NEW(struct history_reading, 1);
     reading->cycle = table_require(table, "cycle");
@@ -26,7 +25,6 @@ void history_start(struct history *history, struct table *table, struct error *e
     reading->device[0] = table_find(table, "trace");
     reading->device[1] = table_find(table, "rank");
     reading->device[2] = table_find(table, "device");
-    reading->rules = kernel_rules_load(NULL, err);
 }
 
 static uint32_t read_number(struct table *table, int column)
@@ -69,8 +67,8 @@ static struct history_kernel find_kernel(struct history *history, uint64_t place
     if (id != NO_ID)
         return history->kernels.items[id];
     strbuf_set_len(&reading->scratch, 0);
-    kernel_short_name(&reading->scratch, reading->rules, name);
-    return describe_kernel(history, str_of(kernel_family(reading->rules, name)),
+    kernel_short_name(&reading->scratch, BUILT_IN_RULES, name);
+    return describe_kernel(history, str_of(kernel_family(BUILT_IN_RULES, name)),
                            strbuf_str(&reading->scratch));
 }
 
@@ -245,7 +243,6 @@ static void gather_repetitions(struct history *history)
 void history_finish(struct history *history)
 {
     struct history_reading *reading = history->reading;
-    kernel_rules_free(reading->rules);
     idmap_free(&reading->cycle_ids);
     idmap_free(&reading->place_ids);
     strbuf_free(&reading->scratch);
@@ -264,7 +261,7 @@ bool history_read(struct history *history, const char *path, struct error *err)
     struct table *table = table_open(path, TABLE_LABELLED, err);
     if (!table)
         return false;
-    history_start(history, table, err);
+    history_start(history, table);
     while (table_next(table))
         history_add(history, table);
     history_finish(history);

@@ -68,7 +68,7 @@ void history_learn_kernel(struct history *history, const struct stats_row *row);
 
 /* For a caller that reads the labelled rows itself: start, add each row, and finish. A failure is
  * the table's. */
-void history_start(struct history *history, struct table *table, struct error *err);
+void history_start(struct history *history, struct table *table);
 void history_add(struct history *history, struct table *table);
 void history_finish(struct history *history);
 

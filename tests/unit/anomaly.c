@@ -44,7 +44,7 @@ static struct anomalies check(const struct run *run, struct random *random)
     write_rows(&rows, run, random);
     struct source *source = source_from_memory("run", strbuf_str(&rows), &err);
     struct table *table = table_from_source(source, TABLE_LABELLED, &err);
-    history_start(&history, table, &err);
+    history_start(&history, table);
     while (table_next(table))
         history_add(&history, table);
     history_finish(&history);

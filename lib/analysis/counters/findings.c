@@ -10,7 +10,6 @@ enum { NAMED_KERNELS = 3 }; /* that share one piece of advice */
 struct loader {
     struct findings *findings;
     struct table *table;
-    struct kernel_rules *rules;
     struct intern kernel_ids, short_names;
     ARRAY(size_t) namesakes; /* by short name */
 };
@@ -37,7 +36,7 @@ static struct str short_name_of(struct loader *loader, struct str name)
     strbuf_add(&brief, read_text(loader, "short_name"));
     if (brief.len == 0) {
         kernel_demangle(&demangled, name);
-        kernel_short_name(&brief, loader->rules, strbuf_str(&demangled));
+        kernel_short_name(&brief, BUILT_IN_RULES, strbuf_str(&demangled));
     }
     uint32_t id = intern_add(&loader->short_names, strbuf_str(&brief));
     if (id == loader->namesakes.count)
@@ -201,10 +200,9 @@ static void conclude(struct findings *findings)
             human_count((double)warning_count, "kernel", "kernels").text);
 }
 
-void findings_load(struct findings *findings, struct table *table, struct error *err)
+void findings_load(struct findings *findings, struct table *table)
 {
-    struct loader loader = {
-        .findings = findings, .table = table, .rules = kernel_rules_load(NULL, err)};
+    struct loader loader = {.findings = findings, .table = table};
     int formula = table_require(table, "formula"), flagged = table_require(table, "flagged");
     table_require(table, "kernel_name");
     findings->has_before = table_find(table, "before_value") >= 0;
@@ -227,7 +225,6 @@ void findings_load(struct findings *findings, struct table *table, struct error 
     }
     if (table_ok(table))
         conclude(findings);
-    kernel_rules_free(loader.rules);
     intern_free(&loader.kernel_ids);
     intern_free(&loader.short_names);
     free(loader.namesakes.items);

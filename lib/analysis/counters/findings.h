@@ -47,7 +47,7 @@ struct findings { /* all zero is empty */
 };
 
 /* Reads a findings table, which stays open; a failure is the table's, whose `err` this is. */
-void findings_load(struct findings *findings, struct table *table, struct error *err);
+void findings_load(struct findings *findings, struct table *table);
 
 /* A value or a threshold, to about three digits. */
 struct human findings_number(double value);

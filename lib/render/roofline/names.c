@@ -38,8 +38,6 @@ static void add_cpu_name(struct strbuf *out, struct str name)
 
 plotted_kernels plotted_kernels_find(const struct roofline *roofline)
 {
-    struct kernel_rules *rules =
-        kernel_rules_load(NULL, NULL); /* counter tables have no short names */
     plotted_kernels kernels = {0};
     for (size_t first = 0, end; first < roofline->points.count; first = end) {
         end = roofline_next_kernel(roofline, first);
@@ -53,10 +51,9 @@ plotted_kernels plotted_kernels_find(const struct roofline *roofline)
         else if (about->is_cpu_loop)
             add_cpu_name(&kernel.brief, strbuf_str(&kernel.full));
         else
-            kernel_short_name(&kernel.brief, rules, strbuf_str(&kernel.full));
+            kernel_short_name(&kernel.brief, BUILT_IN_RULES, strbuf_str(&kernel.full));
         ARRAY_PUSH(&kernels, kernel);
     }
-    kernel_rules_free(rules);
     return kernels;
 }
 

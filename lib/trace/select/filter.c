@@ -192,13 +192,11 @@ static bool matches_any(const struct clause *clause, struct str text)
 static bool has_short_name(const struct clause *clause, struct str name)
 {
     struct strbuf demangled = {0}, short_name = {0};
-    struct kernel_rules *rules = kernel_rules_load(NULL, NULL);
     kernel_demangle(&demangled, name);
-    kernel_short_name(&short_name, rules, strbuf_str(&demangled));
+    kernel_short_name(&short_name, BUILT_IN_RULES, strbuf_str(&demangled));
     bool found = false;
     for (size_t i = 0; i < clause->expressions.count; i++)
         found = found || str_is(strbuf_str(&short_name), clause->expressions.items[i].text);
-    kernel_rules_free(rules);
     strbuf_free(&demangled);
     strbuf_free(&short_name);
     return found;
