@@ -12,6 +12,7 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "stats/median.h"
 
 static const double MIN_CHANGE = 0.05;
 static const double MIN_WARM_UP = 0.10;
@@ -38,27 +39,15 @@ struct level {
     double median, scatter;
 };
 
-static int compare_doubles(const void *left, const void *right)
-{
-    return ORDER(*(const double *)left, *(const double *)right);
-}
-
-/* Reorders the values, and returns the middle one or the lower of the middle two. */
-static double median_of(double *values, size_t count)
-{
-    qsort(values, count, sizeof *values, compare_doubles);
-    return values[(count - 1) / 2];
-}
-
 static struct level level_of(const struct sample *samples, size_t count)
 {
     double *values = NEW(double, count);
     for (size_t i = 0; i < count; i++)
         values[i] = samples[i].pace;
-    struct level level = {.median = median_of(values, count)};
+    struct level level = {.median = lower_median_of(values, count)};
     for (size_t i = 0; i < count; i++)
         values[i] = fabs(values[i] - level.median);
-    level.scatter = median_of(values, count);
+    level.scatter = lower_median_of(values, count);
     free(values);
     return level;
 }
@@ -210,7 +199,7 @@ static double roughness(const struct sample *samples, size_t count)
     double *distances = NEW(double, count - 2);
     for (size_t i = 0; i + 2 < count; i++)
         distances[i] = fabs(samples[i + 1].pace - (samples[i].pace + samples[i + 2].pace) / 2);
-    double median = median_of(distances, count - 2);
+    double median = lower_median_of(distances, count - 2);
     free(distances);
     return median;
 }

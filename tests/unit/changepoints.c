@@ -1,6 +1,7 @@
 #include "merge/trend/changepoints.h"
 
 #include "base/sort.h"
+#include "stats/median.h"
 #include "unit.h"
 
 static const struct shift_rules rules = {

@@ -8,6 +8,7 @@
 #include "base/sort.h"
 #include "merge/trend/changepoints.h"
 #include "merge/trend/trend_table.h"
+#include "stats/median.h"
 
 enum {
     FIRST_RUNS = 5,       /* whose median is a usual time at first */

@@ -6,6 +6,7 @@
 #include "base/human.h"
 #include "merge/trend/changepoints.h"
 #include "merge/trend/trend_table.h"
+#include "stats/median.h"
 
 enum {
     MOST_NAMED = 5, /* runs in one remark */

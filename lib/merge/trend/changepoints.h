@@ -42,7 +42,4 @@ bool shift_is_real(struct shift *shift, const double *values, size_t count,
  * hardly move. 0 for fewer than two values. */
 double noise_of(const double *values, size_t count);
 
-/* Reorders the values, of which there must be one or more. */
-double median_of(double *values, size_t count);
-
 #endif

@@ -12,6 +12,7 @@
 #include "base/sort.h"
 #include "merge/trend/pace.h"
 #include "merge/trend/trend_options.h"
+#include "stats/median.h"
 
 enum {
     HANDOVER_REACH = 8, /* runs on either side whose times are compared */

@@ -2,6 +2,7 @@
  * are fitted in turn, as in Tukey's median polish: a pace is the median of its run's distances from
  * their levels, and a place's levels are the segments of what the paces leave. */
 #include "merge/trend/pace.h"
+#include "stats/median.h"
 
 #include <math.h>
 
