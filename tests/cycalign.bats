@@ -681,3 +681,19 @@ overlapped() {
     gentrace --seed 3 --gpu amd | trace2seq | seqcycles | cyclestats >new.tsv
     compare | pick base_family new_family | awk -F '|' '$1 != $2 { exit 1 }'
 }
+
+@test "collectives of one kernel name pair by kind and size, and with a side that names none" {
+    local header='cycle|index|count|avg_duration_us|collective|bytes|kernel_name'
+    printf '%s\n' "$header" '0|NA|4|900|allreduce|8000000|ncclDevKernel_Generic' \
+        '0|NA|4|100|allreduce|1000|ncclDevKernel_Generic' '0|NA|4|15|broadcast|64|ncclDevKernel_Generic' \
+        '0|NA|4|50|allgather|64|ncclDevKernel_Generic' | tr '|' '\t' >base.tsv
+    printf '%s\n' "$header" '0|NA|4|100|allreduce|8000000|ncclDevKernel_Generic' \
+        '0|NA|4|900|allreduce|1000|ncclDevKernel_Generic' '0|NA|4|2000|broadcast|4096|ncclDevKernel_Generic' \
+        '0|NA|4|50|alltoall|64|ncclDevKernel_Generic' | tr '|' '\t' >new.tsv
+    cycalign --columns base_collective,new_collective,base_bytes,new_bytes base.tsv new.tsv |
+        tail -n +2 | LC_ALL=C sort | tr '\t' '|' >pairs
+    printf '%s\n' 'NA|alltoall|NA|64' 'allgather|NA|64|NA' 'allreduce|allreduce|1000|1000' \
+        'allreduce|allreduce|8000000|8000000' 'broadcast|broadcast|64|4096' | diff - pairs
+    printf '%s\n' "$header" '0|NA|16|266.25|NA|NA|ncclDevKernel_Generic' | tr '|' '\t' >plain.tsv
+    [ "$(cycalign --columns group,change_pct base.tsv plain.tsv | tail -n +2 | sort -u)" = $'1\t0.00' ]
+}

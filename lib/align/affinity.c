@@ -118,6 +118,8 @@ int affinity_with_context(const struct item *a, const struct item *b, int of_nam
 {
     if (a->kernel->is_copy || b->kernel->is_copy)
         return of_names;
+    if (items_are_other_collectives(a, b))
+        return 0;
     if (items_make_same_call(a, b))
         return MAX(of_names, NO_EVIDENCE) + SAME_OPERATOR + SAME_SHAPES;
     if (affinity_is_attention(a, b))

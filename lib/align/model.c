@@ -159,6 +159,7 @@ static void load_items(struct loader *loader, enum side side)
             .side = side,
             .op = text_id(model, row->op),
             .role = text_id(model, broad_role(row->role)),
+            .collective = text_id(model, row->collective),
             .call = call_id(loader, row),
             .tensors = tensor_bits(row->shapes),
             .typical_ns = fmax((double)(row->trimmed_ns != NA ? row->trimmed_ns : row->avg_ns), 1),
@@ -319,7 +320,8 @@ int64_t *model_count_jobs(const struct model *model, enum side side)
 
 bool items_look_alike(const struct item *a, const struct item *b)
 {
-    return a->kernel == b->kernel && fabsf(a->log_ns - b->log_ns) <= TWIN_MISFIT;
+    return a->kernel == b->kernel && !items_are_other_collectives(a, b) &&
+           fabsf(a->log_ns - b->log_ns) <= TWIN_MISFIT;
 }
 
 void item_join(struct item *item, struct item *paired)

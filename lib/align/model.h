@@ -41,14 +41,14 @@ struct item {
     const struct stats_row *row;
     const struct kernel *kernel;
     enum side side;
-    uint32_t op, role;  /* or NO_ID */
-    uint32_t call;      /* the operator with its shapes, or NO_ID */
-    uint64_t tensors;   /* a bit for each shape, by its hash */
-    bool has_like_name; /* the other side runs the same kernel somewhere */
-    bool has_like_call; /* the other side makes the same call somewhere */
-    bool in_attention;  /* a softmax between two GEMMs, or one of those */
-    bool is_variant;    /* it ran in place of the item before it, in some ranks or runs */
-    double typical_ns;  /* above 0 */
+    uint32_t op, role, collective; /* or NO_ID */
+    uint32_t call;                 /* the operator with its shapes, or NO_ID */
+    uint64_t tensors;              /* a bit for each shape, by its hash */
+    bool has_like_name;            /* the other side runs the same kernel somewhere */
+    bool has_like_call;            /* the other side makes the same call somewhere */
+    bool in_attention;             /* a softmax between two GEMMs, or one of those */
+    bool is_variant;   /* it ran in place of the item before it, in some ranks or runs */
+    double typical_ns; /* above 0 */
     float log_ns;
 
     /* What follows is set by model_start, and changes as pairing goes on. */
@@ -135,6 +135,12 @@ static inline bool kernels_are_same(const struct kernel *a, const struct kernel 
 static inline bool items_make_same_call(const struct item *a, const struct item *b)
 {
     return a->tensors && a->call != NO_ID && a->call == b->call;
+}
+
+/* NCCL runs every collective under one kernel name. */
+static inline bool items_are_other_collectives(const struct item *a, const struct item *b)
+{
+    return a->collective != NO_ID && b->collective != NO_ID && a->collective != b->collective;
 }
 
 /* A kernel that marks a place in a model, and no helper of one. */

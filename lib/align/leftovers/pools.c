@@ -9,11 +9,12 @@
 
 #include "align/leftovers/singles.h"
 #include "align/tuning.h"
+#include "base/idmap.h"
 #include "base/sort.h"
 
 struct entry {
     struct item *item;
-    uint32_t key;
+    uint64_t key;
 };
 
 struct pool {
@@ -21,6 +22,7 @@ struct pool {
     size_t count[SIDES];
     double launches[SIDES]; /* helpers count only where there is nothing else */
     bool is_loose, has_fusion;
+    bool mixes_collectives; /* every row names one, and not all the same */
 };
 
 static int by_key(const void *left, const void *right)
@@ -54,7 +56,7 @@ static double imbalance(const struct pool *pool)
 
 static bool should_pair(const struct pool *pool, enum key key)
 {
-    if (!pool->count[SIDE_BASE] || !pool->count[SIDE_NEW])
+    if (!pool->count[SIDE_BASE] || !pool->count[SIDE_NEW] || pool->mixes_collectives)
         return false;
     if (key <= KEY_STABLE_NAME && pool->is_loose)
         return true;
@@ -92,8 +94,12 @@ static void pair_pool(const struct pool *pool, enum key key)
 static struct pool pool_at(struct entry *first, const struct entry *end)
 {
     struct pool pool = {.first[SIDE_BASE] = first, .is_loose = true};
+    bool all_are_named = true;
     for (const struct entry *entry = first; entry < end && entry->key == first->key; entry++) {
         const struct item *item = entry->item;
+        all_are_named = all_are_named && item->collective != NO_ID;
+        pool.mixes_collectives = all_are_named && (pool.mixes_collectives ||
+                                                   items_are_other_collectives(first->item, item));
         pool.count[item->side]++;
         pool.launches[item->side] += item->launches * (item->kernel->part == PART_WHOLE ? 1 : 1e-6);
         pool.is_loose = pool.is_loose && is_loose(item);
@@ -122,15 +128,25 @@ static bool is_within(const struct item *item, enum reach reach, enum key key)
     return is_loose(item) || item->kernel->part == PART_WHOLE;
 }
 
-static void pair_pools(struct model *model, enum key key, enum reach reach)
+/* What, beside the kernel, parts the pools. The first two take only rows that name a collective. */
+enum grain { BY_COLLECTIVE_AND_SIZE, BY_COLLECTIVE, BY_KERNEL_ALONE };
+
+static uint64_t pool_key(const struct item *item, enum key key, enum grain grain)
+{
+    uint32_t part = grain == BY_COLLECTIVE ? item->collective : stats_collective_key(item->row);
+    return idmap_pair(item->kernel->keys[key], grain == BY_KERNEL_ALONE ? 0 : part);
+}
+
+static void pair_pools_at(struct model *model, enum key key, enum reach reach, enum grain grain)
 {
     struct entry *entries =
         NEW(struct entry, model->runs[SIDE_BASE].count + model->runs[SIDE_NEW].count);
     struct entry *end = entries;
     for (const struct side_rows *run = model->runs; run < model->runs + SIDES; run++)
         for (struct item *item = run->items; item < run->items + run->count; item++)
-            if (is_within(item, reach, key))
-                *end++ = (struct entry){item, item->kernel->keys[key]};
+            if ((grain == BY_KERNEL_ALONE || item->collective != NO_ID) &&
+                is_within(item, reach, key))
+                *end++ = (struct entry){item, pool_key(item, key, grain)};
     qsort(entries, (size_t)(end - entries), sizeof *entries, by_key);
 
     for (struct entry *first = entries; first < end;) {
@@ -140,6 +156,12 @@ static void pair_pools(struct model *model, enum key key, enum reach reach)
         first = pool.first[SIDE_NEW] + pool.count[SIDE_NEW];
     }
     free(entries);
+}
+
+static void pair_pools(struct model *model, enum key key, enum reach reach)
+{
+    for (enum grain grain = BY_COLLECTIVE_AND_SIZE; grain <= BY_KERNEL_ALONE; grain++)
+        pair_pools_at(model, key, reach, grain);
 }
 
 /* One of a place's variants was aligned, and the others follow it. */
@@ -158,6 +180,7 @@ void pair_leftovers(struct model *model)
     join_variants(&model->runs[SIDE_BASE]);
     join_variants(&model->runs[SIDE_NEW]);
     bool by_likeness = model->options.pair_by == PAIR_BY_LIKENESS;
+    pair_pools_at(model, KEY_NAME, LOOSE_LAUNCHES, BY_COLLECTIVE_AND_SIZE);
     if (by_likeness)
         pair_singles(model);
     for (enum key key = KEY_NAME; key <= KEY_STABLE_NAME; key++) {
