@@ -157,6 +157,11 @@ EXPERTS="fused_moe:90=moe.up silu=moe.up.act fused_moe:45=moe.down moe_sum=moe.c
     [ "$(layer_of "$NORM gemm_v softmax argmax")" = step ]
 }
 
+@test "a softmax's gradient between GEMMs is no loss" {
+    has_roles "embedding=embed $NORM gemm_v softmax_backward gemm_v gemm_w
+        layer_norm_backward=norm.backward adagrad=optimizer"
+}
+
 @test "cycle 0 has the head, and what a cut left of a layer" {
     has_roles "$ATTENTION $MLP /0 gemm_v:500=head gemm_a:31=attn.qkv gemm_b:300 argmax=sample gather"
 }
