@@ -150,3 +150,9 @@ near() {
     tsv 'cycle|index|count|avg_duration_us|kernel_name' '0|NA|1|900|graph' '0|NA|10|1|fill' >b.tsv
     cyctrend --all a.tsv b.tsv | pick step_us | uniq | same 1020.000 910.000
 }
+
+@test "a step's kernel time leaves out the copies" {
+    printf '%s\n' 'cycle|index|count|avg_duration_us|steps|kind|kernel_name' '0|NA|2|10|2|kernel|gemm' \
+        '0|NA|2|5|2|memcpy|Memcpy HtoD' | tr '|' '\t' >run.tsv
+    [ "$(cyctrend --all --columns step_us run.tsv run.tsv | tail -n +2 | sort -u)" = 10.000 ]
+}

@@ -10,7 +10,7 @@ struct recorded_run {
     size_t operand; /* from 1 */
     struct str name;
     int64_t steps;           /* as marked, or NA */
-    double step_ns, wall_ns; /* all rows' time, and the wall time or NAN */
+    double step_ns, wall_ns; /* the kernels' time, and the wall time or NAN */
     size_t first_cell, end_cell;
 };
 

@@ -170,7 +170,7 @@ static void add_run(struct recorder *recorder, struct stats_table *table, size_t
         struct place_time cell = cell_of(table, i, work);
         cell.place = next.place_of[i];
         add_cell(recorder, cell, row->kernel_name);
-        run.step_ns += (double)row->total_ns / work;
+        run.step_ns += stats_is_copy(row) ? 0 : (double)row->total_ns / work;
         run.wall_ns += (known_or_nan(row->exposed_ns) + known_or_nan(row->idle_ns)) / work;
     }
     run.end_cell = record->cells.count;
