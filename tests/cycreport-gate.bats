@@ -139,6 +139,8 @@ stats() {
     gate 0 --notes notes < <(comparison 'big|gemm|100|100|same')
     has 'new.json: byte 9: the file ends' <<<"$output"
     gate 2 --notes notes < <(comparison 'big|gemm|100|100|same|base_steps=NA|new_steps=NA')
+    { printf '\xff\xfe' && sed 's/$/\r/' notes | iconv -t UTF-16LE; } >from-windows
+    gate 2 --notes from-windows < <(comparison 'big|gemm|100|100|same|base_steps=NA|new_steps=NA')
     said 'Nothing shows that the sides hold equal work'
     gate 2 --notes notes < <(comparison 'big|gemm|100|100|same' 'last|norm|5|NA|removed')
     said "The sides' launches differ"

@@ -6,6 +6,7 @@
 #include "analysis/prose.h"
 #include "analysis/steps.h"
 #include "base/human.h"
+#include "io/source.h"
 
 static const double MAX_UNEVEN_IF_CUT = 0.01; /* of the kernel time */
 
@@ -88,17 +89,36 @@ static const char *way_out_for_gate(const struct analysis *analysis, enum caveat
     return NULL;
 }
 
-bool analysis_add_caveats(struct analysis *analysis, const char *path, struct error *err)
+/* An empty file is the usual one. PowerShell saves messages as UTF-16, which a source converts. */
+static bool read_messages(struct strbuf *messages, const char *path, struct error *err)
 {
     FILE *file = fopen(path, "re");
     if (!file)
         return error_set(err, "%s: cannot open: %s; check the path", path, strerror(errno));
+    struct strbuf stored = {0};
+    char buffer[1 << 12];
+    for (size_t len; (len = fread(buffer, 1, sizeof buffer, file)) > 0;)
+        strbuf_add(&stored, (struct str){buffer, len});
+    bool ok = !ferror(file) ||
+              error_set(err, "%s: cannot read: %s; name a file of messages", path, strerror(errno));
+    fclose(file);
+    struct source *source =
+        ok && stored.len ? source_from_memory(path, strbuf_str(&stored), &(struct error){0}) : NULL;
+    for (size_t len; source && (len = source_read(source, buffer, sizeof buffer)) > 0;)
+        strbuf_add(messages, (struct str){buffer, len});
+    source_close(source);
+    strbuf_free(&stored);
+    return ok;
+}
+
+bool analysis_add_caveats(struct analysis *analysis, const char *path, struct error *err)
+{
+    struct strbuf messages = {0};
+    bool ok = read_messages(&messages, path, err);
     double counts[CAVEATS] = {0};
     struct intern seen = {0};
-    char *buffer = NULL;
-    size_t capacity = 0;
-    for (ssize_t len; (len = getline(&buffer, &capacity, file)) >= 0;) {
-        struct str line = str_trim((struct str){buffer, (size_t)len});
+    for (struct str rest = strbuf_str(&messages), line; str_split(&rest, '\n', &line);) {
+        line = str_trim(line);
         enum caveat kind = take_kind(&line);
         uint32_t known = intern_count(&seen);
         if (kind == CAVEATS || intern_add(&seen, line) < known || ++counts[kind] > QUOTED_OF_A_KIND)
@@ -117,10 +137,7 @@ bool analysis_add_caveats(struct analysis *analysis, const char *path, struct er
                                                  "more caveats")
                                          .text,
                                      caveat_word(kind)));
-    bool ok = !ferror(file) ||
-              error_set(err, "%s: cannot read: %s; name a file of messages", path, strerror(errno));
     intern_free(&seen);
-    free(buffer);
-    fclose(file);
+    strbuf_free(&messages);
     return ok;
 }
