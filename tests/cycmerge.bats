@@ -295,6 +295,14 @@ facts() {
     cycmerge plain.tsv | head -n 1 | diff - <(head -n 1 plain.tsv)
 }
 
+@test "work is averaged over calls, and rates over their time" {
+    local header='cycle|index|count|avg_duration_us|calls|call_total_us|flops|tflops|pct_of_limit|kernel_name'
+    tsv "$header" '0|NA|2|1|1|2|8000000|4|80|k' >a.tsv
+    tsv "$header" '0|NA|2|9|2|18|2000000|0.222|5|k' >b.tsv
+    # 12 MFLOP in 3 calls and 20 us.
+    cycmerge a.tsv b.tsv | pick flops tflops pct_of_limit | same '4000000|0.600|12.50'
+}
+
 @test "across runs, the errors of a step are those between the runs, also when merged again" {
     facts a.tsv 0 1 '3|90|4|1|0|gemm|kernel|k' '3|50|1|1|0|communication|kernel|sum' '3|10|1|1|0|copy|memcpy|cp'
     facts b.tsv 0 2 '6|220|8|1|0|gemm|kernel|k' '6|260|1|1|0|communication|kernel|sum' '6|20|1|1|0|copy|memcpy|cp'
@@ -380,7 +388,7 @@ facts() {
     stats 1.tsv 1 1:gemm=14,14 1:add=1,1
     stats 3.tsv 3 1:gemm=11,11,11,11 1:add=1,1,1,1
     touch 4.tsv
-    run -0 --separate-stderr cycmerge --spread ./?.tsv
+    run -2 --separate-stderr cycmerge --spread ./?.tsv
     pick work straggler ranks short_name <<<"$output" | same 'compute|1|3|gemm' 'compute|NA|3|add' \
         'missing|./4.tsv|NA|its table cannot be read' 'missing|2|NA|no table has it' \
         'cut|1|NA|it has 50% of the usual launches'
@@ -389,6 +397,10 @@ facts() {
     said 'a rank is left out: ./4.tsv'
     run -2 --separate-stderr cycmerge --spread --strict ./?.tsv
     [ "$output" = "" ]
+    head -n 1 0.tsv >4.tsv
+    run -1 --separate-stderr cycmerge --spread ./?.tsv
+    [[ $output == *compute* ]]
+    run -0 cycmerge --spread 0.tsv 1.tsv 3.tsv
     # Two ranks of many were picked on purpose.
     cycmerge --spread 0.tsv 3.tsv | pick work | same compute compute
 }

@@ -44,7 +44,7 @@ static void vote(struct str *kept, int64_t *lead, struct str text, int64_t launc
     }
 }
 
-/* `share` is the new value's part of all the launches so far. What one table lacks stays NA. */
+/* `share` is the new value's weight among all so far. What one table lacks stays NA. */
 static void add_number(void *sum, const void *value, const struct stats_field *field, double share)
 {
     if (stats_is_double(field->type)) {
@@ -64,17 +64,28 @@ static void add_number(void *sum, const void *value, const struct stats_field *f
         *kept += llround((double)(more - *kept) * share);
 }
 
+/* The part that `more` is of both, if both are known. */
+static double share_or(int64_t so_far, int64_t more, double fallback)
+{
+    return so_far > 0 && more > 0 ? (double)more / ((double)so_far + (double)more) : fallback;
+}
+
 static void add_by_rule(struct stats_row *sum, struct sums *sums, const struct stats_row *row,
                         struct intern *texts)
 {
     double share = (double)row->count / (sums->durations.count + (double)row->count);
+    double of_calls = share_or(sum->calls, row->calls, share);
+    double of_time = share_or(sum->call_total_ns, row->call_total_ns, share);
     int64_t *lead = sums->leads;
     for (int i = 0; i < stats_field_count; i++) {
         if (stats_fields[i].merging == MERGE_COMMONEST)
             vote(stats_member(sum, i), lead++, *(const struct str *)stats_value(row, i), row->count,
                  texts);
         else if (stats_fields[i].merging != MERGE_APART)
-            add_number(stats_member(sum, i), stats_value(row, i), &stats_fields[i], share);
+            add_number(stats_member(sum, i), stats_value(row, i), &stats_fields[i],
+                       stats_fields[i].merging == MERGE_RATE   ? of_time
+                       : stats_fields[i].merging == MERGE_MEAN ? of_calls
+                                                               : share);
     }
 }
 

@@ -12,7 +12,8 @@ bool merge_read(struct stats_table *merged, const struct merge_inputs *inputs, s
 
 /* Writes the spread table, which compares the ranks at each place, and leaves out open. The rules
  * serve rows that have no family. On failure, fills err and returns false; after an input with no
- * rows, it has written just the header. */
+ * rows, it has written just the header. Unless `strict`, an unusable table fails the call only
+ * after the others were compared and written. */
 bool merge_write_spread(const struct merge_inputs *inputs, const struct kernel_rules *rules,
                         FILE *out, struct error *err);
 

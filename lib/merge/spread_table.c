@@ -48,6 +48,7 @@ struct spread {
     ARRAY(struct absence) absences;
     struct rankset numbers; /* of all the ranks */
     struct error first_loss, *err;
+    enum status loss; /* the worst among the tables that were left out */
 };
 
 /* A table goes by its file's name where its rank does not tell it from the others. */
@@ -90,6 +91,7 @@ static void lose_table(void *context, const char *path, const struct error *why)
     struct spread *spread = context;
     if (spread->first_loss.status == STATUS_OK)
         spread->first_loss = *why;
+    spread->loss = MAX(spread->loss, why->status);
     add_absence(spread, "missing", str_of(path),
                 why->status == STATUS_NEGATIVE ? "its table has no rows"
                                                : "its table cannot be read");
@@ -369,6 +371,9 @@ bool merge_write_spread(const struct merge_inputs *inputs, const struct kernel_r
               find_stragglers(&spread, rules, err);
     if (err->status != STATUS_ERROR)
         ok = write_table(&spread, out, err) && ok;
+    if (ok && spread.loss != STATUS_OK)
+        ok = (spread.loss == STATUS_ERROR ? error_set : error_negative)(
+            err, "not every table could be used; the others were compared");
     places_free(&spread.places);
     intern_free(&spread.ranks);
     free(spread.runs_of_rank.items);

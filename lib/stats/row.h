@@ -77,7 +77,8 @@ enum stats_type {
 enum stats_merging {
     MERGE_APART, /* merge/ has a rule for this column alone */
     MERGE_SUM,
-    MERGE_MEAN, /* weighted by launches */
+    MERGE_MEAN, /* weighted by calls, or else by launches */
+    MERGE_RATE, /* a mean weighted by the calls' time, or else by launches */
     MERGE_MAX,
     MERGE_COMMONEST,
 };
