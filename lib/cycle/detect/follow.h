@@ -10,7 +10,7 @@ struct edit { /* at `item`, the text has `extra` symbols in place of the pattern
     uint32_t item, position;
     uint32_t extra, missing;
     uint32_t inserted, lost; /* those of them that did not merely change places */
-    uint32_t beat; /* the repetitions after which it regularly comes back, or 0; see beats.h */
+    uint32_t interval; /* it comes back every so many repetitions, or 0; see periodic_edits.h */
 };
 
 struct walk { /* its first and last items match */

@@ -7,16 +7,16 @@
  * So does a repetition that lacks many places. Such repetitions are left out. */
 #include "cycle/detect/stacks.h"
 
-#include "cycle/detect/beats.h"
 #include "cycle/detect/constants.h"
+#include "cycle/detect/periodic_edits.h"
 
 /* A single launch could be noise, unless it comes regularly. The walk may have matched some way
  * into the insertion, as where a final norm looks like a layer's first. */
 static bool is_between_stacks(const struct walks *walks, struct edit edit, uint32_t opening)
 {
     uint32_t length = walks->ring.length;
-    if (edit.inserted < edit.lost + (edit.beat ? 1 : 2) ||
-        (edit.beat && edit.beat < MIN_INNER_REPS))
+    if (edit.inserted < edit.lost + (edit.interval ? 1 : 2) ||
+        (edit.interval && edit.interval < MIN_INNER_REPS))
         return false;
     uint32_t past = (edit.position - opening) % length;
     uint32_t short_of = length - MIN(length, past + edit.missing);
@@ -63,10 +63,10 @@ struct rep_facts {
 
 static void add_edit(struct rep_facts *rep, struct edit edit, enum tolerance tolerance)
 {
-    uint32_t beat = tolerance == TOLERATE_NOISE ? edit.beat : 0;
+    uint32_t interval = tolerance == TOLERATE_NOISE ? edit.interval : 0;
     rep->is_other_kind |=
-        tolerance == TOLERATE_NONE || (beat && (edit.lost || beat < MIN_INNER_REPS));
-    rep->is_other_stack |= beat == 1;
+        tolerance == TOLERATE_NONE || (interval && (edit.lost || interval < MIN_INNER_REPS));
+    rep->is_other_stack |= interval == 1;
     rep->has_insertion |= edit.inserted > 0;
     rep->stack.edits++;
     rep->stack.matches += edit.missing - edit.lost;
@@ -173,9 +173,9 @@ static void cut_walk(struct cutter *cutter, struct walk walk)
 void stacks_cut(struct stacks *stacks, struct walks *walks, const struct catalog *catalog,
                 enum tolerance tolerance)
 {
-    beats_mark(walks);
+    mark_periodic_edits(walks);
     split_walks(walks, stacks->opening);
-    beats_mark(walks); /* what comes once in each step is no longer regular */
+    mark_periodic_edits(walks); /* what comes once in each step is no longer regular */
     uint32_t length = walks->ring.length;
     struct cutter cutter = {stacks,
                             walks,

@@ -3,8 +3,8 @@
 
 #include "base/sort.h"
 #include "cycle/detect/search.h"
+#include "cycle/label/draft_places.h"
 #include "cycle/label/shapes.h"
-#include "cycle/label/slots.h"
 
 static const struct launch_label unlabelled = {NO_ID, NO_ID};
 
@@ -43,9 +43,9 @@ struct labeller {
     struct depths depths;
     bool *is_lifted; /* see shapes_part_layers */
     bool is_outer;
-    struct slots slots;
+    struct draft_places drafts;
     /* By repetition: the one that labels its launches, itself unless it has dissolved in its
-     * parent, and the slot of its first place there. */
+     * parent, and the draft of its first place there. */
     struct launch_label *homes;
     struct rep_count *by_pattern, *by_group;
     struct labels labels;
@@ -59,10 +59,10 @@ static struct launch_label home_in_parent(struct labeller *labeller, uint32_t re
     if (depth.site == NO_ID || labeller->homes[parent.rep].rep == NO_ID)
         return unlabelled;
     struct launch_label home = labeller->homes[parent.rep];
-    struct slot_block block = {home.index + parent.place, depth.site, depth.depth,
-                               grouping_pattern(&labeller->grouping, rep).length,
-                               .min_launches = 1};
-    return (struct launch_label){home.rep, slots_block(&labeller->slots, block)};
+    struct draft_block block = {home.index + parent.place, depth.site, depth.depth,
+                                grouping_pattern(&labeller->grouping, rep).length,
+                                .min_launches = 1};
+    return (struct launch_label){home.rep, drafts_block(&labeller->drafts, block)};
 }
 
 /* With --level outer, a stack that has the same length in nearly every step becomes part of it. */
@@ -75,9 +75,9 @@ static struct launch_label find_home(struct labeller *labeller, uint32_t rep)
         return unlabelled;
     if (labeller->is_outer && usual)
         return depth.depth < usual ? home_in_parent(labeller, rep) : unlabelled;
-    struct slot_block block = {NO_ID, group, 0, grouping_pattern(&labeller->grouping, rep).length,
-                               .min_launches = 1};
-    return (struct launch_label){rep, slots_block(&labeller->slots, block)};
+    struct draft_block block = {NO_ID, group, 0, grouping_pattern(&labeller->grouping, rep).length,
+                                .min_launches = 1};
+    return (struct launch_label){rep, drafts_block(&labeller->drafts, block)};
 }
 
 /* A layer has its number in its step, whatever became of the layers before it. A repetition without
@@ -112,8 +112,8 @@ static void number_rep(struct labeller *labeller, uint32_t rep, uint32_t sequenc
 
 /* A launch that most steps insert at the same point of the same layer has a place in the step: the
  * first layer's extra work, say. `after` is the last launch that was not inserted. */
-static struct launch_label slot_of_inserted(struct labeller *labeller, struct location after,
-                                            uint32_t distance, uint32_t name)
+static struct launch_label draft_of_inserted(struct labeller *labeller, struct location after,
+                                             uint32_t distance, uint32_t name)
 {
     const struct grouping *grouping = &labeller->grouping;
     struct launch_label home = labeller->homes[after.rep];
@@ -122,12 +122,12 @@ static struct launch_label slot_of_inserted(struct labeller *labeller, struct lo
     if (home.rep == NO_ID)
         return unlabelled;
     uint32_t reps = grouping->groups.items[grouping->reps[home.rep].group].reps;
-    struct slot_block block = {home.index + after.place, ~name, distance, 1,
-                               .min_launches = reps / 2 + 1};
-    return (struct launch_label){home.rep, slots_block(&labeller->slots, block)};
+    struct draft_block block = {home.index + after.place, ~name, distance, 1,
+                                .min_launches = reps / 2 + 1};
+    return (struct launch_label){home.rep, drafts_block(&labeller->drafts, block)};
 }
 
-static struct launch_label slot_of_launch(struct labeller *labeller, uint32_t i)
+static struct launch_label draft_of_launch(struct labeller *labeller, uint32_t i)
 {
     struct location at = labeller->grouping.forest.locations[i];
     struct launch_label home = labeller->homes[at.rep];
@@ -136,8 +136,8 @@ static struct launch_label slot_of_launch(struct labeller *labeller, uint32_t i)
     return home.rep == NO_ID ? unlabelled : (struct launch_label){home.rep, home.index + at.place};
 }
 
-/* Labels the launches with slots in place of indexes. */
-static void fill_slots(struct labeller *labeller, uint32_t sequence, struct item_span launches)
+/* Labels the launches with drafts in place of indexes. */
+static void fill_drafts(struct labeller *labeller, uint32_t sequence, struct item_span launches)
 {
     const struct grouping *grouping = &labeller->grouping;
     const struct location *locations = grouping->forest.locations;
@@ -145,14 +145,14 @@ static void fill_slots(struct labeller *labeller, uint32_t sequence, struct item
         uint32_t row = grouping->schedule->rows[i], name = grouping->launches->all.items[row].name;
         struct launch_label label = unlabelled;
         if (locations[i].place != NO_ID) {
-            label = slot_of_launch(labeller, i);
+            label = draft_of_launch(labeller, i);
             placed = i;
         } else if (locations[i].rep != NO_ID && locations[placed].place != NO_ID) {
-            label = slot_of_inserted(labeller, locations[placed], i - placed, name);
+            label = draft_of_inserted(labeller, locations[placed], i - placed, name);
         }
         if (label.rep == NO_ID)
             continue;
-        labeller->slots.counts.items[label.index]++;
+        labeller->drafts.counts.items[label.index]++;
         labeller->labels.of_row[row] = label;
         if (!labeller->labels.reps.items[label.rep].number)
             number_rep(labeller, label.rep, sequence);
@@ -172,7 +172,7 @@ static int compare_first_launches(const void *left, const void *right)
     return launches_compare(a->launches, a->row, b->row);
 }
 
-/* Turns slots into indexes, and sorts the groups by their first launch. One that holds nothing but
+/* Turns drafts into indexes, and sorts the groups by their first launch. One that holds nothing but
  * other cycles has none, and comes last. The caller frees the result. */
 static struct first_launch *index_launches(struct labeller *labeller)
 {
@@ -184,7 +184,7 @@ static struct first_launch *index_launches(struct labeller *labeller)
     for (uint32_t row = 0; row < launches->all.count; row++) {
         struct launch_label *label = &labeller->labels.of_row[row];
         if (label->rep != NO_ID)
-            label->index = labeller->slots.counts.items[label->index];
+            label->index = labeller->drafts.counts.items[label->index];
         if (label->index == NO_ID) {
             *label = unlabelled;
             continue;
@@ -203,7 +203,7 @@ static void number_cycles(struct labeller *labeller)
     struct labels *labels = &labeller->labels;
     size_t count = grouping->groups.count;
     uint32_t *lengths = NEW(uint32_t, count), *cycles = NEW(uint32_t, count);
-    slots_number(&labeller->slots, lengths);
+    drafts_number(&labeller->drafts, lengths);
     struct first_launch *firsts = index_launches(labeller);
     for (uint32_t rep = 0; rep < labels->reps.count; rep++)
         if (labels->reps.items[rep].number)
@@ -243,13 +243,13 @@ static void assign_labels(struct labeller *labeller)
         labeller->homes[rep] = find_home(labeller, rep);
     const struct schedule *schedule = grouping->schedule;
     for (uint32_t i = 0, first = 0; i < schedule->ends.count; first = schedule->ends.items[i++])
-        fill_slots(labeller, i, (struct item_span){first, schedule->ends.items[i]});
+        fill_drafts(labeller, i, (struct item_span){first, schedule->ends.items[i]});
     number_cycles(labeller);
 
     free(labeller->homes);
     free(labeller->by_pattern);
     free(labeller->by_group);
-    slots_free(&labeller->slots);
+    drafts_free(&labeller->drafts);
 }
 
 struct labels labels_find(const struct launches *launches, const struct cycles_options *options,

@@ -4,7 +4,7 @@
 
 #include "base/intern.h"
 #include "base/pattern.h"
-#include "cycle/label/rows.h"
+#include "cycle/label/saved_rows.h"
 #include "cycle/settings.h"
 
 struct launch_row {

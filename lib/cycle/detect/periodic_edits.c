@@ -1,4 +1,4 @@
-#include "cycle/detect/beats.h"
+#include "cycle/detect/periodic_edits.h"
 
 #include "base/idmap.h"
 #include "cycle/detect/constants.h"
@@ -6,8 +6,8 @@
 struct recurrence {          /* of one edit; distances are in repetitions, and within a walk */
     const struct walk *walk; /* this and the next two are of its last occurrence */
     uint32_t position, distance;
-    uint32_t distances, equal; /* how many there were, and how many equal to the last or the beat */
-    uint32_t beat;             /* the last that came twice in a row */
+    uint32_t distances, equal; /* how many in all, and equal to the last or to `interval` */
+    uint32_t interval;         /* the last that came twice in a row */
     uint32_t reps;             /* of the walks in which it occurs */
 };
 
@@ -17,8 +17,8 @@ static void recur(struct recurrence *seen, const struct walk *walk, uint32_t pos
     if (seen->walk == walk) {
         uint32_t distance = (position - seen->position) / length;
         seen->distances++;
-        seen->equal += distance == seen->distance || distance == seen->beat;
-        seen->beat = distance == seen->distance ? distance : seen->beat;
+        seen->equal += distance == seen->distance || distance == seen->interval;
+        seen->interval = distance == seen->distance ? distance : seen->interval;
         seen->distance = distance;
     } else {
         seen->reps += (walk->to - walk->from) / length;
@@ -28,19 +28,19 @@ static void recur(struct recurrence *seen, const struct walk *walk, uint32_t pos
 }
 
 /* Two distances in three must be equal. An edit in every repetition must also cost more than
- * another pattern would, at about a word each time. One at a longer beat must hold through half its
- * walks. */
+ * another pattern would, at about a word each time. One at a longer interval must hold through half
+ * its walks. */
 static bool is_regular(struct recurrence seen, struct edit edit, uint32_t length)
 {
     uint64_t count = seen.distances + 1;
     if (3 * (uint64_t)(seen.equal + 1) <= 2 * (uint64_t)seen.distances)
         return false;
-    if (seen.beat == 1)
+    if (seen.interval == 1)
         return count * (SHORT_WORD + edit.inserted + edit.lost) >= length;
-    return 2 * (count + 1) * seen.beat > seen.reps;
+    return 2 * (count + 1) * seen.interval > seen.reps;
 }
 
-void beats_mark(struct walks *walks)
+void mark_periodic_edits(struct walks *walks)
 {
     struct edit *edits = walks->edits.items;
     struct recurrence *all = NEW(struct recurrence, walks->edits.count + 1);
@@ -56,8 +56,8 @@ void beats_mark(struct walks *walks)
         }
     }
     for (size_t i = 0; i < walks->edits.count; i++)
-        edits[i].beat =
-            is_regular(all[kinds[i]], edits[i], walks->ring.length) ? all[kinds[i]].beat : 0;
+        edits[i].interval =
+            is_regular(all[kinds[i]], edits[i], walks->ring.length) ? all[kinds[i]].interval : 0;
     idmap_free(&ids);
     free(kinds);
     free(all);

@@ -1,7 +1,7 @@
 /* A row is spooled in pieces, each a length and its text. The two long cells cost next to nothing:
  * the kernel name is interned by the caller, and the range, a piece of its own, is spooled only
  * when it changes. Ranges are not interned, as some profilers make a new one for each launch. */
-#include "cycle/label/rows.h"
+#include "cycle/label/saved_rows.h"
 
 #include "base/mem.h"
 #include "io/spool.h"

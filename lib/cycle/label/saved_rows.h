@@ -1,6 +1,6 @@
 /* The text of a launch table, put aside until its labels are known. */
-#ifndef UPLIFTER_CYCLE_LABEL_ROWS_H
-#define UPLIFTER_CYCLE_LABEL_ROWS_H
+#ifndef UPLIFTER_CYCLE_LABEL_SAVED_ROWS_H
+#define UPLIFTER_CYCLE_LABEL_SAVED_ROWS_H
 
 #include "table/reader.h"
 #include "table/writer.h"
