@@ -54,6 +54,9 @@ void trend_load(struct trend *trend, struct table *table);
 /* Sets the headline, the explanation and the remarks of a trend that was loaded. */
 void trend_conclude(struct trend *trend);
 
+/* A job's usual time in the first runs, or for a NULL job the step's. */
+double trend_first_ns(const struct trend *trend, const struct trend_job *job);
+
 /* How much slower than at first a job was in these runs, in percent, with their paces taken out;
  * or for a NULL job, the step as measured. NAN if it was absent from most of them. */
 double trend_drift_pct(const struct trend *trend, const struct trend_job *job, size_t first,

@@ -44,6 +44,15 @@ void sheet_write_summary(struct pen pen, const struct analysis *analysis,
 /* A summary of any other doc, which has no links. */
 void sheet_write_doc(struct pen pen, const struct doc *doc);
 
+struct chart_cells {             /* where a table of the summary was written */
+    lxw_row_t header, row_count; /* the total is not counted */
+    lxw_col_t column_count;
+    int side_count; /* the columns of times, which follow the labels */
+};
+
+/* Draws the table's chart beside it, down to the pen's row. */
+void sheet_draw_chart(struct pen pen, const struct doc_block *table, struct chart_cells cells);
+
 /* What the colours and columns of the sheets of rows mean. */
 void sheet_write_legend(struct pen *pen, const struct analysis *analysis, struct sheet_grid grid);
 
