@@ -5,13 +5,14 @@
  * same as their parts. Most columns follow their rule in stats/row.c; trimmed means and standard
  * errors are left to runs.c. */
 #include "merge/merge.h"
+#include "base/majority.h"
 #include "merge/moments.h"
 #include "merge/runs.h"
 
 struct sums { /* of one place, beside those in its row */
     struct moments durations;
     struct rankset ranks;
-    int64_t *leads;  /* of the votes, one for each MERGE_COMMONEST field */
+    struct majority *majorities; /* one for each MERGE_COMMONEST field */
     double cycle_ns; /* with --by: the time of the cycles that the rows were shares of */
 };
 
@@ -31,17 +32,14 @@ static int64_t plus(int64_t sum, int64_t value)
     return sum == NA || value == NA ? NA : sum + value;
 }
 
-/* Keeps the text that has most of the launches, if one has (Boyer and Moore's majority vote). */
-static void vote(struct str *kept, int64_t *lead, struct str text, int64_t launches,
+/* Keeps the text that has most of the launches, if one has. */
+static void vote(struct str *kept, struct majority *majority, struct str text, int64_t launches,
                  struct intern *texts)
 {
-    if (text.len == 0)
+    if (text.len == 0 || launches <= 0)
         return;
-    *lead += str_equal(*kept, text) ? launches : -launches;
-    if (*lead < 0) {
-        *lead = -*lead;
-        *kept = intern_keep(texts, text);
-    }
+    majority_add(majority, intern_add(texts, text), (uint32_t)MIN(launches, UINT32_MAX));
+    *kept = intern_text(texts, majority_leader(*majority));
 }
 
 /* `share` is the new value's weight among all so far. What one table lacks stays NA. */
@@ -76,11 +74,11 @@ static void add_by_rule(struct stats_row *sum, struct sums *sums, const struct s
     double share = (double)row->count / (sums->durations.count + (double)row->count);
     double of_calls = share_or(sum->calls, row->calls, share);
     double of_time = share_or(sum->call_total_ns, row->call_total_ns, share);
-    int64_t *lead = sums->leads;
+    struct majority *majority = sums->majorities;
     for (int i = 0; i < stats_field_count; i++) {
         if (stats_fields[i].merging == MERGE_COMMONEST)
-            vote(stats_member(sum, i), lead++, *(const struct str *)stats_value(row, i), row->count,
-                 texts);
+            vote(stats_member(sum, i), majority++, *(const struct str *)stats_value(row, i),
+                 row->count, texts);
         else if (stats_fields[i].merging != MERGE_APART)
             add_number(stats_member(sum, i), stats_value(row, i), &stats_fields[i],
                        stats_fields[i].merging == MERGE_RATE   ? of_time
@@ -94,7 +92,7 @@ static void start_row(struct stats_row *sum, struct sums *sums, const struct sta
     size_t votes = 0;
     for (int i = 0; i < stats_field_count; i++)
         votes += stats_fields[i].merging == MERGE_COMMONEST;
-    sums->leads = NEW(int64_t, votes);
+    sums->majorities = NEW(struct majority, votes);
     sum->min_ns = first->min_ns;
     sum->max_ns = first->max_ns;
     sum->max_dispatch = first->max_dispatch;
@@ -119,7 +117,7 @@ static void add_extremes(struct stats_row *sum, const struct stats_row *row)
 static void add_row(struct stats_row *sum, struct sums *sums, const struct stats_row *row,
                     struct intern *texts)
 {
-    if (!sums->leads)
+    if (!sums->majorities)
         start_row(sum, sums, row);
     add_by_rule(sum, sums, row, texts);
     add_extremes(sum, row);
@@ -228,7 +226,7 @@ bool merge_read(struct stats_table *merged, const struct merge_inputs *inputs, s
 
     for (size_t i = 0; i < work.sums.count; i++) {
         rankset_free(&work.sums.items[i].ranks);
-        free(work.sums.items[i].leads);
+        free(work.sums.items[i].majorities);
     }
     free(work.sums.items);
     free(work.gpu);

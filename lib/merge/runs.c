@@ -16,6 +16,7 @@
 #include "kernel/kernel.h"
 #include "merge/moments.h"
 #include "stats/describe.h"
+#include "stats/significance.h"
 
 enum { LEAST_LAUNCHES_FOR_ERROR = 3 };
 enum { DURATION, OWN_TIME, MEASURES };   /* of a launch */
@@ -73,22 +74,6 @@ struct runs *runs_new(enum merge_mode mode)
     struct runs *runs = NEW(struct runs, 1);
     runs->mode = mode;
     return runs;
-}
-
-/* Without tick_us, a table's extremes are the only single durations that show the tick. */
-static int64_t guess_tick_ns(const struct stats_table *table)
-{
-    int64_t *extremes_ns = NEW(int64_t, 2 * table->rows.count);
-    size_t count = 0;
-    for (size_t i = 0; i < table->rows.count; i++) {
-        const struct stats_row *row = &table->rows.items[i];
-        extremes_ns[count++] = row->min_ns == NA ? row->avg_ns : row->min_ns;
-        extremes_ns[count++] = row->max_ns == NA ? row->avg_ns : row->max_ns;
-    }
-    sort_int64(extremes_ns, count);
-    int64_t tick_ns = describe_clock_tick_ns(extremes_ns, count);
-    free(extremes_ns);
-    return tick_ns;
 }
 
 struct measure { /* a row's cells */
@@ -204,7 +189,7 @@ void runs_add(struct runs *runs, const struct merge_input *input)
     bool stands_alone =
         runs->mode == MERGE_RUNS || (runs->mode == MERGE_BY_RANK && !input->ranks.spans.count);
     struct run alone = {0}, *run = stands_alone ? &alone : run_for(runs, input);
-    int64_t tick_ns = input->tick_ns == NA ? guess_tick_ns(&input->table) : input->tick_ns;
+    int64_t tick_ns = input->tick_ns == NA ? estimate_tick_ns(&input->table) : input->tick_ns;
     double clock_error_ns = ceil((double)tick_ns / 2);
     runs->clock_error_ns = fmax(runs->clock_error_ns, clock_error_ns);
     rankset_add_all(&run->ranks, &input->ranks);
