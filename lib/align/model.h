@@ -149,10 +149,4 @@ static inline bool kernel_is_landmark(const struct kernel *kernel)
     return WORK_BIT(kernel->work) & WORK_HEAVY && kernel->part == PART_WHOLE;
 }
 
-/* From 0 to 1, for two amounts above 0. */
-static inline double closeness(double a, double b)
-{
-    return MIN(a, b) / MAX(a, b);
-}
-
 #endif

@@ -7,6 +7,7 @@
 #include "base/human.h"
 #include "base/sort.h"
 #include "counter/collect.h"
+#include "kernel/traits.h"
 
 static const double MIN_GAIN = 0.01, MIN_LONG_GAP = 0.05; /* of the step */
 static const double MIN_ACTIVITY = 0.05; /* of the late time, for an activity to be named */
@@ -47,13 +48,11 @@ static const char *launched_from(struct analysis *analysis, const struct stats_r
 /* Those that move data and do little arithmetic on it, so that a fused kernel can move it once. */
 static bool is_fusible(const struct stats_row *row)
 {
-    static const char *const families[] = {"elementwise", "activation",  "copy", "fill",
-                                           "norm",        "reduction",   "rope", "softmax",
-                                           "index",       "quantisation"};
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        if (str_is(row->family, families[i]))
-            return !str_is(row->bound, "compute");
-    return false;
+    const uint32_t fusible =
+        WORK_BIT(WORK_ELEMENTWISE) | WORK_BIT(WORK_ACTIVATION) | WORK_BIT(WORK_COPY) |
+        WORK_BIT(WORK_FILL) | WORK_BIT(WORK_NORM) | WORK_BIT(WORK_REDUCTION) | WORK_BIT(WORK_ROPE) |
+        WORK_BIT(WORK_SOFTMAX) | WORK_BIT(WORK_INDEX) | WORK_BIT(WORK_QUANTISATION);
+    return fusible & WORK_BIT(kernel_work_of(row->family)) && !str_is(row->bound, "compute");
 }
 
 struct alike { /* the places that run one operator on the same shapes, in the same role */

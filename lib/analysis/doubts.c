@@ -159,7 +159,7 @@ static void doubt_slip(struct analysis *analysis, int side, const struct anomaly
                                     slip->dispatches[0]);
     for (size_t i = 1; i < listed; i++)
         where = prose_format(&analysis->texts, "%s%s%u", where,
-                             i + 1 == slip->count ? " and " : ", ", slip->dispatches[i]);
+                             human_list_separator(i, slip->count), slip->dispatches[i]);
     struct remark *remark = doubt_at(
         analysis, "names_slip", side, slip->dispatches[0],
         prose_format(&analysis->texts,

@@ -237,7 +237,7 @@ static const char *run_explanation(struct analysis *analysis)
     size_t named = run->kernel_ns > 0 ? MIN(shares->count, NAMED_SHARES) : 0;
     for (size_t i = 0; i < named; i++) {
         const struct share *share = &shares->items[i];
-        const char *before = i == 0 ? "Its kernel time is " : i + 1 == named ? " and " : ", ";
+        const char *before = i == 0 ? "Its kernel time is " : human_list_separator(i, named);
         strbuf_printf(&text, "%s%s %s%s", before,
                       human_percent(100 * share->ns[SIDE_BASE] / run->kernel_ns, false).text,
                       share->name, i + 1 == named ? "." : "");

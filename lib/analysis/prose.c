@@ -75,6 +75,12 @@ const char *prose_shapes(struct intern *store, struct str shapes)
     return kept;
 }
 
+const char *prose_join(struct intern *store, const char *first, const char *separator,
+                       const char *second)
+{
+    return prose_format(store, "%s%s%s", first, *first && *second ? separator : "", second);
+}
+
 const char *prose_command(struct intern *store, struct str command)
 {
     return keep_printable(store, command, MAX_COMMAND_BYTES, command.len ? MARK : "");

@@ -18,6 +18,10 @@ const char *prose_format(struct intern *store, const char *format, ...)
 const char *prose_sentence(struct intern *store, const char *format, ...)
     __attribute__((format(printf, 2, 3), returns_nonnull));
 
+/* Two pieces of prose, with the separator between them unless one is empty. */
+const char *prose_join(struct intern *store, const char *first, const char *separator,
+                       const char *second) __attribute__((returns_nonnull));
+
 /* A kernel's, a file's or any other name, shortened if it is long. Empty text stays empty. */
 const char *prose_name(struct intern *store, struct str name) __attribute__((returns_nonnull));
 

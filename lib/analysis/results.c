@@ -204,8 +204,7 @@ static void find_columns(struct comparison_columns *at, struct table *table, str
 
 static struct str read_word(struct results *results, struct table *table, int column)
 {
-    struct str word = table_text(table, column);
-    return intern_keep(&results->texts, str_is(word, "NA") ? STR("") : word);
+    return intern_keep(&results->texts, table_known_text(table, column));
 }
 
 /* Every row has them. */

@@ -134,10 +134,7 @@ static const char *list_kernels(struct intern *store, const struct result_group 
                             human_count((double)group->sums[side].rows, "kernel", "kernels").text);
     else
         for (uint32_t id = 0; id < count; id++)
-            text = prose_format(store, "%s%s%s", text,
-                                id == 0           ? ""
-                                : id + 1 == count ? " and "
-                                                  : ", ",
+            text = prose_format(store, "%s%s%s", text, human_list_separator(id, count),
                                 count_of_family(store, intern_text(&families, id), counts[id]));
     intern_free(&families);
     return text;

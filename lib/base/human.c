@@ -71,3 +71,8 @@ struct human human_count(double count, const char *one, const char *many)
 {
     return with_unit(count, human_number(count, 0, false), " ", round(count) == 1 ? one : many);
 }
+
+const char *human_list_separator(size_t at, size_t count)
+{
+    return at == 0 ? "" : at + 1 == count ? " and " : ", ";
+}

@@ -3,19 +3,11 @@
 #ifndef UPLIFTER_BASE_HUMAN_H
 #define UPLIFTER_BASE_HUMAN_H
 
-#include <math.h>
-
 #include "base/number.h"
 
 struct human {
     char text[64];
 };
-
-/* An integer or a time from a table, as these functions take it. */
-static inline double number_or_nan(int64_t value)
-{
-    return value == NA ? NAN : (double)value;
-}
 
 struct time_unit {
     const char *name; /* "µs" */
@@ -39,5 +31,8 @@ struct human human_percent(double pct, bool sign);
 
 /* "1 step", "1,383 steps". */
 struct human human_count(double count, const char *one, const char *many);
+
+/* What goes before item `at` of a list such as "a, b and c": nothing, a comma or "and". */
+const char *human_list_separator(size_t at, size_t count);
 
 #endif

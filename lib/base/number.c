@@ -165,6 +165,18 @@ bool number_parse_fixed(struct str text, int decimals, int64_t *value)
 }
 
 /* No program calls setlocale, so strtod reads a point. */
+int64_t number_after(struct str text, const char *prefix)
+{
+    size_t start = str_find(text, prefix);
+    if (start == STR_NOT_FOUND)
+        return NA;
+    size_t end = start += strlen(prefix);
+    while (end < text.len && char_is_digit(text.ptr[end]))
+        end++;
+    int64_t number;
+    return number_parse_int(str_slice(text, start, end), &number) ? number : NA;
+}
+
 bool number_parse_double(struct str text, double *value)
 {
     struct decimal number;

@@ -2,12 +2,29 @@
 #ifndef UPLIFTER_BASE_NUMBER_H
 #define UPLIFTER_BASE_NUMBER_H
 
+#include <math.h>
 #include <stdint.h>
 
 #include "base/str.h"
 
 /* A missing integer or time. A missing double is NAN. */
 #define NA INT64_MIN
+
+static inline double number_or_nan(int64_t value)
+{
+    return value == NA ? NAN : (double)value;
+}
+
+static inline int64_t rounded_or_na(double value)
+{
+    return isnan(value) ? NA : llround(value);
+}
+
+/* The smaller of two amounts above 0, as a share of the larger. */
+static inline double closeness(double a, double b)
+{
+    return a < b ? a / b : b / a;
+}
 
 enum { NUMBER_MAX_LEN = 32 };     /* the room that number_format needs */
 enum { NUMBER_SAFE_DIGITS = 18 }; /* so many cannot overflow */
@@ -37,6 +54,9 @@ static inline bool number_parse_int(struct str text, int64_t *value)
 bool number_parse_fixed(struct str text, int decimals, int64_t *value);
 
 bool number_parse_double(struct str text, double *value);
+
+/* The digits that follow the first `prefix` in text, or NA. */
+int64_t number_after(struct str text, const char *prefix);
 
 /* Writes value / 10^decimals with that many decimals (0 to 8) and no NUL; returns the length. */
 size_t number_format(char *out, int64_t value, int decimals);

@@ -122,7 +122,7 @@ static void add_row(struct stats_row *sum, struct sums *sums, const struct stats
     add_by_rule(sum, sums, row, texts);
     add_extremes(sum, row);
     double count = (double)row->count, total_ns = (double)row->total_ns;
-    double squares = row->count > 1 ? pow(known_or_nan(row->stddev_ns), 2) * (count - 1) : 0;
+    double squares = row->count > 1 ? pow(number_or_nan(row->stddev_ns), 2) * (count - 1) : 0;
     moments_add(&sums->durations, (struct moments){count, total_ns / count, squares});
     sums->cycle_ns += 100 * total_ns / (row->pct_of_cycle == 0 ? 0.0025 : row->pct_of_cycle);
     rankset_add_text(&sums->ranks, row->rank);

@@ -7,17 +7,6 @@
 
 #include "base/number.h"
 
-/* Between a table's times and the doubles here. */
-static inline double known_or_nan(int64_t value)
-{
-    return value == NA ? NAN : (double)value;
-}
-
-static inline int64_t rounded_or_na(double value)
-{
-    return isnan(value) ? NA : llround(value);
-}
-
 struct moments { /* all zero is empty; what is unknown is NAN, and stays so */
     double count, mean, squares;
 };

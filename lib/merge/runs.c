@@ -83,8 +83,8 @@ struct measure { /* a row's cells */
 static void pool(struct pooled *pooled, const struct stats_row *row, struct measure measure,
                  double clock_error_ns)
 {
-    double count = (double)row->count, error_ns = known_or_nan(measure.error_ns);
-    struct moments part = {count, known_or_nan(measure.trimmed_ns), 0};
+    double count = (double)row->count, error_ns = number_or_nan(measure.error_ns);
+    struct moments part = {count, number_or_nan(measure.trimmed_ns), 0};
     if (row->runs > 1)
         pooled->deviation_ns +=
             count *
@@ -92,9 +92,9 @@ static void pool(struct pooled *pooled, const struct stats_row *row, struct meas
     else if (row->count >= LEAST_LAUNCHES_FOR_ERROR)
         part = moments_from_error(count, part.mean, error_ns, clock_error_ns);
     else if (row->count > 1)
-        part.squares = pow(known_or_nan(row->stddev_ns), 2);
+        part.squares = pow(number_or_nan(row->stddev_ns), 2);
     moments_add(&pooled->trimmed, part);
-    pooled->total_ns += known_or_nan(measure.total_ns);
+    pooled->total_ns += number_or_nan(measure.total_ns);
 }
 
 static void add_amount(struct amount *amount, double ns, double error_pct)
@@ -116,8 +116,8 @@ static void add_row(struct run *run, struct run_share *share, const struct stats
     run->launches += (double)row->count;
     if (!stats_is_copy(row) && !str_is(row->family, FAMILY_COMMUNICATION))
         add_amount(&run->totals[KERNEL_TIME], (double)row->total_ns, row->total_se_pct);
-    add_amount(&run->totals[WALL_TIME], known_or_nan(row->exposed_ns) + known_or_nan(row->idle_ns),
-               row->wall_se_pct);
+    add_amount(&run->totals[WALL_TIME],
+               number_or_nan(row->exposed_ns) + number_or_nan(row->idle_ns), row->wall_se_pct);
 }
 
 /* Ranks that were each merged over runs no longer show which run was slow. They are taken to have
@@ -194,7 +194,7 @@ void runs_add(struct runs *runs, const struct merge_input *input)
     runs->clock_error_ns = fmax(runs->clock_error_ns, clock_error_ns);
     rankset_add_all(&run->ranks, &input->ranks);
     run->runs = MAX(run->runs, input->runs);
-    run->steps += known_or_nan(input->steps);
+    run->steps += number_or_nan(input->steps);
     for (size_t i = 0; i < input->table.rows.count; i++) {
         while (run->shares.count <= input->place_of[i])
             ARRAY_PUSH(&run->shares, (struct run_share){0});

@@ -130,12 +130,6 @@ void stats_columns_find(struct stats_columns *columns, struct table *table, cons
     stats_layout_extend(&columns->layout, extras);
 }
 
-static struct str read_text(struct table *table, int column, struct intern *texts)
-{
-    struct str text = table_text(table, column);
-    return intern_keep(texts, str_is(text, "NA") ? STR("") : text);
-}
-
 struct stats_row stats_row_read(const struct stats_columns *columns, struct table *table,
                                 struct intern *texts)
 {
@@ -144,7 +138,8 @@ struct stats_row stats_row_read(const struct stats_columns *columns, struct tabl
     for (int i = 0; i < stats_field_count; i++) {
         int column = columns->fields[i];
         if (stats_fields[i].type == STATS_TEXT) {
-            *(struct str *)stats_member(&row, i) = read_text(table, column, texts);
+            *(struct str *)stats_member(&row, i) =
+                intern_keep(texts, table_known_text(table, column));
         } else if (stats_is_double(stats_fields[i].type)) {
             *(double *)stats_member(&row, i) = table_double(table, column);
         } else {
@@ -161,6 +156,6 @@ struct stats_row stats_row_read(const struct stats_columns *columns, struct tabl
         }
     }
     for (size_t i = 0; !columns->layout.by_place && i < columns->layout.key_count; i++)
-        row.keys[i] = read_text(table, columns->keys[i], texts);
+        row.keys[i] = intern_keep(texts, table_known_text(table, columns->keys[i]));
     return row;
 }

@@ -77,6 +77,13 @@ bool table_row_is_too_wide(const struct table *table);
 /* A cell that is absent reads "NA". */
 struct str table_text(const struct table *table, int column);
 
+/* The same, but "NA" is empty text. */
+static inline struct str table_known_text(const struct table *table, int column)
+{
+    struct str text = table_text(table, column);
+    return str_is(text, "NA") ? STR("") : text;
+}
+
 /* The cells from column `first` up to `end`, with their tabs, if the row holds them just as our
  * writer would. Else, and for no columns, the text is empty. */
 struct str table_verbatim(const struct table *table, int first, int end);

@@ -9,6 +9,7 @@
 #include "align/tuning.h"
 #include "base/idmap.h"
 #include "base/mem.h"
+#include "base/number.h"
 #include "base/sort.h"
 
 struct listed {
@@ -95,11 +96,6 @@ static void cast_vote(struct shortlist *list, const struct feature *feature, dou
     }
 }
 
-static double ratio_below_one(double a, double b)
-{
-    return MIN(a, b) / MAX(a, b);
-}
-
 size_t shortlist_find(struct shortlist *list, struct ring ring, const bool *taken,
                       uint32_t found[SHORTLIST_LENGTH])
 {
@@ -118,8 +114,8 @@ size_t shortlist_find(struct shortlist *list, struct ring ring, const bool *take
     size_t count = 0;
     for (size_t i = 0; i < list->voted.count; i++) {
         struct listed *listed = &list->rings[list->voted.items[i]];
-        double score = listed->votes * (1 + ratio_below_one(listed->length, query.length) +
-                                        ratio_below_one(listed->total_ns, query.total_ns));
+        double score = listed->votes * (1 + closeness(listed->length, query.length) +
+                                        closeness(listed->total_ns, query.total_ns));
         listed->votes = 0;
         if (count == SHORTLIST_LENGTH && score <= scores[count - 1])
             continue;

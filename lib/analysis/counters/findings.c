@@ -19,8 +19,7 @@ struct loader {
 static struct str read_text(struct loader *loader, const char *name)
 {
     int column = table_find(loader->table, name);
-    struct str text = table_text(loader->table, column);
-    return intern_keep(&loader->findings->texts, str_is(text, "NA") ? STR("") : text);
+    return intern_keep(&loader->findings->texts, table_known_text(loader->table, column));
 }
 
 static double read_real(struct loader *loader, const char *name)

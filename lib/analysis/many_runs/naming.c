@@ -25,8 +25,7 @@ struct naming_columns naming_columns_find(const struct table *table, int first_k
 
 static struct str read_name(const struct table *table, int column, struct intern *texts)
 {
-    struct str text = table_text(table, column);
-    return str_is(text, "NA") ? STR("") : intern_keep(texts, text);
+    return intern_keep(texts, table_known_text(table, column));
 }
 
 struct place_naming naming_read(const struct naming_columns *columns, struct table *table,
@@ -63,14 +62,13 @@ const char *naming_where(struct intern *store, const struct place_naming *naming
 {
     const char *place = naming->cycle == 0 ? "outside cycles" : place_of(store, naming);
     const char *role = naming->role.len ? wording_role(store, naming->role) : "";
-    return prose_format(store, "%s%s%s", place, *place && *role ? " · " : "", role);
+    return prose_join(store, place, " · ", role);
 }
 
 const char *naming_subject(struct intern *store, const struct place_naming *naming)
 {
     const char *place = place_of(store, naming);
-    const char *kernel =
-        prose_format(store, "%s%s%s", prose_name(store, naming->name), *place ? " at " : "", place);
+    const char *kernel = prose_join(store, prose_name(store, naming->name), " at ", place);
     return naming->role.len
                ? prose_format(store, "%s (%s)", wording_role(store, naming->role), kernel)
                : kernel;

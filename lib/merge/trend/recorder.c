@@ -171,7 +171,7 @@ static void add_run(struct recorder *recorder, struct stats_table *table, size_t
         cell.place = next.place_of[i];
         add_cell(recorder, cell, row->kernel_name);
         run.step_ns += stats_is_copy(row) ? 0 : (double)row->total_ns / work;
-        run.wall_ns += (known_or_nan(row->exposed_ns) + known_or_nan(row->idle_ns)) / work;
+        run.wall_ns += (number_or_nan(row->exposed_ns) + number_or_nan(row->idle_ns)) / work;
     }
     run.end_cell = record->cells.count;
     drop_last_table(recorder);

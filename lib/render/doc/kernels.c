@@ -44,11 +44,6 @@ struct doc_link outline_link(struct intern *store, const struct results *results
     return link;
 }
 
-static const char *join(struct intern *texts, const char *first, const char *second)
-{
-    return prose_format(texts, "%s%s%s", first, *first && *second ? ", " : "", second);
-}
-
 /* A comparison says whether the work changed and, where there is room, how near its limit it runs
  * now. */
 static const char *describe_work(const struct outline *outline, const struct result_group *group)
@@ -58,8 +53,8 @@ static const char *describe_work(const struct outline *outline, const struct res
     if (!outline->analysis->compared)
         return limit;
     const char *change =
-        join(texts, wording_verdict_basis(group), wording_work_change(texts, group));
-    return outline->limits.is_roomy ? join(texts, change, limit) : change;
+        prose_join(texts, wording_verdict_basis(group), ", ", wording_work_change(texts, group));
+    return outline->limits.is_roomy ? prose_join(texts, change, ", ", limit) : change;
 }
 
 static struct doc_cell name_cell(const char *text, struct str full)

@@ -1,4 +1,5 @@
 #include "trace/builder/losses.h"
+#include "base/human.h"
 
 static void keep_first_place(struct losses *losses, const char *place)
 {
@@ -32,7 +33,7 @@ static void describe(const struct losses *losses, struct strbuf *out)
     strbuf_add(out, strbuf_str(&losses->cut));
     for (size_t i = 0; i < losses->skipped.count; i++) {
         const struct loss *loss = &losses->skipped.items[i];
-        const char *joint = i + 1 < losses->skipped.count ? ", " : " and ";
+        const char *joint = human_list_separator(i, losses->skipped.count);
         if (i == 0)
             joint = out->len ? "; skipped " : "skipped ";
         int noun_len = (int)strcspn(loss->what, " ");

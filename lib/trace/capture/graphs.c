@@ -138,19 +138,6 @@ double graph_match(const struct graph *replay, const struct graph *captured, uin
     return paired ? (double)paired / (double)MAX(kernels, calls) : 0;
 }
 
-/* The number that follows `key` in text, or NA. */
-static int64_t number_after(struct str text, const char *key)
-{
-    size_t start = str_find(text, key);
-    if (start == STR_NOT_FOUND)
-        return NA;
-    size_t end = start += strlen(key);
-    while (end < text.len && char_is_digit(text.ptr[end]))
-        end++;
-    int64_t number;
-    return number_parse_int(str_slice(text, start, end), &number) ? number : NA;
-}
-
 int64_t graph_batch_size(const struct graph *graph)
 {
     /* A capture, SGLang's step, and vLLM's step of decoding alone. */

@@ -25,19 +25,6 @@ static struct str name_of(const struct tracks *tracks, const struct idmap *map, 
     return id == NO_ID ? (struct str){0} : intern_text(&tracks->names, id);
 }
 
-/* The number that follows the first `prefix` in text, or NA. */
-static int64_t number_after(struct str text, const char *prefix)
-{
-    size_t start = str_find(text, prefix);
-    if (start == STR_NOT_FOUND)
-        return NA;
-    size_t end = start += strlen(prefix);
-    while (end < text.len && char_is_digit(text.ptr[end]))
-        end++;
-    int64_t number;
-    return number_parse_int(str_slice(text, start, end), &number) ? number : NA;
-}
-
 static const struct json_value *first_of(const struct event *event, const char *key,
                                          const char *other_key)
 {
