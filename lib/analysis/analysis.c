@@ -1,5 +1,6 @@
 #include "analysis/analysis.h"
 
+#include "analysis/caveats.h"
 #include "analysis/prose.h"
 #include "analysis/steps.h"
 #include "base/human.h"
@@ -87,9 +88,8 @@ static bool conclude(struct analysis *analysis, const struct analysis_options *o
     analysis_add_rankings(analysis);
     analysis_add_wall_notes(analysis);
     analysis_add_warnings(analysis);
-    for (size_t i = 0; i < options->notes.count; i++)
-        if (!analysis_add_caveats(analysis, options->notes.items[i], err))
-            return false;
+    if (!caveats_add(&analysis->warnings, &analysis->texts, analysis, &options->notes, err))
+        return false;
     analysis_add_headline(analysis);
     analysis_add_doubts(analysis);
     if (!analysis->compared) {

@@ -1,10 +1,11 @@
-/* The caveats of earlier filters, taken from their saved messages. A caveat is a line of the form
- * "program: file: cause; way out [kind]", and any other line is passed over. */
+/* A caveat is a line of the form "program: file: cause; way out [kind]", and any other line is
+ * passed over. */
+#include "analysis/caveats.h"
+
 #include <errno.h>
 #include <stdio.h>
 
 #include "analysis/prose.h"
-#include "analysis/steps.h"
 #include "base/human.h"
 #include "io/source.h"
 
@@ -50,17 +51,16 @@ static int side_named(const struct analysis *analysis, struct str text)
 }
 
 /* The file is called as elsewhere in the report, and the word "warning" goes. */
-static const char *quote(struct analysis *analysis, int side, struct str text)
+static const char *quote(struct intern *texts, const struct side_totals *side, struct str text)
 {
-    struct intern *texts = &analysis->texts;
     size_t end = str_find(text, ": "), word = str_find(text, "warning: ");
     if (end >= word)
         end = 0;
     struct str file = str_slice(text, 0, end), before = str_slice(text, end, word), after = STR("");
     if (word < text.len)
         after = str_slice(text, word + strlen("warning: "), text.len);
-    if (side != SIDES && str_equal(file, analysis->sides[side].name))
-        file = analysis->sides[side].brief;
+    if (side && str_equal(file, side->name))
+        file = side->brief;
     return prose_sentence(texts, "%s%s%s.", prose_name(texts, file), prose_quote(texts, before),
                           prose_quote(texts, after));
 }
@@ -111,7 +111,8 @@ static bool read_messages(struct strbuf *messages, const char *path, struct erro
     return ok;
 }
 
-bool analysis_add_caveats(struct analysis *analysis, const char *path, struct error *err)
+static bool add_file(struct remarks *warnings, struct intern *texts,
+                     const struct analysis *analysis, const char *path, struct error *err)
 {
     struct strbuf messages = {0};
     bool ok = read_messages(&messages, path, err);
@@ -124,15 +125,15 @@ bool analysis_add_caveats(struct analysis *analysis, const char *path, struct er
         if (kind == CAVEATS || intern_add(&seen, line) < known || ++counts[kind] > QUOTED_OF_A_KIND)
             continue;
         struct str text = after_program(line);
-        int side = side_named(analysis, text);
-        remarks_add(&analysis->warnings, caveat_word(kind), side, quote(analysis, side, text))
-            ->way_out = way_out_for_gate(analysis, kind);
+        int side = analysis ? side_named(analysis, text) : SIDES;
+        const char *quoted = quote(texts, side == SIDES ? NULL : &analysis->sides[side], text);
+        struct remark *remark = remarks_add(warnings, caveat_word(kind), side, quoted);
+        remark->way_out = analysis ? way_out_for_gate(analysis, kind) : NULL;
     }
     for (enum caveat kind = 0; kind < CAVEATS; kind++)
         if (counts[kind] > QUOTED_OF_A_KIND)
-            remarks_add(&analysis->warnings, caveat_word(kind), SIDES,
-                        prose_format(&analysis->texts,
-                                     "The filters' messages have %s of the kind %s.",
+            remarks_add(warnings, caveat_word(kind), SIDES,
+                        prose_format(texts, "The filters' messages have %s of the kind %s.",
                                      human_count(counts[kind] - QUOTED_OF_A_KIND, "more caveat",
                                                  "more caveats")
                                          .text,
@@ -140,4 +141,13 @@ bool analysis_add_caveats(struct analysis *analysis, const char *path, struct er
     intern_free(&seen);
     strbuf_free(&messages);
     return ok;
+}
+
+bool caveats_add(struct remarks *warnings, struct intern *texts, const struct analysis *analysis,
+                 const struct cli_list *paths, struct error *err)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (!add_file(warnings, texts, analysis, paths->items[i], err))
+            return false;
+    return true;
 }

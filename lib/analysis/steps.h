@@ -26,10 +26,6 @@ void analysis_add_rankings(struct analysis *analysis);
 
 void analysis_add_wall_notes(struct analysis *analysis);
 void analysis_add_warnings(struct analysis *analysis);
-
-/* Adds the caveats among the filters' saved messages. On failure, fills err and returns false. */
-bool analysis_add_caveats(struct analysis *analysis, const char *path, struct error *err);
-
 void analysis_add_headline(struct analysis *analysis);
 void analysis_add_doubts(struct analysis *analysis);
 void analysis_add_advice(struct analysis *analysis);

@@ -1,21 +1,6 @@
 #include "analysis/many_runs/many_runs.h"
 
-#include "analysis/prose.h"
-#include "analysis/steps.h"
-
-static bool add_caveats(struct remarks *warnings, struct intern *texts,
-                        const struct cli_list *paths, struct error *err)
-{
-    struct analysis caveats = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < paths->count; i++)
-        ok = analysis_add_caveats(&caveats, paths->items[i], err);
-    for (size_t i = 0; i < caveats.warnings.count; i++)
-        remarks_add(warnings, caveats.warnings.items[i].kind, SIDES,
-                    prose_format(texts, "%s", caveats.warnings.items[i].text));
-    analysis_free(&caveats);
-    return ok;
-}
+#include "analysis/caveats.h"
 
 bool many_runs_make(struct many_runs *many, struct table *table,
                     const struct analysis_options *options, struct error *err)
@@ -40,9 +25,9 @@ bool many_runs_make(struct many_runs *many, struct table *table,
         return false;
     if (many->is_spread) {
         spread_conclude(&many->spread);
-        return add_caveats(&many->spread.warnings, &many->spread.texts, &options->notes, err);
+        return caveats_add(&many->spread.warnings, &many->spread.texts, NULL, &options->notes, err);
     }
-    bool ok = add_caveats(&many->trend.warnings, &many->trend.texts, &options->notes, err);
+    bool ok = caveats_add(&many->trend.warnings, &many->trend.texts, NULL, &options->notes, err);
     trend_conclude(&many->trend);
     return ok;
 }
