@@ -1,7 +1,6 @@
 #include <stdio.h>
 
 #include "base/cli.h"
-#include "base/str.h"
 #include "compat/commands.h"
 #include "compat/flags.h"
 #include "compose/commands.h"

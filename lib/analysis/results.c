@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/human.h"
 #include "base/sort.h"
 #include "kernel/demangle.h"
 #include "kernel/kernel.h"

@@ -1,7 +1,6 @@
 /* Each side's totals, and what brings them to one step on one device. */
 #include "analysis/prose.h"
 #include "analysis/steps.h"
-#include "base/human.h"
 #include "base/sort.h"
 #include "kernel/kernel.h"
 #include "merge/rankset.h"

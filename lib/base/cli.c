@@ -44,7 +44,8 @@ __attribute__((format(printf, 2, 0))) static void print_line(bool point_to_help,
     strbuf_free(&safe);
 }
 
-void cli_message(const char *format, ...)
+/* Prints "program: text" on standard error, safe for a terminal. */
+__attribute__((format(printf, 1, 2))) static void cli_message(const char *format, ...)
 {
     va_list args;
     va_start(args, format);

@@ -75,9 +75,6 @@ void cli_start(const char *name);
 /* What --version prints. */
 void cli_print_version(void);
 
-/* Prints "program: text" on standard error, safe for a terminal. */
-void cli_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
 /* The same, for a command line that makes no sense: adds where help is, and exits with 2. */
 noreturn void cli_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

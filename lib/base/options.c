@@ -5,7 +5,6 @@
 #include "base/cli.h"
 #include "base/mem.h"
 #include "base/number.h"
-#include "base/strbuf.h"
 
 enum { HELP_COLUMN = 26, HELP_WIDTH = 80 };
 enum { MAX_OPTIONS = 64, FIRST_LONG_CODE = 256 };

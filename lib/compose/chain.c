@@ -59,7 +59,7 @@ void chain_option(struct chain *chain, const char *option, const char *value)
     chain_word(chain, value);
 }
 
-void chain_number(struct chain *chain, const char *option, double value)
+static void chain_number(struct chain *chain, const char *option, double value)
 {
     char text[32];
     snprintf(text, sizeof text, "%.17g", value);

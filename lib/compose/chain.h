@@ -43,7 +43,6 @@ struct chain { /* all zero is empty, and has our standard input and output */
 void chain_add(struct chain *chain, const char *filter);
 void chain_word(struct chain *chain, const char *word);
 void chain_option(struct chain *chain, const char *option, const char *value);
-void chain_number(struct chain *chain, const char *option, double value);
 void chain_scratch(struct chain *chain, const struct scratch *operand);
 
 /* Adds an operand to the first filter: `path` or, if that is NULL, the scratch. */

@@ -12,10 +12,8 @@
  * a slow step together. Across runs they too are replaced by the error between the runs. */
 #include "merge/runs.h"
 
-#include "base/sort.h"
 #include "kernel/kernel.h"
 #include "merge/moments.h"
-#include "stats/describe.h"
 #include "stats/significance.h"
 
 enum { LEAST_LAUNCHES_FOR_ERROR = 3 };

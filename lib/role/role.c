@@ -42,7 +42,8 @@ void role_add_text(struct strbuf *out, enum role role, bool backward)
 }
 
 /* A refined role stands after the one that it refines, so the search runs from the end. */
-enum role role_of(struct str text)
+/* The role that a text of the column is or refines, or ROLE_NONE. */
+static enum role role_of(struct str text)
 {
     for (enum role role = ROLE_COUNT - 1; role > ROLE_NONE; role--) {
         size_t len = strlen(roles[role].text);

@@ -38,9 +38,6 @@ enum role {
 /* Appends the text of the `role` column: "mlp.up", "mlp.up.backward", or nothing. */
 void role_add_text(struct strbuf *out, enum role role, bool backward);
 
-/* The role that such a text is or refines, or ROLE_NONE. */
-enum role role_of(struct str text);
-
 /* Appends the name for people: "MLP up projection", "MLP up projection, backward". A text that is
  * no role of ours is appended as it is. */
 void role_add_title(struct strbuf *out, struct str text);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/lanes.h"
-#include "base/mem.h"
 #include "base/utf8.h"
 
 enum { READ_BYTES = 1 << 19, MAX_LINE_MIB = 64 };

@@ -1,6 +1,5 @@
 #include "table/numerals.h"
 
-#include "base/mem.h"
 #include "base/utf8.h"
 
 enum { MAX_MARKS = 8, MINUS_SIGN = 0x2212 };

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/cli.h"
-#include "base/mem.h"
 #include "base/utf8.h"
 #include "table/lines.h"
 #include "table/selection.h"

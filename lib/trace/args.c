@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/number.h"
-
 void args_add_key(struct strbuf *object, const char *key)
 {
     strbuf_add(object, object->len ? STR(",\"") : STR("{\""));

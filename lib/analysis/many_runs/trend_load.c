@@ -2,7 +2,6 @@
 #include <float.h>
 
 #include "analysis/many_runs/trend.h"
-#include "base/human.h"
 #include "base/idmap.h"
 #include "base/sort.h"
 #include "merge/trend/trend_table.h"

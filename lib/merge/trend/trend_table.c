@@ -2,7 +2,6 @@
 #include "merge/trend/trend_table.h"
 
 #include "merge/layout.h"
-#include "merge/moments.h"
 #include "merge/trend/changepoints.h"
 #include "merge/trend/changes.h"
 #include "merge/trend/recorder.h"

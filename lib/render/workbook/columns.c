@@ -3,7 +3,6 @@
 
 #include "analysis/prose.h"
 #include "analysis/wording.h"
-#include "base/human.h"
 
 #define OWN(member) offsetof(struct stats_row, member)
 #define JUDGED(member) offsetof(struct result_judgement, member)
