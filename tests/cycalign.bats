@@ -697,3 +697,14 @@ overlapped() {
     printf '%s\n' "$header" '0|NA|16|266.25|NA|NA|ncclDevKernel_Generic' | tr '|' '\t' >plain.tsv
     [ "$(cycalign --columns group,change_pct base.tsv plain.tsv | tail -n +2 | sort -u)" = $'1\t0.00' ]
 }
+
+@test "convolutions without shapes that the sides cut differently get a caveat" {
+    for reps in 48 42; do
+        printf '%s\n' 'cycle|index|count|avg_duration_us|steps|kernel_name' "1|0|$reps|90|6|cudnn_conv_fprop" \
+            "1|1|$reps|9|6|batch_norm_fwd" "1|2|$reps|5|6|relu" | tr '|' '\t' >$reps.tsv
+    done
+    run -0 --separate-stderr cycalign 48.tsv 42.tsv
+    [[ ${stderr-} == *'may pair unlike blocks'*'[pairing]'* ]]
+    run -0 --separate-stderr cycalign 48.tsv 48.tsv
+    [ "${stderr-}" = "" ]
+}

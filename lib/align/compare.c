@@ -111,6 +111,31 @@ static void note_doubts(const struct groups *groups, const struct model *model, 
             file, 100 * fresh, 100 * base);
 }
 
+/* The blocks of a convolutional network differ only in their shapes. Where those are unknown and
+ * the sides' counts differ, each side's cycles took other blocks. */
+static void note_unknown_shapes(const struct groups *groups, const struct model *model,
+                                struct error *err)
+{
+    double all_ns = 1, uneven_ns = 0;
+    for (const struct job_group *group = groups->items; group < groups->items + groups->count;
+         group++) {
+        struct item *const *items = group->items[SIDE_BASE];
+        for (size_t i = 0; i < group->count[SIDE_BASE] + group->count[SIDE_NEW]; i++) {
+            const struct item *item = items[i];
+            double ns = item->kernel->is_copy ? 0 : item->launches * (double)item->row->avg_ns;
+            all_ns += ns;
+            if (group->is_uneven && item->kernel->work == WORK_CONVOLUTION && !item->tensors)
+                uneven_ns += ns;
+        }
+    }
+    if (uneven_ns >= NOTABLE_SHARE * all_ns)
+        error_caveat(err, CAVEAT_PAIRING,
+                     "%s: warning: convolutions with %.0f%% of the kernel time have no shapes and "
+                     "unequal counts, so their rows may pair unlike blocks; the totals hold; "
+                     "record shapes, and give trace2seq --ops",
+                     model->runs[SIDE_NEW].table->name.ptr, 100 * uneven_ns / all_ns);
+}
+
 static void write_header(struct writer *writer)
 {
     tsv_names(&writer->tsv, "pair group match_type verdict change_pct delta_us impact_us "
@@ -283,6 +308,7 @@ bool compare_tables(const struct stats_table *base, const struct stats_table *ne
         struct groups groups = groups_collect(&model);
         if (base->layout.by_place)
             note_doubts(&groups, &model, err);
+        note_unknown_shapes(&groups, &model, err);
         groups_judge(&groups, &model);
         ok = write_table(&groups, &model, out, err);
         groups_free(&groups);

@@ -46,6 +46,7 @@ static void find_doubt(struct job_group *group, const struct model *model,
     size_t number = item_group_number(model, items[0]);
     double base = (double)jobs[SIDE_BASE][number];
     double new = (double)jobs[SIDE_NEW][number] * model->scale.factor;
+    group->is_uneven = base > 0 && new > 0 && closeness(base, new) < 1 - SCALE_TOLERANCE;
     if (base > 0 && new > 0 && closeness(base, new) * MOST_IMBALANCE < 1)
         group->doubt = DOUBT_COUNTS;
     for (size_t i = 0; i < group->count[SIDE_BASE] + group->count[SIDE_NEW]; i++)

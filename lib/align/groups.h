@@ -14,6 +14,7 @@ struct job_group {
 
     const char *match_type, *verdict;
     enum doubt doubt;
+    bool is_uneven;   /* at equal work, one side does its job more often */
     bool on_own_time; /* the verdict leaves out time spent waiting for the launch before */
     double change_pct;
     struct change typical;
