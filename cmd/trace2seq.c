@@ -63,6 +63,8 @@ int main(int argc, char **argv)
         CLI_TEXT("capture", "FILE", &want.capture,
                  "give replayed kernels the operators of the graphs' capture in FILE"),
         CLI_FLAG("copies", &want.reading.copies, "add copies and memsets, and the column kind"),
+        CLI_FLAG("need-kernels", &want.reading.need_kernels,
+                 "with --copies, a trace of copies alone is still empty"),
         CLI_FLAG("absolute", &want.absolute, "keep the trace's own clock in start_us"),
         CLI_FLAG("raw-names", &want.reading.raw_names, "keep names as recorded, not demangled"),
         CLI_FLAG("strict", &want.reading.strict,

@@ -143,6 +143,15 @@ sheets_of() {
         same 8 48
 }
 
+@test "a trace of copies alone is empty, and passes no gate" {
+    echo '[{"ph": "X", "cat": "gpu_memcpy", "name": "Memcpy HtoD", "pid": 0, "tid": 7, "ts": 1, "dur": 2}]' >copy.json
+    run -1 --separate-stderr uplifter diff base.json.gz copy.json
+    said 'no kernel ran'
+    run -1 uplifter report copy.json
+    trace2seq --copies copy.json >copy.tsv
+    run -2 uplifter diff copy.tsv copy.tsv --fail-on wall
+}
+
 @test "diff gates with any format" {
     run -1 uplifter diff base.json.gz new.json.gz --fail-on slower -o diff.xlsx
     [[ $output == *flash* ]]

@@ -242,7 +242,8 @@ static bool can_judge(struct analysis *analysis, struct error *err)
                           prose_sentence(&analysis->texts, "%s has no kernel time.",
                                          analysis->sides[side].called),
                           "Check its trace with trace2seq --info", err);
-    if (options->mode == GATE_WALL && !analysis_has_wall(analysis))
+    if (options->mode == GATE_WALL &&
+        !(analysis->sides[SIDE_BASE].wall_ns > 0 && analysis->sides[SIDE_NEW].wall_ns > 0))
         return refuse(analysis, "The table has no wall time.",
                       "Make it from launches that have start_us", err);
     if (!check_remarks(analysis, &analysis->warnings, err))

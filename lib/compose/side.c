@@ -30,6 +30,7 @@ static void add_reader(struct chain *chain, const struct side *side,
     chain_word(chain, "--where");
     chain_word(chain, "--waits");
     chain_word(chain, options->without_copies ? NULL : "--copies");
+    chain_word(chain, "--need-kernels");
     chain_word(chain, options->all_launches ? NULL : "--prefer-steps");
     chain_option(chain, "--capture", side->capture);
 }

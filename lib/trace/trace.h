@@ -81,6 +81,7 @@ struct trace_options { /* all zero is the default */
     bool captured;     /* the launches are the calls that graphs captured; each graph is a step */
     bool may_be_lost;  /* a file that lost all its kernels is a caveat, not a failure */
     bool copies;       /* keep copies and memsets */
+    bool need_kernels; /* copies alone make no trace */
     bool raw_names;    /* do not demangle */
     bool strict;       /* damage is an error, not a warning */
     size_t threads;    /* 0 and 1 both mean the calling thread alone */

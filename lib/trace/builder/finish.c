@@ -207,7 +207,7 @@ static void fail_empty(const struct builder *builder)
 {
     const struct trace *trace = builder->trace;
     if (trace->copy_count > 0)
-        error_negative(builder->err, "%s: no kernel ran, only %zu %s; --copies shows %s",
+        error_negative(builder->err, "%s: no kernel ran, only %zu %s; trace2seq --copies shows %s",
                        trace->name, trace->copy_count,
                        trace->copy_count == 1 ? "copy or memset" : "copies or memsets",
                        trace->copy_count == 1 ? "it" : "them");
@@ -230,8 +230,9 @@ static bool complete(struct builder *builder)
 {
     struct trace *trace = builder->trace;
     const struct trace_options *options = &builder->options;
+    bool copies_suffice = options->copies && !options->need_kernels;
     size_t kept =
-        trace->kernel_count == 0 && options->copies ? trace->launches.count : trace->kernel_count;
+        trace->kernel_count == 0 && copies_suffice ? trace->launches.count : trace->kernel_count;
     if (!losses_report(&builder->losses, trace->name, kept, options, builder->err))
         return false;
     if (kept == 0) {
