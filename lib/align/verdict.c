@@ -66,7 +66,7 @@ static struct shape shape_of(const struct judge *judge, struct item *const *item
     return shape;
 }
 
-enum clock { CLOCK_DURATION, CLOCK_OWN, CLOCK_EXPOSED };
+enum time_basis { CLOCK_DURATION, CLOCK_OWN, CLOCK_EXPOSED };
 
 static bool has_own_time(const struct stats_row *row)
 {
@@ -74,7 +74,7 @@ static bool has_own_time(const struct stats_row *row)
 }
 
 /* The share of the side's time that the clock counts; NAN if some row does not say. */
-static double share_counted(const struct job_group *group, enum side side, enum clock clock)
+static double share_counted(const struct job_group *group, enum side side, enum time_basis clock)
 {
     double counted_ns = 0, total_ns = 0;
     for (size_t i = 0; i < group->count[side]; i++) {
@@ -87,7 +87,7 @@ static double share_counted(const struct job_group *group, enum side side, enum 
     return total_ns > 0 ? counted_ns / total_ns : 1;
 }
 
-static enum clock clock_for(const struct job_group *group)
+static enum time_basis clock_for(const struct job_group *group)
 {
     double base = share_counted(group, SIDE_BASE, CLOCK_OWN);
     double new = share_counted(group, SIDE_NEW, CLOCK_OWN);
@@ -106,7 +106,7 @@ static enum clock clock_for(const struct job_group *group)
 }
 
 static struct estimate estimate_of(const struct judge *judge, const struct item *item,
-                                   enum clock clock, bool trimmed)
+                                   enum time_basis clock, bool trimmed)
 {
     const struct stats_row *row = item->row;
     if (clock == CLOCK_OWN && trimmed)
@@ -120,7 +120,7 @@ static struct estimate estimate_of(const struct judge *judge, const struct item 
 }
 
 static struct estimate time_of(const struct judge *judge, const struct job_group *group,
-                               enum side side, double jobs, enum clock clock, bool trimmed)
+                               enum side side, double jobs, enum time_basis clock, bool trimmed)
 {
     bool has_runs = false;
     for (size_t i = 0; i < group->count[side]; i++)
@@ -176,7 +176,7 @@ static void measure(const struct judge *judge, struct job_group *group)
     struct estimate plain[SIDES], typical[SIDES];
     bool trimmed = base->has_trimmed && base->is_even && shapes[SIDE_NEW].has_trimmed &&
                    shapes[SIDE_NEW].is_even;
-    enum clock clock = clock_for(group);
+    enum time_basis clock = clock_for(group);
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
         plain[side] = time_of(judge, group, side, shapes[side].jobs, CLOCK_DURATION, false);
         typical[side] = time_of(judge, group, side, shapes[side].jobs, clock, trimmed);

@@ -6,7 +6,7 @@
 #include "counter/read.h"
 #include "table/kind.h"
 
-struct operand {
+struct counter_operand {
     const char *path;
     struct recording recording;
     bool *is_kept; /* by dispatch */
@@ -23,13 +23,13 @@ static bool has_measurement(struct recording *recording)
     return false;
 }
 
-static const char *name_of(const struct operand *operand)
+static const char *name_of(const struct counter_operand *operand)
 {
     return strcmp(operand->path, "-") == 0 ? "stdin" : operand->path;
 }
 
 /* An operand without dispatches is only a note while another has some. */
-static bool read_operands(struct operand *operands, size_t count, struct error *err)
+static bool read_operands(struct counter_operand *operands, size_t count, struct error *err)
 {
     size_t dispatch_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -54,7 +54,7 @@ static bool read_operands(struct operand *operands, size_t count, struct error *
     return true;
 }
 
-static bool choose_dispatches(struct operand *operands, size_t count, struct filter *filter,
+static bool choose_dispatches(struct counter_operand *operands, size_t count, struct filter *filter,
                               struct error *err)
 {
     bool any = false;
@@ -74,7 +74,7 @@ static bool choose_dispatches(struct operand *operands, size_t count, struct fil
     return any || filter_fail_empty(filter, count == 1 ? name_of(operands) : "the input", err);
 }
 
-static void write_rows(struct tsv *tsv, struct operand *operand)
+static void write_rows(struct tsv *tsv, struct counter_operand *operand)
 {
     for (uint32_t dispatch = 0; dispatch < operand->recording.dispatches.count; dispatch++) {
         if (!operand->is_kept[dispatch])
@@ -103,7 +103,7 @@ static int compare_readings(const void *left, const void *right)
     return a->dispatch != b->dispatch ? ORDER(a->dispatch, b->dispatch) : ORDER(a, b);
 }
 
-static void write_readings(struct tsv *tsv, const struct operand *operand)
+static void write_readings(struct tsv *tsv, const struct counter_operand *operand)
 {
     const struct recording *recording = &operand->recording;
     const struct reading **order = NEW(const struct reading *, recording->readings.count);
@@ -125,7 +125,8 @@ static void write_readings(struct tsv *tsv, const struct operand *operand)
     free(order);
 }
 
-static void require_readings(const struct operand *operands, size_t count, struct error *err)
+static void require_readings(const struct counter_operand *operands, size_t count,
+                             struct error *err)
 {
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < operands[i].recording.readings.count; k++)
@@ -134,7 +135,7 @@ static void require_readings(const struct operand *operands, size_t count, struc
     error_negative(err, "these dispatches have no counters; without --raw, their times are shown");
 }
 
-static void write_table(struct operand *operands, size_t count, bool raw, FILE *out,
+static void write_table(struct counter_operand *operands, size_t count, bool raw, FILE *out,
                         struct error *err)
 {
     struct tsv tsv = tsv_start(out);
@@ -155,7 +156,7 @@ bool counter_convert(const char *const *paths, size_t count, const struct conver
     struct filter *filter = filter_new(&options->filter, err);
     if (!filter)
         return false;
-    struct operand *operands = NEW(struct operand, count);
+    struct counter_operand *operands = NEW(struct counter_operand, count);
     for (size_t i = 0; i < count; i++) {
         operands[i].path = paths[i];
         operands[i].recording.keeps_readings = options->raw;

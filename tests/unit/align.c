@@ -274,24 +274,24 @@ static struct ring random_ring(struct random *random, size_t length, uint32_t ki
     return ring;
 }
 
-/* The guest starts elsewhere, and has a name of its own in one place of ten. */
+/* The added ring starts elsewhere, and has a name of its own in one place of ten. */
 static bool matches_names(struct random *random, uint32_t size)
 {
     uint32_t length = 1 + size, start = random_below(random, length);
-    struct ring host = random_ring(random, length, 2 + random_below(random, 40));
-    struct ring guest = random_ring(random, length, 1);
+    struct ring known = random_ring(random, length, 2 + random_below(random, 40));
+    struct ring added = random_ring(random, length, 1);
     for (uint32_t i = 0; i < length; i++) {
-        guest.places[i] = host.places[(start + i) % length];
-        guest.places[i].name += i % 10 == 9 ? 100 : 0;
+        added.places[i] = known.places[(start + i) % length];
+        added.places[i].name += i % 10 == 9 ? 100 : 0;
     }
-    struct ring_match match = ring_match_names(host, guest);
+    struct ring_match match = ring_match_names(known, added);
     bool holds = match.common == length - length / 10;
     for (uint32_t i = 0; i < length; i++)
         holds = holds && (i % 10 == 9 ? match.mates[i] == NO_ID
-                                      : host.places[match.mates[i]].name == guest.places[i].name);
+                                      : known.places[match.mates[i]].name == added.places[i].name);
     free(match.mates);
-    free(host.places);
-    free(guest.places);
+    free(known.places);
+    free(added.places);
     return holds;
 }
 

@@ -7,15 +7,15 @@
 
 enum { NAMES = 64, LONGEST = 400 };
 
-static bool is_sound(struct ring_match match, struct ring host, struct ring guest)
+static bool is_sound(struct ring_match match, struct ring known, struct ring added)
 {
     bool taken[2 * LONGEST] = {false};
     size_t common = 0;
-    for (size_t at = 0; at < guest.length; at++) {
+    for (size_t at = 0; at < added.length; at++) {
         uint32_t mate = match.mates[at];
         if (mate == NO_ID)
             continue;
-        if (mate >= host.length || taken[mate] || host.places[mate].name != guest.places[at].name)
+        if (mate >= known.length || taken[mate] || known.places[mate].name != added.places[at].name)
             return false;
         taken[mate] = true;
         common++;
@@ -32,24 +32,26 @@ static struct ring random_ring(struct random *random, struct ring_place *places,
     return (struct ring){places, length};
 }
 
-/* The guest is the host from another start, with one place in twenty dropped or put in. */
+/* The added ring is the known one from another start, with one place in twenty dropped or put in.
+ */
 static bool finds_what_was_kept(struct random *random, uint32_t size)
 {
-    struct ring_place host_places[LONGEST], guest_places[2 * LONGEST];
+    struct ring_place known_places[LONGEST], added_places[2 * LONGEST];
     uint32_t start = random_below(random, size);
-    struct ring host = random_ring(random, host_places, size, 4 + random_below(random, NAMES - 5));
-    struct ring guest = {guest_places, 0};
+    struct ring known =
+        random_ring(random, known_places, size, 4 + random_below(random, NAMES - 5));
+    struct ring added = {added_places, 0};
     size_t kept = 0;
     for (uint32_t at = 0; at < size; at++) {
         if (random_below(random, 40) == 0)
-            guest_places[guest.length++] = (struct ring_place){NAMES - 1, 0};
+            added_places[added.length++] = (struct ring_place){NAMES - 1, 0};
         if (at == 0 || random_below(random, 40) != 0) {
-            guest_places[guest.length++] = host_places[(start + at) % size];
+            added_places[added.length++] = known_places[(start + at) % size];
             kept++;
         }
     }
-    struct ring_match match = ring_match_names(host, guest);
-    bool holds = match.common == kept && is_sound(match, host, guest);
+    struct ring_match match = ring_match_names(known, added);
+    bool holds = match.common == kept && is_sound(match, known, added);
     free(match.mates);
     return holds;
 }
@@ -61,12 +63,12 @@ TEST(a_ring_is_found_again_from_any_start_and_with_a_few_changes)
 
 static bool pairs_soundly(struct random *random, uint32_t size)
 {
-    struct ring_place host_places[LONGEST], guest_places[LONGEST];
+    struct ring_place known_places[LONGEST], added_places[LONGEST];
     uint32_t names = 1 + random_below(random, 6);
-    struct ring host = random_ring(random, host_places, size, names);
-    struct ring guest = random_ring(random, guest_places, 1 + random_below(random, size), names);
-    struct ring_match match = ring_match_names(host, guest);
-    bool holds = is_sound(match, host, guest);
+    struct ring known = random_ring(random, known_places, size, names);
+    struct ring added = random_ring(random, added_places, 1 + random_below(random, size), names);
+    struct ring_match match = ring_match_names(known, added);
+    bool holds = is_sound(match, known, added);
     free(match.mates);
     return holds;
 }

@@ -34,7 +34,7 @@ struct timing { /* a run of rows that agree on a dispatch's duration */
 
 struct rocprof {
     struct recording *recording;
-    struct intern keys; /* of struct key; a key's id is its dispatch */
+    struct intern keys; /* of struct dispatch_key; a key's id is its dispatch */
     struct intern names;
     ARRAY(struct timing) timings;
     struct intern shapes;       /* of struct shape */
@@ -44,7 +44,7 @@ struct rocprof {
     bool saw_rounded_time;
 };
 
-struct key {
+struct dispatch_key {
     int64_t process, device, id, name;
 };
 
@@ -175,7 +175,7 @@ static uint32_t take_dispatch(struct rocprof *rocprof, struct csv *csv,
     struct recording *recording = rocprof->recording;
     struct table *table = csv->table;
     struct str name = table_text(table, columns->name);
-    struct key key = {
+    struct dispatch_key key = {
         .process = process != NA ? process : table_int_or_na(table, columns->process),
         .device = read_device(table, columns->device),
         .id = id,

@@ -11,7 +11,7 @@ enum {
     KEY_COLUMNS = 4,           /* the last is the stream; those before it tell the device */
 };
 
-struct reading {
+struct launch_reader {
     struct launches *launches;
     struct table *table;
     const struct pattern *split_by;
@@ -27,7 +27,7 @@ struct reading {
 
 /* A name mostly follows the same one as last time, and comparing is cheaper than hashing.
  * With the range that rows.c spools once, this saves a tenth of seqcycles on SGLang and vLLM. */
-static uint32_t name_of_row(struct reading *reading)
+static uint32_t name_of_row(struct launch_reader *reading)
 {
     struct intern *names = &reading->launches->names;
     struct str text = table_text(reading->table, reading->name);
@@ -44,7 +44,7 @@ static uint32_t name_of_row(struct reading *reading)
 }
 
 /* The key is the cells, each followed by NUL. */
-static uint32_t stream_of_row(struct reading *reading)
+static uint32_t stream_of_row(struct launch_reader *reading)
 {
     struct strbuf *key = &reading->key;
     struct str label = {0};
@@ -66,7 +66,7 @@ static uint32_t stream_of_row(struct reading *reading)
     return stream;
 }
 
-static uint32_t context_of_range(struct reading *reading, struct str range)
+static uint32_t context_of_range(struct launch_reader *reading, struct str range)
 {
     const char *phase = phase_of_range(range);
     if (!phase && !reading->split_by)
@@ -80,7 +80,7 @@ static uint32_t context_of_range(struct reading *reading, struct str range)
     return intern_add(&reading->launches->contexts, strbuf_str(context));
 }
 
-static uint32_t context_of_row(struct reading *reading)
+static uint32_t context_of_row(struct launch_reader *reading)
 {
     struct str range = table_text(reading->table, reading->range);
     if (table_is_na(reading->table, reading->range))
@@ -97,13 +97,13 @@ static uint32_t context_of_row(struct reading *reading)
     return context;
 }
 
-static uint32_t step_of_row(struct reading *reading)
+static uint32_t step_of_row(struct launch_reader *reading)
 {
     int64_t step = table_int(reading->table, reading->step);
     return step == NA ? NO_ID : (uint32_t)step;
 }
 
-static uint32_t shapes_of_row(const struct reading *reading)
+static uint32_t shapes_of_row(const struct launch_reader *reading)
 {
     if (table_is_na(reading->table, reading->shapes))
         return 0;
@@ -113,7 +113,7 @@ static uint32_t shapes_of_row(const struct reading *reading)
     return (uint32_t)crc32_z(hash, (const Bytef *)shapes.ptr, shapes.len) | 1;
 }
 
-static struct launch_row launch_of_row(struct reading *reading)
+static struct launch_row launch_of_row(struct launch_reader *reading)
 {
     struct table *table = reading->table;
     struct launch_row *launch = &reading->last;
@@ -130,18 +130,18 @@ static struct launch_row launch_of_row(struct reading *reading)
     return *launch;
 }
 
-static bool is_left_out(const struct reading *reading)
+static bool is_left_out(const struct launch_reader *reading)
 {
     return reading->kind >= 0 && !table_is_na(reading->table, reading->kind) &&
            !str_equal(table_text(reading->table, reading->kind), STR("kernel"));
 }
 
-static struct launch_row left_out(struct reading *reading)
+static struct launch_row left_out(struct launch_reader *reading)
 {
     return (struct launch_row){0, name_of_row(reading), NO_ID, NO_ID, NO_ID};
 }
 
-static bool read_row(struct reading *reading, struct error *err)
+static bool read_row(struct launch_reader *reading, struct error *err)
 {
     struct launches *launches = reading->launches;
     struct table *table = reading->table;
@@ -158,7 +158,7 @@ static bool read_row(struct reading *reading, struct error *err)
     return true;
 }
 
-static void reading_free(struct reading *reading)
+static void reading_free(struct launch_reader *reading)
 {
     strbuf_free(&reading->key);
     strbuf_free(&reading->stream_cells.last);
@@ -177,7 +177,7 @@ bool launches_read(struct launches *launches, const char *path, const struct pat
     struct table *table = table_open(path, TABLE_LAUNCHES | TABLE_LABELLED, err);
     if (!table)
         return false;
-    struct reading reading = {
+    struct launch_reader reading = {
         .launches = launches,
         .table = table,
         .split_by = split_by,

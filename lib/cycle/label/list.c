@@ -19,7 +19,7 @@ struct inner {                     /* a cycle inside another */
     uint32_t last_parent, in_last; /* the latest such, and how many it holds */
 };
 
-struct listing { /* of one cycle */
+struct cycle_listing { /* of one cycle */
     struct place_total *places;
     struct majority parent;
     uint32_t first_row, stream;
@@ -33,8 +33,8 @@ struct lister {
     const struct launches *launches;
     const struct labels *labels;
     struct kernel_rules *rules;
-    struct listing *listings; /* cycle 1 comes first */
-    const char **families;    /* by name, once asked */
+    struct cycle_listing *listings; /* cycle 1 comes first */
+    const char **families;          /* by name, once asked */
     struct repetitions repetitions;
     ARRAY(uint32_t) rep_launches;
     double trace_ns;
@@ -77,14 +77,14 @@ static void add_launch(struct lister *lister, uint32_t row)
     lister->trace_ns += ns;
     if (label.rep == NO_ID)
         return;
-    struct listing *own = &lister->listings[reps[label.rep].cycle - 1];
+    struct cycle_listing *own = &lister->listings[reps[label.rep].cycle - 1];
     own->places[label.index].name = launches->all.items[row].name;
     own->places[label.index].ns += ns;
     own->total_ns += ns;
     count_launch(lister, row);
     uint32_t stream = launches->streams.items[launches->all.items[row].stream].label;
     for (uint32_t rep = label.rep; rep != NO_ID; rep = reps[rep].parent) {
-        struct listing *listing = &lister->listings[reps[rep].cycle - 1];
+        struct cycle_listing *listing = &lister->listings[reps[rep].cycle - 1];
         if (listing->first_row == NO_ID)
             listing->stream = stream;
         if (listing->first_row == NO_ID || launches_compare(launches, row, listing->first_row) < 0)
@@ -103,7 +103,7 @@ static void add_rep(struct lister *lister, size_t id)
     if (parent == 0)
         return;
     majority_add(&lister->listings[rep.cycle - 1].parent, parent, 1);
-    struct listing *outer = &lister->listings[parent - 1];
+    struct cycle_listing *outer = &lister->listings[parent - 1];
     size_t i = 0;
     while (i < outer->inners.count && outer->inners.items[i].cycle != rep.cycle)
         i++;
@@ -121,7 +121,7 @@ static int compare_inners(const void *left, const void *right)
     return ORDER(a->cycle, b->cycle);
 }
 
-static void describe_inners(struct strbuf *out, struct listing *listing,
+static void describe_inners(struct strbuf *out, struct cycle_listing *listing,
                             struct labelled_cycle cycle)
 {
     size_t count = listing->inners.count;
@@ -159,7 +159,7 @@ static const char *family_of(struct lister *lister, uint32_t name)
 }
 
 static void describe_families(struct strbuf *out, struct lister *lister,
-                              const struct listing *listing, uint32_t length)
+                              const struct cycle_listing *listing, uint32_t length)
 {
     ARRAY(struct family_total) totals = {0};
     for (uint32_t index = 0; index < length; index++) {
@@ -186,7 +186,7 @@ static void describe_families(struct strbuf *out, struct lister *lister,
 }
 
 static void describe_heaviest(struct strbuf *out, const struct lister *lister,
-                              const struct listing *listing, uint32_t length)
+                              const struct cycle_listing *listing, uint32_t length)
 {
     uint32_t heaviest = 0;
     for (uint32_t index = 1; index < length; index++)
@@ -200,7 +200,7 @@ static void describe_heaviest(struct strbuf *out, const struct lister *lister,
 static void summarise(struct strbuf *out, struct lister *lister, size_t id)
 {
     struct labelled_cycle cycle = lister->labels->cycles.items[id];
-    struct listing *listing = &lister->listings[id];
+    struct cycle_listing *listing = &lister->listings[id];
     struct str context =
         cycle.context == NO_ID ? STR("") : intern_text(&lister->launches->contexts, cycle.context);
     if (context.len)
@@ -216,7 +216,7 @@ static void summarise(struct strbuf *out, struct lister *lister, size_t id)
 static void write_row(struct lister *lister, size_t id, struct tsv *tsv)
 {
     const struct launches *launches = lister->launches;
-    const struct listing *listing = &lister->listings[id];
+    const struct cycle_listing *listing = &lister->listings[id];
     struct labelled_cycle cycle = lister->labels->cycles.items[id];
     uint32_t parent = majority_leader(listing->parent);
     tsv_int(tsv, (int64_t)id + 1);
@@ -248,7 +248,7 @@ bool list_write(const struct launches *launches, const struct labels *labels,
     if (!lister.rules)
         return false;
     lister.families = NEW(const char *, intern_count(&launches->names));
-    lister.listings = NEW(struct listing, labels->cycles.count);
+    lister.listings = NEW(struct cycle_listing, labels->cycles.count);
     for (size_t id = 0; id < labels->cycles.count; id++) {
         lister.listings[id].places = NEW(struct place_total, labels->cycles.items[id].length);
         lister.listings[id].first_row = NO_ID;

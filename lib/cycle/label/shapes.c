@@ -13,7 +13,7 @@ enum {
     UNKNOWN = 0,
 };
 
-struct layer { /* a repetition that holds no other */
+struct innermost_rep { /* a repetition that holds no other */
     uint32_t group, rep;
     uint32_t first; /* of its launches, in the schedule */
     uint64_t step;  /* its parent, or else its sequence and marked step */
@@ -21,23 +21,24 @@ struct layer { /* a repetition that holds no other */
 };
 
 struct layers {
-    struct layer *items;
+    struct innermost_rep *items;
     uint32_t count;
 };
 
 static int compare_layers(const void *left, const void *right)
 {
-    const struct layer *a = left, *b = right;
+    const struct innermost_rep *a = left, *b = right;
     return a->group != b->group ? ORDER(a->group, b->group) : ORDER(a->first, b->first);
 }
 
-static struct layer describe_layer(const struct grouping *grouping, const struct depths *depths,
-                                   uint32_t i, uint32_t sequence)
+static struct innermost_rep describe_layer(const struct grouping *grouping,
+                                           const struct depths *depths, uint32_t i,
+                                           uint32_t sequence)
 {
     uint32_t rep = grouping->forest.locations[i].rep;
     struct rep_depth depth = depths->of_rep[rep];
-    struct layer layer = {grouping->reps[rep].group, rep, i, grouping_parent(grouping, rep),
-                          idmap_pair(depth.site + 1, depth.depth)};
+    struct innermost_rep layer = {grouping->reps[rep].group, rep, i, grouping_parent(grouping, rep),
+                                  idmap_pair(depth.site + 1, depth.depth)};
     if (depth.site == NO_ID) {
         layer.step = idmap_pair(sequence + 1,
                                 grouping->launches->all.items[grouping->schedule->rows[i]].step);
@@ -54,7 +55,7 @@ static struct layers list_layers(const struct grouping *grouping, const struct d
     for (uint32_t rep = 0; rep < rep_count; rep++)
         if (grouping_parent(grouping, rep) != NO_ID)
             is_done[grouping_parent(grouping, rep)] = true;
-    struct layers layers = {NEW(struct layer, rep_count), 0};
+    struct layers layers = {NEW(struct innermost_rep, rep_count), 0};
     for (uint32_t sequence = 0, i = 0; sequence < grouping->schedule->ends.count; sequence++) {
         for (; i < grouping->schedule->ends.items[sequence]; i++) {
             uint32_t rep = grouping->forest.locations[i].rep;
@@ -120,7 +121,7 @@ static void count_through_steps(const struct grouping *grouping, struct layers a
     }
 }
 
-static bool is_in(const struct grouping *grouping, uint32_t i, struct layer layer)
+static bool is_in(const struct grouping *grouping, uint32_t i, struct innermost_rep layer)
 {
     return i < grouping->schedule->count && grouping->forest.locations[i].rep == layer.rep;
 }

@@ -20,7 +20,7 @@ static const struct argument arguments[] = {
     {"op", "uplifter.op", AS_TEXT},       {"shapes", "uplifter.shapes", AS_TEXT},
 };
 
-struct reading {
+struct scene_reader {
     struct scene *scene;
     struct table *table;
     int name, start, duration, cycle, rep, index, parent, parent_rep;
@@ -32,7 +32,7 @@ struct reading {
     size_t untimed;
 };
 
-static uint32_t keep_text(struct reading *reading)
+static uint32_t keep_text(struct scene_reader *reading)
 {
     uint32_t id = intern_add(&reading->scene->texts, strbuf_str(&reading->text));
     strbuf_set_len(&reading->text, 0);
@@ -46,7 +46,7 @@ static void add_number(struct strbuf *out, int64_t value)
                value == NA ? STR("null") : (struct str){digits, number_format(digits, value, 0)});
 }
 
-static void add_sizes(struct reading *reading, int column)
+static void add_sizes(struct scene_reader *reading, int column)
 {
     struct str cell = table_text(reading->table, column), rest = cell, piece;
     for (char before = '['; str_split(&rest, 'x', &piece); before = ',') {
@@ -61,7 +61,7 @@ static void add_sizes(struct reading *reading, int column)
     strbuf_add_char(&reading->text, ']');
 }
 
-static uint32_t read_tail(struct reading *reading, int64_t device, int64_t stream)
+static uint32_t read_tail(struct scene_reader *reading, int64_t device, int64_t stream)
 {
     struct strbuf *text = &reading->text;
     strbuf_add_cstr(text, "\"device\":");
@@ -85,7 +85,7 @@ static uint32_t read_tail(struct reading *reading, int64_t device, int64_t strea
     return keep_text(reading);
 }
 
-static uint32_t read_head(struct reading *reading)
+static uint32_t read_head(struct scene_reader *reading)
 {
     struct str kind = table_text(reading->table, reading->kind);
     struct str name = table_text(reading->table, reading->name);
@@ -105,7 +105,7 @@ static uint32_t read_head(struct reading *reading)
 }
 
 /* "trace 1, rank 3, GPU 0 (NVIDIA H100)" */
-static uint32_t title_device(struct reading *reading, const int64_t key[3])
+static uint32_t title_device(struct scene_reader *reading, const int64_t key[3])
 {
     struct strbuf *text = &reading->text;
     if (key[0] != NA && key[0] != 0)
@@ -121,7 +121,7 @@ static uint32_t title_device(struct reading *reading, const int64_t key[3])
 }
 
 /* The key is trace, rank, device and stream. */
-static uint32_t find_stream(struct reading *reading, const int64_t key[4])
+static uint32_t find_stream(struct scene_reader *reading, const int64_t key[4])
 {
     struct scene *scene = reading->scene;
     const char *bytes = (const char *)key;
@@ -147,7 +147,7 @@ static uint32_t read_label(struct table *table, int column)
     return value == NA ? NO_ID : (uint32_t)value;
 }
 
-static void read_row(struct reading *reading)
+static void read_row(struct scene_reader *reading)
 {
     struct table *table = reading->table;
     int64_t start_ns = table_ns(table, reading->start);
@@ -174,7 +174,7 @@ static void read_row(struct reading *reading)
     ARRAY_PUSH(&reading->scene->launches, launch);
 }
 
-static void find_columns(struct reading *reading, struct table *table)
+static void find_columns(struct scene_reader *reading, struct table *table)
 {
     reading->name = table_require(table, "kernel_name");
     reading->start = table_require(table, "start_us");
@@ -199,7 +199,7 @@ bool scene_read(struct scene *scene, const char *path, struct error *err)
     struct table *table = table_open(path, TABLE_LABELLED, err);
     if (!table)
         return false;
-    struct reading reading = {.scene = scene, .table = table};
+    struct scene_reader reading = {.scene = scene, .table = table};
     find_columns(&reading, table);
     while (table_next(table))
         read_row(&reading);

@@ -18,11 +18,11 @@ enum { STATISTICS_BUFFER = 1, BUFFER_OVERWRITTEN = 3, BUFFER_DISCARDED = 18 };
 
 enum { MAX_OPEN_SLICES = 1 << 16, MAX_WRITERS = 1 << 16, MAX_SLICES_SEARCHED = 64 };
 
-enum role { ROLE_NONE, ROLE_KERNEL, ROLE_COPY, ROLE_OPERATION, ROLE_CALL, ROLE_RANGE };
+enum slice_kind { ROLE_NONE, ROLE_KERNEL, ROLE_COPY, ROLE_OPERATION, ROLE_CALL, ROLE_RANGE };
 
 static const struct category {
     const char *name;
-    enum role role;
+    enum slice_kind role;
     bool below_thread; /* its track is a child of the thread's, not the thread's own */
 } categories[] = {
     {"kernel_dispatch", ROLE_KERNEL, false},
@@ -51,7 +51,7 @@ static const struct {
 };
 
 struct slice {
-    enum role role;
+    enum slice_kind role;
     bool below_thread;
     uint64_t sequence;
     int64_t start_ns, flow;

@@ -89,7 +89,7 @@ struct plane {
     struct strbuf range, name;
 };
 
-struct line {
+struct plane_line {
     uint64_t id;
     int64_t start_ns, stream;
     bool is_stream;
@@ -138,7 +138,7 @@ static int64_t bytes_in(struct str details)
 }
 
 /* Makes up for what a cut took. */
-static void complete_launch(struct plane *plane, const struct line *line, uint64_t name_id,
+static void complete_launch(struct plane *plane, const struct plane_line *line, uint64_t name_id,
                             struct stat_value *stats, struct launch_record *record)
 {
     enum launch_kind kind = record->name.len ? LAUNCH_KERNEL : line->kind;
@@ -191,7 +191,7 @@ static struct str call_name(struct str name)
     return STR("");
 }
 
-static void add_host_event(const struct plane *plane, const struct line *line,
+static void add_host_event(const struct plane *plane, const struct plane_line *line,
                            const struct stat_value *stats, const struct launch_record *times)
 {
     struct host_span span = {.thread = line->id, .start_ns = times->start_ns};
@@ -210,7 +210,7 @@ static int64_t nearest_ns(uint64_t picoseconds)
     return value / 1000 + value % 1000 / 500;
 }
 
-static void read_event(struct plane *plane, const struct line *line, struct str message)
+static void read_event(struct plane *plane, const struct plane_line *line, struct str message)
 {
     uint64_t numbers[EVENT_STAT] = {0};
     struct proto cursor = proto_of(message);
@@ -259,7 +259,7 @@ static struct str take_message(const struct plane *plane, struct proto_stream *s
 /* Derived lines, such as "XLA Ops" and "Steps", repeat the time of those named "Stream #7". */
 static void read_line(struct plane *plane, struct proto_stream *stream, uint64_t end)
 {
-    struct line line = {0};
+    struct plane_line line = {0};
     struct proto_field field;
     while (!builder_failed(plane->builder) && proto_stream_next(stream, end, &field)) {
         struct str bytes = take_message(plane, stream, &field);
