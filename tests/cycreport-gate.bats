@@ -180,3 +180,10 @@ stats() {
     run -2 --separate-stderr cycreport --min-impact 2
     said 'need --fail-on slower'
 }
+
+@test "a run of collectives alone is refused for that reason" {
+    comparison 'sum|communication|100|100|same' >table
+    gate 2 table
+    said 'All the kernels are collectives'
+    gate 0 --count-collectives table
+}

@@ -327,3 +327,7 @@ usual() {
     usual | cycreport --base-name "$long/old.tsv" --new-name "$long/fresh.tsv" >report
     grep -E '^(base|new):' report | awk '{ print $2 }' | same old fresh
 }
+
+@test "a run that takes some time never takes 100% less" {
+    comparison 'big|gemm|10000|1|faster' | cycreport | has 'over 99% less'
+}

@@ -166,3 +166,13 @@ ranks() {
     run -2 --separate-stderr uplifter trend 3.json absent
     [ "$output" = "" ]
 }
+
+@test "side by side says where a kernel is absent, and needs each run's time" {
+    history 2 'if (run == 2 && i == 3) name = ""'
+    cyctrend --all 01.tsv 02.tsv >trend
+    cycreport trend | grep -E 'flash.* absent'
+    awk -F '\t' -v OFS='\t' 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == "step_us") at = i }
+        NR > 1 { $at = "NA" } 1' trend >edited
+    run -2 --separate-stderr cycreport edited
+    said 'step_us is NA'
+}

@@ -265,3 +265,19 @@ sheets_of() {
     uplifter compare-all -baseline a -new b -output smart.xlsx -smart
     unzip -p smart.xlsx xl/sharedStrings.xml | grep -c '>exact<'
 }
+
+@test "a saved table with launches in no step gets the way out" {
+    gentrace --layers 6 --steps 2 | sed 's/ProfilerStep#1"/warm-up"/' >tail.json
+    trace2seq tail.json >tail.tsv
+    uplifter diff tail.tsv tail.json | grep -F -- --all-launches
+    uplifter diff tail.tsv tail.json --all-launches --fail-on slower
+}
+
+@test "further columns count wherever they stand, and a scale must be one" {
+    uplifter report base.json.gz --format tsv >run.tsv
+    awk -F '\t' '{ for (i = NF; i > 0; i--) printf "%s%s", $i, (i > 1 ? FS : RS) }' run.tsv >reversed.tsv
+    diff <(cycreport <run.tsv) <(cycreport <reversed.tsv)
+    cycalign --facts run.tsv run.tsv | sed 's/\t1\tsteps\t/\t1e300\tsteps\t/' >huge.tsv
+    run -2 --separate-stderr cycreport huge.tsv
+    said 'scale is too large'
+}

@@ -77,6 +77,23 @@ static bool read_launches(struct analysis *analysis, const struct cli_list *path
     return true;
 }
 
+/* A saved table holds the launches outside steps, which uplifter leaves out of a trace. */
+static void explain_left_out(struct analysis *analysis)
+{
+    struct remark *unequal = NULL;
+    size_t left_out = 0;
+    for (size_t i = 0; i < analysis->warnings.count; i++) {
+        struct remark *warning = &analysis->warnings.items[i];
+        unequal = strcmp(warning->kind, "unequal_work") == 0 ? warning : unequal;
+        left_out += strcmp(warning->kind, caveat_word(CAVEAT_LEFT_OUT)) == 0;
+    }
+    if (unequal && left_out == 1)
+        unequal->text = prose_format(&analysis->texts,
+                                     "%s Or one side is a table that kept the launches which the "
+                                     "other left out: then give --all-launches.",
+                                     unequal->text);
+}
+
 static bool conclude(struct analysis *analysis, const struct analysis_options *options,
                      struct error *err)
 {
@@ -90,6 +107,7 @@ static bool conclude(struct analysis *analysis, const struct analysis_options *o
     analysis_add_warnings(analysis);
     if (!caveats_add(&analysis->warnings, &analysis->texts, analysis, &options->notes, err))
         return false;
+    explain_left_out(analysis);
     analysis_add_headline(analysis);
     analysis_add_doubts(analysis);
     if (!analysis->compared) {

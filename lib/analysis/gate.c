@@ -230,6 +230,14 @@ static bool check_remarks(const struct analysis *analysis, const struct remarks 
     return true;
 }
 
+static bool counts_any_group(const struct analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->results.groups.count; i++)
+        if (is_counted(&analysis->gate, &analysis->results.groups.items[i]))
+            return true;
+    return false;
+}
+
 static bool can_judge(struct analysis *analysis, struct error *err)
 {
     const struct gate_options *options = &analysis->gate.options;
@@ -248,6 +256,9 @@ static bool can_judge(struct analysis *analysis, struct error *err)
                       "Make it from launches that have start_us", err);
     if (!check_remarks(analysis, &analysis->warnings, err))
         return false;
+    if (options->mode == GATE_SLOWER && !counts_any_group(analysis))
+        return refuse(analysis, "All the kernels are collectives, which it does not count.",
+                      "Give --count-collectives, or --fail-on wall", err);
     double paired_pct = results_paired_pct(&analysis->results, options->count_collectives);
     if (options->mode == GATE_SLOWER && paired_pct < ANALYSIS_MIN_PAIRED_PCT)
         return refuse(analysis,

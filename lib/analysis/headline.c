@@ -6,6 +6,7 @@
 #include "base/sort.h"
 
 static const double MIN_CHANGE_PCT = 1;       /* below it, the runs take about as long */
+static const double ROUNDS_TO_ALL_PCT = 99.5; /* "100% less" would be no time at all */
 static const double MIN_CAUSE = 0.005;        /* of the step */
 static const double MIN_BESIDE_LARGEST = 0.1; /* a cause's size, beside the largest */
 static const double OUTSIZED_PCT = 200;       /* three times as long */
@@ -81,7 +82,9 @@ static const char *comparison_headline(struct analysis *analysis)
                               isfinite(pct) ? fresh : base);
     const char *how = prose_format(texts, "about the same %s as", what);
     if (fabs(pct) >= MIN_CHANGE_PCT)
-        how = prose_format(texts, "%s %s %s than", human_percent(fabs(pct), false).text,
+        how = prose_format(texts, "%s %s %s than",
+                           pct <= -ROUNDS_TO_ALL_PCT ? "over 99%"
+                                                     : human_percent(fabs(pct), false).text,
                            pct > 0 ? "more" : "less", what);
     return prose_sentence(texts, "%s %s %s %s%s: %s%s%s against %s.%s%s%s", fresh, verb, how, base,
                           analysis->is_scaled ? " for equal work" : "", human_time(new_ns).text,

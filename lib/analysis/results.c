@@ -210,6 +210,8 @@ static struct str read_word(struct results *results, struct table *table, int co
 static void read_facts(struct results *results, struct table *table)
 {
     results->scales[SIDE_NEW] = table_double(table, table_find(table, "scale"));
+    if (results->scales[SIDE_NEW] > 0x1p62) /* more than any ratio of two counts */
+        table_fail(table, "scale is too large; make the table again with cycalign");
     results->facts = (struct result_facts){
         .scale_basis = read_word(results, table, table_find(table, "scale_basis")),
         .scale_counts = {table_int(table, table_find(table, "scale_base_count")),

@@ -117,16 +117,20 @@ static size_t find_keys(struct stats_columns *columns, struct table *table, cons
 void stats_columns_find(struct stats_columns *columns, struct table *table, const char *prefix,
                         struct intern *texts)
 {
-    unsigned extras = 0;
     for (int i = 0; i < stats_field_count; i++) {
         char name[64];
         snprintf(name, sizeof name, "%s%s", prefix, stats_fields[i].name);
         columns->fields[i] = table_find(table, name);
-        if (columns->fields[i] > columns->fields[COUNT_FIELD])
-            extras |= stats_fields[i].extra;
     }
     struct str keys[STATS_MAX_KEYS];
     stats_layout_init(&columns->layout, keys, find_keys(columns, table, prefix, texts, keys));
+
+    /* A key, as in --by kind, is no sign of its set. */
+    unsigned extras = 0;
+    int first = columns->layout.by_place ? 0 : columns->fields[COUNT_FIELD];
+    for (int i = 0; i < stats_field_count; i++)
+        if (columns->fields[i] >= first)
+            extras |= stats_fields[i].extra;
     stats_layout_extend(&columns->layout, extras);
 }
 

@@ -63,6 +63,8 @@ static uint32_t read_run(struct trend_loader *loader)
     uint32_t run = idmap_number(&loader->runs, (uint64_t)number);
     if (run < trend->runs.count)
         return run;
+    if (loader->step >= 0 && table_is_na(table, loader->step))
+        table_fail(table, "step_us is NA; make the table again with cyctrend --all");
     trend->per_step |= table_int(table, loader->steps) != NA;
     ARRAY_PUSH(&trend->runs,
                (struct trend_run){

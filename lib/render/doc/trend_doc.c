@@ -181,7 +181,8 @@ static void add_side_by_side(struct doc *doc, const struct trend *trend, size_t 
         struct doc_cell *cells = doc_add_row(table)->cells;
         cells[0] = doc_place_label(doc, &job->naming);
         for (size_t run = 0; run < runs; run++)
-            cells[1 + run] = time_beside(doc, job->ns[run], job->ns[0]);
+            cells[1 + run] = isnan(job->ns[run]) ? doc_text("absent", TONE_QUIET)
+                                                 : time_beside(doc, job->ns[run], job->ns[0]);
         cells[1 + runs] = doc_text(where(doc, job), TONE_QUIET);
     }
     doc_add_left_out(doc, trend->jobs.count - shown, "place that differs less",
