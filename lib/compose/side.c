@@ -8,7 +8,7 @@
 /* Every input's table stays open until its side is merged, so sides are taken a batch at a time. */
 enum { INPUTS_IN_BATCH = 64 };
 
-struct side {
+struct composed_side {
     const char *name, *capture;
     struct inputs inputs;
     struct scratch stats, launches;
@@ -16,13 +16,13 @@ struct side {
 };
 
 struct sides {
-    struct side *items;
+    struct composed_side *items;
     size_t count;
     struct side_options options;
     struct scratch notes;
 };
 
-static void add_reader(struct chain *chain, const struct side *side,
+static void add_reader(struct chain *chain, const struct composed_side *side,
                        const struct side_options *options)
 {
     chain_add(chain, "trace2seq");
@@ -36,8 +36,8 @@ static void add_reader(struct chain *chain, const struct side *side,
 }
 
 /* Adds the filters that take an input to a stats table. The first of them gets the input's file. */
-static void add_filters(struct chain *chain, const struct side *side, const struct input *input,
-                        struct side_options options)
+static void add_filters(struct chain *chain, const struct composed_side *side,
+                        const struct input *input, struct side_options options)
 {
     if (input->stage == STAGE_TRACE)
         add_reader(chain, side, &options);
@@ -64,12 +64,12 @@ static size_t chains_at_once(void)
 }
 
 /* Brings the inputs of these sides to stats tables. One trace of a folder may be lost. */
-static bool summarise(struct sides *sides, struct side *first, const struct side *end,
-                      struct error *err)
+static bool summarise(struct sides *sides, struct composed_side *first,
+                      const struct composed_side *end, struct error *err)
 {
     ARRAY(struct chain) chains = {0};
     bool ok = true;
-    for (struct side *side = first; ok && side < end; side++) {
+    for (struct composed_side *side = first; ok && side < end; side++) {
         ok = !side->has_launches || scratch_open(&side->launches, side->name, err);
         for (size_t i = 0; ok && i < side->inputs.count; i++) {
             struct input *input = &side->inputs.items[i];
@@ -95,7 +95,7 @@ static bool summarise(struct sides *sides, struct side *first, const struct side
 }
 
 /* Merges the side's tables, gives them roles, and closes them. */
-static bool finish_side(struct sides *sides, struct side *side, struct error *err)
+static bool finish_side(struct sides *sides, struct composed_side *side, struct error *err)
 {
     size_t kept = 0;
     for (size_t i = 0; i < side->inputs.count; i++)
@@ -120,7 +120,7 @@ static bool finish_side(struct sides *sides, struct side *side, struct error *er
     return ok;
 }
 
-static bool find_inputs(struct sides *sides, struct side *side, const char *operand,
+static bool find_inputs(struct sides *sides, struct composed_side *side, const char *operand,
                         struct error *err)
 {
     struct error found = {0};
@@ -146,13 +146,13 @@ static bool find_inputs(struct sides *sides, struct side *side, const char *oper
 
 static bool prepare_batches(struct sides *sides, struct error *err)
 {
-    struct side *first = sides->items, *last = first + sides->count;
-    for (struct side *end = first; first < last; first = end) {
+    struct composed_side *first = sides->items, *last = first + sides->count;
+    for (struct composed_side *end = first; first < last; first = end) {
         for (size_t inputs = 0; end < last && inputs < INPUTS_IN_BATCH; end++)
             inputs += end->inputs.count;
         if (!summarise(sides, first, end, err))
             return false;
-        for (struct side *side = first; side < end; side++)
+        for (struct composed_side *side = first; side < end; side++)
             if (!finish_side(sides, side, err))
                 return false;
     }
@@ -186,7 +186,8 @@ struct sides *sides_prepare(struct cli_operands operands, const struct side_opti
                             struct error *err)
 {
     struct sides *sides = NEW(struct sides, 1);
-    *sides = (struct sides){NEW(struct side, operands.count), operands.count, .options = *options};
+    *sides = (struct sides){NEW(struct composed_side, operands.count), operands.count,
+                            .options = *options};
     allow_many_files();
     bool ok = check_operands(operands, options, err) &&
               scratch_open(&sides->notes, "the filters' messages", err);
@@ -229,7 +230,7 @@ void sides_free(struct sides *sides)
 {
     if (!sides)
         return;
-    for (struct side *side = sides->items; side < sides->items + sides->count; side++) {
+    for (struct composed_side *side = sides->items; side < sides->items + sides->count; side++) {
         for (size_t i = 0; i < side->inputs.count; i++)
             input_free(&side->inputs.items[i]);
         free(side->inputs.items);
