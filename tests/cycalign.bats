@@ -708,3 +708,17 @@ overlapped() {
     run -0 --separate-stderr cycalign 48.tsv 48.tsv
     [ "${stderr-}" = "" ]
 }
+
+@test "a further kernel that the other run launches as often, but elsewhere, is a doubt" {
+    local header='cycle|index|count|avg_duration_us|stddev_us|steps|kernel_name'
+    local both=('1|0|4|5|0.1|4|relu' '1|3|4|50|1|4|flash_attn' '1|4|4|7|0.1|4|softmax')
+    printf '%s\n' "$header" "${both[@]}" '1|1|4|30|0.1|4|sm80_gemm' \
+        '0|NA|40|9|0.1|4|splitKreduce_kernel' | tr '|' '\t' >base.tsv
+    for elsewhere in 36 40; do
+        printf '%s\n' "$header" "${both[@]}" '1|1|4|60|0.1|4|sm80_gemm' '1|2|4|20|0.1|4|splitKreduce_kernel' \
+            "0|NA|$elsewhere|9|0.1|4|splitKreduce_kernel" | tr '|' '\t' >new.tsv
+        cycalign --facts --columns verdict,doubt,new_kernel_name base.tsv new.tsv >$elsewhere.tsv
+    done
+    grep -x $'unsure\torder\tsm80_gemm' 36.tsv
+    grep -x $'slower\tNA\tsm80_gemm' 40.tsv
+}

@@ -187,3 +187,10 @@ stats() {
     said 'All the kernels are collectives'
     gate 0 --count-collectives table
 }
+
+@test "unsure pairings count in the total only as far as the kernel time has grown" {
+    local unsure='a|norm|10|20|unsure|ci_low_pct=98|base_note=order'
+    table() { MORE_COLUMNS=note comparison "$unsure" 'big|gemm|100|100|same' "$1" | sed '1s/base_note/doubt/'; }
+    gate 0 < <(table 'b|norm|20|20|same|new_count=50|new_total_us=1000|impact_us=-1000')
+    gate 1 < <(table 'b|norm|20|20|same')
+}

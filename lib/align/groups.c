@@ -53,6 +53,40 @@ static void find_doubt(struct job_group *group, const struct model *model,
         group->doubt = MAX(group->doubt, items[i]->doubt);
 }
 
+struct name_use {
+    double launches[SIDES];              /* in the whole run, at equal work */
+    const struct job_group *seen[SIDES]; /* the last group that had it */
+};
+
+static struct name_use *count_names(const struct model *model)
+{
+    struct name_use *uses = NEW(struct name_use, intern_count(&model->names));
+    for (const struct side_rows *run = model->runs; run < model->runs + SIDES; run++)
+        for (const struct item *item = run->items; item < run->items + run->count; item++)
+            uses[item->kernel->keys[KEY_NAME]].launches[item->side] += item->launches;
+    return uses;
+}
+
+/* A kernel that both runs launch equally often was neither added nor removed. Where one side of a
+ * group has it beside a kernel of both, it is there because the runs were cut differently. */
+static bool has_stray(const struct job_group *group, struct name_use *uses)
+{
+    struct item *const *items = group->items[SIDE_BASE];
+    size_t count = group->count[SIDE_BASE] + group->count[SIDE_NEW];
+    for (size_t i = 0; i < count; i++)
+        uses[items[i]->kernel->keys[KEY_NAME]].seen[items[i]->side] = group;
+    bool shares = false, strays = false;
+    for (size_t i = 0; i < count; i++) {
+        const struct name_use *use = &uses[items[i]->kernel->keys[KEY_NAME]];
+        if (use->seen[SIDE_BASE] == use->seen[SIDE_NEW])
+            shares = true;
+        else if (!items[i]->kernel->is_nameless)
+            strays |= fabs(use->launches[SIDE_NEW] - use->launches[SIDE_BASE]) <
+                      SAME_RATIO * items[i]->launches;
+    }
+    return shares && strays;
+}
+
 static size_t cycle_index(const struct model *model, const struct side_cycle *cycle)
 {
     size_t before = cycle->side == SIDE_NEW ? model->runs[SIDE_BASE].cycles.count : 0;
@@ -107,6 +141,7 @@ struct groups groups_collect(struct model *model)
     qsort(groups.members, count, sizeof *groups.members, by_group);
 
     int64_t *jobs[SIDES] = {model_count_jobs(model, SIDE_BASE), model_count_jobs(model, SIDE_NEW)};
+    struct name_use *uses = count_names(model);
     for (struct item **member = groups.members; member < end;) {
         struct job_group *group = &groups.items[groups.count++];
         struct item **first = member;
@@ -116,7 +151,10 @@ struct groups groups_collect(struct model *model)
         group->items[SIDE_NEW] = first + group->count[SIDE_BASE];
         find_home(group);
         find_doubt(group, model, jobs);
+        if (has_stray(group, uses))
+            group->doubt = DOUBT_ORDER;
     }
+    free(uses);
     free(jobs[SIDE_BASE]);
     free(jobs[SIDE_NEW]);
     number_pairs(&groups, model);

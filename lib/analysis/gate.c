@@ -13,7 +13,8 @@
  * away and of what faster kernels win, since that is how a kernel that was renamed, split or moved
  * to another place appears. A wrong pairing must not invent them, so they count only as far as the
  * launches of each name, wherever they are, have grown too. A row whose pairing is unsure counts
- * only in the total.
+ * only in the total, and there only as far as the kernel time has grown: what a wrong pairing adds
+ * to one row, it takes from another.
  *
  * The total catches many small losses, each within the threshold. No single recording shows what
  * all its launches share, such as the day's clock speed, so the noise between reruns is allowed for
@@ -37,6 +38,7 @@ struct gate_sums { /* over the whole base run */
     double step_ns, limit_ns, heavy_ns;
     double slower_ns, added_ns, unsure_ns, collectives_ns;
     double typical_ns, tested_ns, untested_ns; /* for the total: the whole, and two changes */
+    double doubted_ns, grown_ns; /* of tested_ns, the unsure pairings'; the change as measured */
     double margin_squares;
     const struct result_group *heaviest; /* of those that were tested */
 };
@@ -142,6 +144,7 @@ static void add_to_total(struct gate_sums *sums, const struct result_group *grou
         return;
     }
     sums->tested_ns += change_ns;
+    sums->doubted_ns += judgement->doubt.len ? change_ns : 0;
     sums->margin_squares += pow(typical_ns * (judgement->typical_pct - judgement->ci_low_pct), 2);
     if (!sums->heaviest || typical_ns > typical_base_ns(sums->heaviest))
         sums->heaviest = group;
@@ -165,6 +168,7 @@ static struct gate_sums sum_rows(struct analysis *analysis)
             continue;
         }
         add_to_total(&sums, group);
+        sums.grown_ns += result_impact_ns(group->sums);
         sums.added_ns += added_ns(analysis, group);
         sums.slower_ns += cost_ns;
         if (cost_ns > 0)
@@ -173,6 +177,7 @@ static struct gate_sums sum_rows(struct analysis *analysis)
         else if (group->judgement.verdict == RESULT_UNSURE || group->judgement.doubt.len)
             sums.unsure_ns += result_impact_ns(group->sums);
     }
+    sums.tested_ns -= fmax(sums.doubted_ns - fmax(sums.grown_ns, 0), 0);
     sums.added_ns =
         fmin(sums.added_ns, results_added_by_name_ns(&analysis->results, analysis->launch_ratio,
                                                      gate->options.count_collectives));
