@@ -8,7 +8,7 @@ static void add_row(struct host_activities *all, struct intern *ids, const struc
     if (row->host_gap_ns <= 0)
         return;
     uint32_t id = intern_add(ids, row->host);
-    if (id == all->count)
+    if (id >= all->count)
         ARRAY_PUSH(all,
                    (struct host_activity){row->host, call_synchronises(row->host), .worst = row});
     struct host_activity *activity = &all->items[id];

@@ -123,6 +123,7 @@ static bool render(struct output_options options, const struct scratch *table,
         chain_option(&chain, "--format", formats[options.format].name);
     chain_option(&chain, "--output", is_stdout(options.path) ? NULL : options.path);
     bool has_launches = true;
+    named = MIN(named, COUNT_OF(name_options));
     for (size_t i = 0; i < named; i++) {
         chain_option(&chain, name_options[i], sides_name(sides, i));
         has_launches &= sides_launches(sides, i) != NULL;
