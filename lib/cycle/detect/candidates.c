@@ -115,7 +115,8 @@ static void offer_all(struct proposer *proposer, const struct seeds *seeds,
     const struct catalog *catalog = proposer->appraiser->catalog;
     memset(proposer->tries, 0, text->count * sizeof *proposer->tries);
     const uint64_t *work = &proposer->appraiser->walks.work;
-    uint64_t max_work = *work + (uint64_t)MAX_WORK * MAX(text->count, UINT16_MAX);
+    uint64_t max_work =
+        *work + LEAST_WORK + (uint64_t)(MAX_WORK * proposer->appraiser->text_bits * text->count);
     for (size_t i = 0; i < seeds->all.count && *work < max_work; i++) {
         struct seed seed = seeds->all.items[i];
         struct tries tries = proposer->tries[seed.item + seed.period];

@@ -57,8 +57,11 @@ enum {
     VOTING_REPS = 8,    /* on either side of a seed, that vote on its pattern */
     MAX_VOTES = 4,      /* rounds of that vote */
     MAX_TRIES = 6,      /* candidates that may walk over a launch in one round */
-    MAX_WORK = 64,   /* comparisons for each launch in a round, whatever else fails to bound them */
-    ROUND_SHARE = 4, /* a round takes the candidates that save 1/4 as much as its best */
+    /* Comparisons in a round for each bit of the text, whatever else fails to bound them. Among few
+     * names chance matches abound, and there is little to find. */
+    MAX_WORK = 16,
+    LEAST_WORK = 1 << 22, /* on top of those, so that a short text is searched in full */
+    ROUND_SHARE = 4,      /* a round takes the candidates that save 1/4 as much as its best */
     MAX_ROUNDS = 32,
 };
 

@@ -91,9 +91,9 @@ static struct cursor extend(struct walks *walks, struct cursor at, uint32_t posi
             kept = walks->edits.count;
         }
         struct edit edit = find_jump(at, ring);
-        walks->work += matches + (edit.extra + edit.missing ? edit.extra + edit.missing
-                                                            : MIN(ring.length, MAX_JUMP));
-        if (edit.extra + edit.missing == 0)
+        uint32_t jump = edit.extra + edit.missing;
+        walks->work += matches + (jump ? LOOK_AHEAD * jump : MIN(ring.length, MAX_JUMP));
+        if (jump == 0)
             break;
         edit.item = (uint32_t)(at.symbol - walks->text->symbols);
         edit.position = position;
