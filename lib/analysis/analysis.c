@@ -138,10 +138,8 @@ void analysis_tell_gate(const struct analysis *analysis, struct error *err)
     if (!gate->failed)
         return;
     struct strbuf text = {0};
-    if (gate->total_failed) {
-        prose_add_plain(&text, gate->verdict);
-        text.ptr[0] = 't';
-        strbuf_set_len(&text, text.len - 1);
+    if (gate->total_failure) {
+        strbuf_printf(&text, "the gate fails: %s", gate->total_failure);
     } else {
         strbuf_printf(&text, "the gate fails: regressions cost %.2f%%, over the limit of %g%%",
                       100 * gate->cost_ns / gate->step_ns, gate->options.min_impact_pct);

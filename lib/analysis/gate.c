@@ -19,6 +19,7 @@
  * The total catches many small losses, each within the threshold. No single recording shows what
  * all its launches share, such as the day's clock speed, so the noise between reruns is allowed for
  * beside the measured noise, unless each side has several runs. */
+#include "align/options.h"
 #include "analysis/prose.h"
 #include "analysis/steps.h"
 #include "base/human.h"
@@ -26,7 +27,6 @@
 #include "stats/student.h"
 
 static const double DEFAULT_LIMIT_PCT = 1;
-static const double DEFAULT_THRESHOLD_PCT = 5;
 static const double RERUN_NOISE_PCT = 2.5;    /* real reruns differ by up to 2% in total */
 static const double MIN_HEAVY = 0.01;         /* of the step, however low the limit is */
 static const double MIN_ADDED = 1e-4;         /* likewise; less is the rounding of change_pct */
@@ -37,12 +37,15 @@ enum { RUNS_THAT_SHOW_NOISE = 3 };
 struct gate_sums { /* over the whole base run */
     double step_ns, limit_ns, heavy_ns;
     double slower_ns, added_ns, unsure_ns, collectives_ns;
-    double typical_ns, tested_ns, untested_ns; /* for the total: the whole, and two changes */
-    double doubted_ns, grown_ns; /* of tested_ns, the unsure pairings'; the change as measured */
+    double typical_ns;             /* the sum of the base's typical times */
+    double tested_ns, untested_ns; /* its change, in the rows with a test and in those without */
+    double doubted_ns;             /* the part of tested_ns in rows whose pairing is unsure */
+    double grown_ns;               /* the change of the measured kernel time, however rows pair */
     double margin_squares;
     const struct result_group *heaviest; /* of those that were tested */
 };
 
+/* For the columns that are the same in all of a side's rows. */
 static const struct stats_row *any_row(const struct analysis *analysis, int side)
 {
     return &analysis->results.sums[side].heaviest->sides[side];
@@ -288,12 +291,12 @@ static void judge_total(struct analysis *analysis, const char *what)
                                 hypot(noise_pct, gate->total_margin_pct));
     if (!(gate->total_pct > gate->least_seen_pct) || proven_ns <= gate->cost_ns)
         return;
-    gate->failed = gate->total_failed = true;
+    gate->failed = true;
     gate->cost_ns = proven_ns;
-    gate->verdict = prose_format(&analysis->texts,
-                                 "The gate fails: %s is %.1f%% longer, where noise and the limit "
-                                 "allow %.1f%%.",
-                                 what, gate->total_pct, gate->least_seen_pct);
+    gate->total_failure = prose_format(
+        &analysis->texts, "%s is %.1f%% longer, where noise and the limit allow %.1f%%", what,
+        gate->total_pct, gate->least_seen_pct);
+    gate->verdict = prose_format(&analysis->texts, "The gate fails: %s.", gate->total_failure);
 }
 
 static void judge_wall(struct analysis *analysis)
@@ -326,7 +329,7 @@ static const char *share_of_step(struct analysis *analysis, double ns)
 static double least_seen_in_row_pct(const struct analysis *analysis, const struct gate_sums *sums)
 {
     double threshold_pct = analysis->results.facts.threshold_pct;
-    return fmax(isnan(threshold_pct) ? DEFAULT_THRESHOLD_PCT : threshold_pct,
+    return fmax(isnan(threshold_pct) ? COMPARE_DEFAULTS.threshold_pct : threshold_pct,
                 100 * sums->limit_ns / typical_base_ns(sums->heaviest) +
                     margin_pct(analysis, sums->heaviest));
 }
@@ -342,7 +345,7 @@ static const char *note_on_rows(struct analysis *analysis, const struct gate_sum
     if (sums->collectives_ns > sums->limit_ns)
         strbuf_printf(&note, "Not counted: %s in slower collectives (--count-collectives). ",
                       human_time(sums->collectives_ns / analysis->divisor).text);
-    if (sums->unsure_ns > sums->limit_ns && !analysis->gate.total_failed)
+    if (sums->unsure_ns > sums->limit_ns && !analysis->gate.total_failure)
         strbuf_printf(&note, "Not counted: %s that may be noise, or a wrong pairing.",
                       human_time(sums->unsure_ns / analysis->divisor).text);
     const char *kept = prose_format(&analysis->texts, "%.*s", STR_ARG(str_trim(strbuf_str(&note))));

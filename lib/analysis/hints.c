@@ -1,4 +1,4 @@
-/* What the trace could not tell, of that which was asked of it, and how to record it. */
+/* Hints for columns that were asked for but are mostly empty: how to record what is missing. */
 #include "analysis/prose.h"
 #include "analysis/steps.h"
 #include "base/human.h"

@@ -89,7 +89,8 @@ struct gate_regression {
 
 struct gate {
     struct gate_options options;
-    bool failed, total_failed;
+    bool failed;
+    const char *total_failure; /* why the total, and not the rows, gives the verdict; or NULL */
     double step_ns, cost_ns;
     double total_pct, total_margin_pct; /* the change of the whole, and half its interval */
     double least_seen_pct;              /* the least change of the whole that would have failed */

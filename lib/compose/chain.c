@@ -63,7 +63,7 @@ static void chain_number(struct chain *chain, const char *option, double value)
 {
     char text[32];
     snprintf(text, sizeof text, "%.17g", value);
-    chain_option(chain, option, isnan(value) ? NULL : text);
+    chain_option(chain, option, text);
 }
 
 void chain_scratch(struct chain *chain, const struct scratch *operand)

@@ -39,7 +39,7 @@ struct chain { /* all zero is empty, and has our standard input and output */
 };
 
 /* Adds a filter to the pipeline; the others add to the last filter's command line. All copy their
- * text. A NULL value, and a number that is NAN, add nothing. */
+ * text. A NULL value adds nothing. */
 void chain_add(struct chain *chain, const char *filter);
 void chain_word(struct chain *chain, const char *word);
 void chain_option(struct chain *chain, const char *option, const char *value);

@@ -19,7 +19,8 @@ bool compose_diff(struct cli_operands operands, struct compose_options options, 
 {
     if (!output_check(&options.output, operands, err))
         return false;
-    /* The default columns cannot tell a copy from a kernel. Kernels' verdicts do not change. */
+    /* A table with the default columns cannot tell copies from kernels, so it gets no copies. That
+     * changes no kernel's verdict. */
     bool is_table = options.output.format == OUTPUT_TSV;
     options.sides.without_copies = is_table && !options.output.all_columns;
     options.sides.keep_launches = !is_table || options.output.gate.mode != GATE_OFF;

@@ -25,14 +25,14 @@ enum {
     /* Inside another pattern, a cycle repeats this often in a row. Three is the count of a layer's
      * projections, and of like layers in most hybrid stacks. */
     MIN_INNER_REPS = 4,
-    /* A step that the profiler marked is neither, so three layers will do if they are half of it.
+    /* Inside a step that the profiler marked, three layers are enough if they make up half of it.
      */
     MIN_STEP_LAYERS = 3,
     /* A repetition may lack 2 places, or 1 for every 6 that it has. Damage of 3% stays below that,
      * and a global layer among windowed ones (SAM: 1 for 3) above. */
     FREE_MISSES = 2,
     MATCHES_PER_MISS = 6,
-    /* Two repetitions are two if they lack no more than 1/4 of one. */
+    /* Two repetitions count as two if together they lack at most 1/4 of the pattern. */
     SHORTFALL_SHARE = 4,
     /* Launches inserted within 1/4 of a pattern from its start lie between two stacks. A final
      * norm and head take up to 0.22 (Qwen); "several launches in the middle of a layer" 0.3. */

@@ -17,10 +17,9 @@ struct pass_time {
 };
 
 struct passes {
-    uint32_t *of_sample; /* NO_ID for a launch in none */
-    size_t count;
+    uint32_t *of_sample;     /* NO_ID for a launch in none */
     struct pass_time *times; /* all zero between uses */
-    ARRAY(uint32_t) used;    /* those whose time is not */
+    ARRAY(uint32_t) used;    /* the passes whose time is not zero */
 };
 
 static void find_own_times(struct summary *summary)
@@ -45,6 +44,17 @@ static void find_own_times(struct summary *summary)
     idmap_free(&stream_ids);
 }
 
+/* Numbers the repetition around the launch's own or, if there is none, its own. */
+static uint32_t outer_pass_of(const struct summary *summary, const struct summary_sample *sample,
+                              struct intern *outer)
+{
+    struct summary_repetition in = summary_repetition(summary, sample->repetition);
+    bool is_nested = in.parent != NA;
+    int64_t key[] = {in.device, is_nested ? in.parent : in.cycle,
+                     is_nested ? in.parent_rep : in.rep};
+    return in.cycle == 0 ? NO_ID : intern_add(outer, (struct str){(char *)key, sizeof key});
+}
+
 static struct passes find_passes(const struct summary *summary)
 {
     struct passes passes = {.of_sample = NEW(uint32_t, summary->samples.count)};
@@ -52,19 +62,9 @@ static struct passes find_passes(const struct summary *summary)
     bool has_steps = intern_count(&summary->steps) > 0;
     for (size_t i = 0; i < summary->samples.count; i++) {
         const struct summary_sample *sample = &summary->samples.items[i];
-        struct summary_repetition in = summary_repetition(summary, sample->repetition);
-        bool is_nested = in.parent != NA;
-        int64_t key[] = {in.device, is_nested ? in.parent : in.cycle,
-                         is_nested ? in.parent_rep : in.rep};
-        if (has_steps)
-            passes.of_sample[i] = sample->step;
-        else if (in.cycle == 0)
-            passes.of_sample[i] = NO_ID;
-        else
-            passes.of_sample[i] = intern_add(&outer, (struct str){(char *)key, sizeof key});
+        passes.of_sample[i] = has_steps ? sample->step : outer_pass_of(summary, sample, &outer);
     }
-    passes.count = intern_count(has_steps ? &summary->steps : &outer);
-    passes.times = NEW(struct pass_time, passes.count);
+    passes.times = NEW(struct pass_time, intern_count(has_steps ? &summary->steps : &outer));
     intern_free(&outer);
     return passes;
 }
