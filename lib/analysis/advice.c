@@ -6,7 +6,7 @@
 #include "analysis/wording.h"
 #include "base/human.h"
 #include "base/sort.h"
-#include "counter/collect.h"
+#include "counter/profiler_command.h"
 #include "kernel/traits.h"
 
 static const double MIN_GAIN = 0.01, MIN_LONG_GAP = 0.05; /* of the step */
@@ -293,8 +293,8 @@ static void find_counters_command(struct analysis *analysis)
     while (top < end && result_is_collective(top->group))
         top++;
     struct strbuf command = {0};
-    if (top < end && collect_add_kernel_command(&command, analysis->sides[SIDE_BASE].gpu,
-                                                row_of(top->group)->kernel_name)) {
+    if (top < end && profiler_command_for_kernel(&command, analysis->sides[SIDE_BASE].gpu,
+                                                 row_of(top->group)->kernel_name)) {
         analysis->counters_kernel = wording_subject(&analysis->texts, top->group);
         analysis->counters_command = intern_keep(&analysis->texts, strbuf_str(&command));
     }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/sort.h"
-#include "counter/read.h"
+#include "counter/read/detect.h"
 #include "table/kind.h"
 
 struct counter_operand {

@@ -8,14 +8,14 @@
 
 #include <math.h>
 
-enum test { CLEARS_AT, CLEARS_BELOW, FLAGS_ABOVE, FLAGS_BELOW };
+enum rule_test { CLEARS_AT, CLEARS_BELOW, FLAGS_ABOVE, FLAGS_BELOW };
 enum scope { ON_ANY, ON_NVIDIA, OFF_NVIDIA };
 
 static const struct rule {
     enum diagnosis diagnosis;
     enum scope scope;
     unsigned measure;
-    enum test test;
+    enum rule_test test;
     double threshold;
 } rules[] = {
     {BANK_CONFLICT, ON_ANY, METRIC_LDS_CONFLICTS, CLEARS_AT, 0},

@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_COUNTER_DIAGNOSE_H
 #define UPLIFTER_COUNTER_DIAGNOSE_H
 
-#include "counter/table.h"
+#include "counter/counter_table.h"
 
 /* The formulas have the names that AMD's IntelliPerf gives them. */
 #define DIAGNOSIS_NAMES "bankConflict|memoryAccess|atomicContention|diagnoseOnly"

@@ -6,7 +6,7 @@
 #include <math.h>
 
 #include "base/human.h"
-#include "counter/advice.h"
+#include "counter/finding_advice.h"
 #include "kernel/demangle.h"
 #include "kernel/kernel.h"
 #include "table/kind.h"

@@ -14,7 +14,7 @@
 #define UPLIFTER_COUNTER_FORMULA_H
 
 #include "base/strbuf.h"
-#include "counter/table.h"
+#include "counter/counter_table.h"
 
 struct formula {
     const char *archs; /* the beginnings of the architectures that it suits; "" is all, known or

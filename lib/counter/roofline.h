@@ -4,7 +4,7 @@
 #define UPLIFTER_COUNTER_ROOFLINE_H
 
 #include "base/cli.h"
-#include "counter/table.h"
+#include "counter/counter_table.h"
 
 /* The levels of memory and then the ceilings. Up to ROOF_MATRIX they are in the counter table's
  * order; the rest are the further precisions of a stats table. */

@@ -1,4 +1,5 @@
 #include "trace/format.h"
+#include "trace/formats/foreign.h"
 
 #define FORMAT_ADDRESS(format) &(format),
 
@@ -10,4 +11,18 @@ const struct trace_format *format_detect(struct source *source)
         if (formats[i]->detect(head))
             return formats[i];
     return NULL;
+}
+
+struct trace *trace_read(struct source *source, const struct trace_options *options,
+                         struct error *err)
+{
+    const struct trace_format *format = format_detect(source);
+    if (!format) {
+        foreign_refuse(source, err);
+        return NULL;
+    }
+    struct builder *builder = builder_new(source_name(source), format->name, options, err);
+    if (format->read(source, builder, err) && source_fault(source))
+        builder_cut(builder, NULL, source_fault(source));
+    return builder_finish(builder);
 }

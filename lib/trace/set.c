@@ -9,7 +9,7 @@
 #include "base/cores.h"
 #include "base/progress.h"
 #include "base/strbuf.h"
-#include "trace/read.h"
+#include "trace/format.h"
 
 enum { STACK_BYTES = 8 << 20 };
 

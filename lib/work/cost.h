@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_WORK_COST_H
 #define UPLIFTER_WORK_COST_H
 
-#include "work/operands.h"
+#include "work/op_call.h"
 
 /* Bytes are each input read once and each output written once. A multiply-add is two flops. */
 struct op_cost {

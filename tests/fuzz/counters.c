@@ -1,5 +1,5 @@
 /* The readers of hardware counter files, and the formulas over what they read. */
-#include "counter/read.h"
+#include "counter/read/detect.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)

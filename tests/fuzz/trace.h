@@ -7,7 +7,6 @@
 #include "trace/capture/capture.h"
 #include "trace/format.h"
 #include "trace/info.h"
-#include "trace/read.h"
 #include "trace/select/select.h"
 
 static inline void check_launches(const struct trace *trace)

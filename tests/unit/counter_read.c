@@ -1,4 +1,4 @@
-#include "counter/read.h"
+#include "counter/read/detect.h"
 
 #include "unit.h"
 

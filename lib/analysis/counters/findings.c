@@ -1,7 +1,7 @@
 #include "analysis/counters/findings.h"
 
 #include "analysis/prose.h"
-#include "counter/advice.h"
+#include "counter/finding_advice.h"
 #include "kernel/demangle.h"
 #include "kernel/kernel.h"
 

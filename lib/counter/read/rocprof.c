@@ -37,7 +37,7 @@ struct rocprof {
     struct intern keys; /* of struct dispatch_key; a key's id is its dispatch */
     struct intern names;
     ARRAY(struct timing) timings;
-    struct intern shapes;       /* of struct shape */
+    struct intern shapes;       /* of struct dispatch_shape */
     struct idmap last_of_shape; /* its latest dispatch */
     ARRAY(uint32_t) previous;   /* for each dispatch, the one before it of its shape */
     uint32_t grid_fact, workgroup_fact;
@@ -48,12 +48,12 @@ struct dispatch_key {
     int64_t process, device, id, name;
 };
 
-struct shape { /* dispatches that are taken to do the same work */
+struct dispatch_shape { /* dispatches that are taken to do the same work */
     int64_t process, device, name;
     int64_t grid, workgroup;
 };
 
-struct columns {
+struct rocprof_columns {
     int name, id, process, device, grid, workgroup, start, end, duration;
     int counter_name, counter_value;
 };
@@ -73,9 +73,9 @@ struct rocprof *rocprof_start(struct recording *recording)
     return rocprof;
 }
 
-static struct columns find_columns(const struct csv *csv)
+static struct rocprof_columns find_columns(const struct csv *csv)
 {
-    return (struct columns){
+    return (struct rocprof_columns){
         .name = csv_find(csv, ROCPROF_NAME_COLUMNS),
         .id = csv_find(csv, ID_COLUMNS),
         .process = csv_find(csv, "Process_Id"),
@@ -142,8 +142,8 @@ static int64_t read_timestamp(struct rocprof *rocprof, struct csv *csv, int colu
     return ns >= 0 ? ns : NA;
 }
 
-static void add_timing(struct rocprof *rocprof, struct csv *csv, const struct columns *columns,
-                       uint32_t dispatch)
+static void add_timing(struct rocprof *rocprof, struct csv *csv,
+                       const struct rocprof_columns *columns, uint32_t dispatch)
 {
     int64_t start_ns = read_timestamp(rocprof, csv, columns->start);
     int64_t end_ns = read_timestamp(rocprof, csv, columns->end);
@@ -161,7 +161,8 @@ static void add_timing(struct rocprof *rocprof, struct csv *csv, const struct co
         ARRAY_PUSH(&rocprof->timings, (struct timing){dispatch, 1, duration_ns});
 }
 
-static void link_to_previous(struct rocprof *rocprof, struct shape shape, uint32_t dispatch)
+static void link_to_previous(struct rocprof *rocprof, struct dispatch_shape shape,
+                             uint32_t dispatch)
 {
     uint32_t id = intern_add(&rocprof->shapes, (struct str){(const char *)&shape, sizeof shape});
     ARRAY_PUSH(&rocprof->previous, idmap_get(&rocprof->last_of_shape, id));
@@ -170,7 +171,7 @@ static void link_to_previous(struct rocprof *rocprof, struct shape shape, uint32
 
 /* The name is part of the key, so that passes that ran different kernels are never mixed. */
 static uint32_t take_dispatch(struct rocprof *rocprof, struct csv *csv,
-                              const struct columns *columns, int64_t process, int64_t id)
+                              const struct rocprof_columns *columns, int64_t process, int64_t id)
 {
     struct recording *recording = rocprof->recording;
     struct table *table = csv->table;
@@ -189,9 +190,9 @@ static uint32_t take_dispatch(struct rocprof *rocprof, struct csv *csv,
         recording_set_fact(recording, dispatch, rocprof->workgroup_fact,
                            table_double(table, columns->workgroup));
         link_to_previous(rocprof,
-                         (struct shape){key.process, key.device, key.name,
-                                        table_int_or_na(table, columns->grid),
-                                        table_int_or_na(table, columns->workgroup)},
+                         (struct dispatch_shape){key.process, key.device, key.name,
+                                                 table_int_or_na(table, columns->grid),
+                                                 table_int_or_na(table, columns->workgroup)},
                          dispatch);
     }
     add_timing(rocprof, csv, columns, dispatch);
@@ -199,8 +200,8 @@ static uint32_t take_dispatch(struct rocprof *rocprof, struct csv *csv,
 }
 
 /* Passes number their dispatches differently, so rows are joined by their order. */
-static void read_wide(struct rocprof *rocprof, struct csv *csv, const struct columns *columns,
-                      int64_t process)
+static void read_wide(struct rocprof *rocprof, struct csv *csv,
+                      const struct rocprof_columns *columns, int64_t process)
 {
     struct recording *recording = rocprof->recording;
     int width = table_width(csv->table);
@@ -220,8 +221,8 @@ static void read_wide(struct rocprof *rocprof, struct csv *csv, const struct col
 }
 
 /* Rows in a run that name one counter of one pass are its instances, and are summed. */
-static void read_long(struct rocprof *rocprof, struct csv *csv, const struct columns *columns,
-                      int64_t process)
+static void read_long(struct rocprof *rocprof, struct csv *csv,
+                      const struct rocprof_columns *columns, int64_t process)
 {
     struct recording *recording = rocprof->recording;
     struct table *table = csv->table;
@@ -250,7 +251,7 @@ static void read_long(struct rocprof *rocprof, struct csv *csv, const struct col
 
 bool rocprof_add_file(struct rocprof *rocprof, struct csv *csv, int64_t process, struct error *err)
 {
-    struct columns columns = find_columns(csv);
+    struct rocprof_columns columns = find_columns(csv);
     if (table_find(csv->table, "Grid_Size_X") >= 0 && columns.counter_name < 0)
         return error_set(err,
                          "%s: this is a trace of kernels, with no counters; give it to "

@@ -146,7 +146,7 @@ static bool refuse_folder(const char *name, struct str folder, struct error *err
     return false;
 }
 
-static const struct layout {
+static const struct folder_layout {
     const char *pattern;
     void (*add)(struct rocprof *, struct recording *, const glob_t *, struct str, struct error *);
 } layouts[] = {
@@ -165,7 +165,7 @@ bool read_rocprof_folder(struct recording *recording, const char *name, struct e
     strbuf_printf(&path, "%s%s", name, str_ends(str_of(name), "/") ? "" : "/");
     struct str folder = strbuf_str(&path);
     glob_t files;
-    const struct layout *layout = layouts, *end = layouts + COUNT_OF(layouts);
+    const struct folder_layout *layout = layouts, *end = layouts + COUNT_OF(layouts);
     while (layout < end && !find_files(&files, folder, layout->pattern))
         layout++;
     bool ok;

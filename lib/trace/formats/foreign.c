@@ -4,11 +4,11 @@
 #include "table/profiler_csv.h"
 #include "trace/format.h"
 
-enum test { STARTS, HOLDS, TAR_MAGIC, NAME_ENDS, COLUMNS };
+enum mark_test { STARTS, HOLDS, TAR_MAGIC, NAME_ENDS, COLUMNS };
 enum { SEARCHED_BYTES = 4096, TAR_MAGIC_AT = 257, MAX_COLUMNS = 128 };
 
 struct foreign {
-    enum test test;
+    enum mark_test test;
     const char *mark;
     const char *what; /* follows "this is " */
 };

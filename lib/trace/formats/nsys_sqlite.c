@@ -24,7 +24,7 @@ enum { START, END, DEVICE, STREAM, CORRELATION, PROCESS, OWN_COLUMNS };
 
 enum { GRAPH_WHOLE, GRAPH_BY_NODES };
 
-struct reader {
+struct nsys_reader {
     struct database *database;
     struct builder *builder;
     struct processes processes;
@@ -45,7 +45,7 @@ static uint64_t call_key(const struct launch_record *record)
     return idmap_pair(record->scope & PID_MASK, (uint32_t)record->correlation);
 }
 
-static struct launch_record start_launch(const struct reader *reader, const struct row *row)
+static struct launch_record start_launch(const struct nsys_reader *reader, const struct row *row)
 {
     struct launch_record record = launch_record_blank;
     record_set_times(&record, row_int(row, START), row_int(row, END));
@@ -62,7 +62,7 @@ static struct launch_record start_launch(const struct reader *reader, const stru
 
 /* Nsight spells a name its own way, "kernel<(int)4>"; from the mangled one we get the spelling of
  * every other profiler. */
-static struct str choose_name(struct reader *reader, struct str mangled, struct str demangled)
+static struct str choose_name(struct nsys_reader *reader, struct str mangled, struct str demangled)
 {
     strbuf_set_len(&reader->text, 0);
     kernel_demangle(&reader->text, mangled);
@@ -72,7 +72,7 @@ static struct str choose_name(struct reader *reader, struct str mangled, struct 
 static void take_kernel(void *context, const struct row *row)
 {
     enum { GRID = OWN_COLUMNS, BLOCK = GRID + 3, NAME_ID = BLOCK + 3, DEMANGLED, MANGLED };
-    struct reader *reader = context;
+    struct nsys_reader *reader = context;
     struct launch_record record = start_launch(reader, row);
     uint64_t name_id = (uint64_t)row_int(row, NAME_ID);
     if (!dictionary_get(&reader->names, name_id).len)
@@ -86,7 +86,7 @@ static void take_kernel(void *context, const struct row *row)
     processes_launch(&reader->processes, reader->builder, &record);
 }
 
-static void read_kernels(struct reader *reader)
+static void read_kernels(struct nsys_reader *reader)
 {
     struct database *database = reader->database;
     const char *name =
@@ -120,7 +120,7 @@ static void take_copy(void *context, const struct row *row)
         "Memcpy DtoH (Unified)",
         "Memcpy DtoD (Unified)",
     };
-    struct reader *reader = context;
+    struct nsys_reader *reader = context;
     struct launch_record record = start_launch(reader, row);
     uint64_t kind = (uint64_t)row_int(row, COPY_KIND);
     record.kind = LAUNCH_COPY;
@@ -131,7 +131,7 @@ static void take_copy(void *context, const struct row *row)
 
 static void take_memset(void *context, const struct row *row)
 {
-    struct reader *reader = context;
+    struct nsys_reader *reader = context;
     struct launch_record record = start_launch(reader, row);
     record.kind = LAUNCH_MEMSET;
     record.bytes = row_int(row, BYTES);
@@ -139,7 +139,7 @@ static void take_memset(void *context, const struct row *row)
     builder_launch(reader->builder, &record);
 }
 
-static void read_transfers(struct reader *reader, const char *table, row_function *take)
+static void read_transfers(struct nsys_reader *reader, const char *table, row_function *take)
 {
     struct database *database = reader->database;
     if (database_has_table(database, table))
@@ -176,7 +176,7 @@ static void take_autograd_thread(void *builder, const struct row *row)
 }
 
 /* Event type 59 is a range that was pushed and popped, and 60 one that was started and ended. */
-static void read_host(const struct reader *reader)
+static void read_host(const struct nsys_reader *reader)
 {
     struct database *database = reader->database;
     if (!database_has_table(database, CALLS) ||
@@ -204,7 +204,7 @@ static void take_gpu(void *gpus, const struct row *row)
 }
 
 /* CUDA_VISIBLE_DEVICES gives each process its own numbers for the machine's GPUs. */
-static void read_gpus(struct reader *reader)
+static void read_gpus(struct nsys_reader *reader)
 {
     struct database *database = reader->database;
     if (!database_has_column(database, "TARGET_INFO_GPU", "name") ||
@@ -223,7 +223,7 @@ static void read_gpus(struct reader *reader)
  * were recorded too is not counted twice. */
 static void list_graph(void *context, const struct row *row)
 {
-    struct reader *reader = context;
+    struct nsys_reader *reader = context;
     struct launch_record record = start_launch(reader, row);
     if (record.correlation > 0)
         idmap_put(&reader->graphs, call_key(&record), GRAPH_WHOLE);
@@ -231,7 +231,7 @@ static void list_graph(void *context, const struct row *row)
 
 static void take_graph(void *context, const struct row *row)
 {
-    struct reader *reader = context;
+    struct nsys_reader *reader = context;
     struct launch_record record = start_launch(reader, row);
     if (idmap_get(&reader->graphs, call_key(&record)) == GRAPH_BY_NODES)
         return;
@@ -244,7 +244,7 @@ static void take_graph(void *context, const struct row *row)
     reader->whole_graph_count++;
 }
 
-static void read_graphs(struct reader *reader, row_function *take)
+static void read_graphs(struct nsys_reader *reader, row_function *take)
 {
     struct database *database = reader->database;
     if (database_has_table(database, GRAPHS))
@@ -253,7 +253,7 @@ static void read_graphs(struct reader *reader, row_function *take)
                       database_column(database, GRAPHS, "graphId"));
 }
 
-static void warn_of_whole_graphs(const struct reader *reader)
+static void warn_of_whole_graphs(const struct nsys_reader *reader)
 {
     if (reader->whole_graph_count > 0)
         error_caveat(database_error(reader->database), CAVEAT_WHOLE_GRAPHS,
@@ -268,7 +268,7 @@ static void warn_of_whole_graphs(const struct reader *reader)
 
 static void read_nsys(struct database *database, struct builder *builder)
 {
-    struct reader reader = {.database = database, .builder = builder};
+    struct nsys_reader reader = {.database = database, .builder = builder};
     builder_if_empty(builder, "record with nsys profile --trace=cuda,nvtx, and check that the "
                               "capture range covers work on the GPU");
     read_gpus(&reader);

@@ -65,7 +65,7 @@ struct track {
     ARRAY(struct slice) open;
 };
 
-struct reader {
+struct perfetto_reader {
     struct builder *builder;
     struct error *err;
     const char *name;
@@ -77,7 +77,7 @@ struct reader {
     uint64_t dropped_chunks;
 };
 
-static struct track *find_track(struct reader *reader, uint64_t id)
+static struct track *find_track(struct perfetto_reader *reader, uint64_t id)
 {
     uint32_t at = idmap_number(&reader->track_ids, id);
     if (at == reader->tracks.count)
@@ -87,7 +87,7 @@ static struct track *find_track(struct reader *reader, uint64_t id)
 }
 
 /* A GPU's track is 'STREAM [" 3 "] ' or "COMPUTE Agent [2] QUEUE [0] (GPU)". */
-static void describe_track(struct reader *reader, struct str descriptor)
+static void describe_track(struct perfetto_reader *reader, struct str descriptor)
 {
     struct track *track = find_track(reader, proto_find(descriptor, TRACK_ID).value);
     struct str name = proto_find(descriptor, TRACK_NAME).bytes;
@@ -201,8 +201,8 @@ static int64_t correlation_of(const struct slice *slice)
     return either(slice->flow, slice->facts[CORRELATION]);
 }
 
-static void add_launch(struct reader *reader, const struct track *track, const struct slice *slice,
-                       const struct host_span *span)
+static void add_launch(struct perfetto_reader *reader, const struct track *track,
+                       const struct slice *slice, const struct host_span *span)
 {
     const int64_t *facts = slice->facts;
     struct launch_record record = launch_record_blank;
@@ -225,8 +225,8 @@ static void add_launch(struct reader *reader, const struct track *track, const s
 }
 
 /* The annotations keep a slice's own times where slices overlap without nesting. */
-static void add_slice(struct reader *reader, const struct track *track, const struct slice *slice,
-                      int64_t end_ns)
+static void add_slice(struct perfetto_reader *reader, const struct track *track,
+                      const struct slice *slice, int64_t end_ns)
 {
     bool annotated = slice->facts[BEGIN] != NA && slice->facts[END] != NA;
     struct host_span span = {
@@ -242,7 +242,8 @@ static void add_slice(struct reader *reader, const struct track *track, const st
 }
 
 /* Two writers may share a track, and their packets are in order only among themselves. */
-static void end_slice(struct reader *reader, struct track *track, uint64_t sequence, int64_t end_ns)
+static void end_slice(struct perfetto_reader *reader, struct track *track, uint64_t sequence,
+                      int64_t end_ns)
 {
     size_t count = track->open.count, depth = 1;
     if (!count) {
@@ -262,7 +263,7 @@ static void end_slice(struct reader *reader, struct track *track, uint64_t seque
     reader->open_count--;
 }
 
-static void read_event(struct reader *reader, const struct packet *packet,
+static void read_event(struct perfetto_reader *reader, const struct packet *packet,
                        const struct sequence *sequence, int64_t time_ns)
 {
     uint64_t type = 0,
@@ -287,7 +288,7 @@ static void read_event(struct reader *reader, const struct packet *packet,
     }
 }
 
-static void read_statistics(struct reader *reader, struct str statistics)
+static void read_statistics(struct perfetto_reader *reader, struct str statistics)
 {
     struct proto_field field;
     reader->dropped_chunks = 0;
@@ -299,7 +300,7 @@ static void read_statistics(struct reader *reader, struct str statistics)
 
 static void read_packet(void *context, const struct packet *packet)
 {
-    struct reader *reader = context;
+    struct perfetto_reader *reader = context;
     int64_t time_ns;
     const struct sequence *sequence = sequences_advance(&reader->sequences, packet, &time_ns);
     if (packet->track.len)
@@ -314,7 +315,7 @@ static void read_packet(void *context, const struct packet *packet)
                   reader->open_count > MAX_OPEN_SLICES ? "slices are open at once" : "writers");
 }
 
-static void close_track(struct reader *reader, struct track *track)
+static void close_track(struct perfetto_reader *reader, struct track *track)
 {
     for (size_t i = 0; i < track->open.count; i++) {
         struct slice *slice = &track->open.items[i];
@@ -329,7 +330,7 @@ static void close_track(struct reader *reader, struct track *track)
 
 static bool read_perfetto(struct source *source, struct builder *builder, struct error *err)
 {
-    struct reader reader = {.builder = builder, .err = err, .name = source_name(source)};
+    struct perfetto_reader reader = {.builder = builder, .err = err, .name = source_name(source)};
     reader.launches = (struct rocm_launches){.builder = builder, .err = err};
     reader.sequences.err = err;
     builder_if_empty(builder, "no slice has the category kernel_dispatch; record with "

@@ -13,7 +13,7 @@
 /* A roctx range has its text in the JSON of its event. NULL for any other region. */
 #define RANGE_TEXT "CASE WHEN json_valid(e.extdata) THEN json_extract(e.extdata, '$.message') END"
 
-struct reader {
+struct rocpd_reader {
     struct builder *builder;
     struct rocm_launches launches;
     uint64_t first_scope; /* of this set; a row's pid is added to it */
@@ -22,12 +22,12 @@ struct reader {
 /* The columns with which every query opens. */
 enum { PID, START, END, CORRELATION, NAME, OWN_COLUMNS };
 
-static uint64_t scope_of(const struct reader *reader, const struct row *row)
+static uint64_t scope_of(const struct rocpd_reader *reader, const struct row *row)
 {
     return reader->first_scope + (uint32_t)row_int(row, PID);
 }
 
-static struct launch_record start_launch(const struct reader *reader, const struct row *row)
+static struct launch_record start_launch(const struct rocpd_reader *reader, const struct row *row)
 {
     struct launch_record record = launch_record_blank;
     record_set_times(&record, row_int(row, START), row_int(row, END));
@@ -41,7 +41,7 @@ static struct launch_record start_launch(const struct reader *reader, const stru
 static void take_kernel(void *context, const struct row *row)
 {
     enum { QUEUE = OWN_COLUMNS + 1, DEVICE, GRID, BLOCK = GRID + 3 };
-    struct reader *reader = context;
+    struct rocpd_reader *reader = context;
     struct launch_record record = start_launch(reader, row);
     record.device = row_int(row, DEVICE);
     row_sizes(row, GRID, record.grid);
@@ -53,7 +53,7 @@ static void take_kernel(void *context, const struct row *row)
 static void take_copy(void *context, const struct row *row)
 {
     enum { SOURCE = OWN_COLUMNS + 1, DESTINATION, BYTES };
-    struct reader *reader = context;
+    struct rocpd_reader *reader = context;
     struct launch_record record = start_launch(reader, row);
     record.kind = LAUNCH_COPY;
     record.bytes = row_int(row, BYTES);
@@ -64,7 +64,7 @@ static void take_copy(void *context, const struct row *row)
 static void take_region(void *context, const struct row *row)
 {
     enum { THREAD = OWN_COLUMNS, CATEGORY };
-    const struct reader *reader = context;
+    const struct rocpd_reader *reader = context;
     struct host_span span = {scope_of(reader, row), (uint64_t)row_int(row, THREAD),
                              row_int(row, START), row_int(row, END)};
     rocm_region_add(reader->builder, &span, row_int(row, CORRELATION), row_text(row, NAME),
@@ -73,14 +73,14 @@ static void take_region(void *context, const struct row *row)
 
 static void take_agent(void *context, const struct row *row)
 {
-    const struct reader *reader = context;
+    const struct rocpd_reader *reader = context;
     builder_gpu(reader->builder, scope_of(reader, row), row_int(row, 1),
                 rocm_gpu_model(row_text(row, 2), row_text(row, 3)));
 }
 
 static void take_autograd_thread(void *context, const struct row *row)
 {
-    const struct reader *reader = context;
+    const struct rocpd_reader *reader = context;
     builder_autograd_thread(reader->builder, scope_of(reader, row), (uint64_t)row_int(row, 1));
 }
 
@@ -96,7 +96,7 @@ static bool has_part(struct database *database, const char *table, const char *u
     return has;
 }
 
-static void read_tables(struct database *database, struct reader *reader, const char *uuid)
+static void read_tables(struct database *database, struct rocpd_reader *reader, const char *uuid)
 {
     database_each(database, take_kernel, reader,
                   "SELECT k.pid, k.start, k.\"end\", e.stack_id,"
@@ -137,7 +137,7 @@ static void read_tables(struct database *database, struct reader *reader, const 
                   uuid);
 }
 
-static void read_views(struct database *database, struct reader *reader)
+static void read_views(struct database *database, struct rocpd_reader *reader)
 {
     database_each(database, take_kernel, reader,
                   "SELECT pid, start, \"end\", stack_id, name, stream_id, queue_id,"
@@ -171,7 +171,7 @@ static const char *next_set(const struct database *database, uint32_t *id)
 
 static void read_rocpd(struct database *database, struct builder *builder)
 {
-    struct reader reader = {.builder = builder};
+    struct rocpd_reader reader = {.builder = builder};
     reader.launches = (struct rocm_launches){.builder = builder, .err = database_error(database)};
     uint32_t id = 0;
     const char *table = next_set(database, &id);

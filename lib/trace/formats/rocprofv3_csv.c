@@ -4,7 +4,7 @@
 #include "trace/formats/rocm.h"
 #include "trace/formats/trace_csv.h"
 
-struct reader {
+struct rocprofv3_reader {
     struct builder *builder;
     struct str prefix;   /* of the side files' paths; NULL where there can be none */
     struct intern guids; /* of processes, in files that rocpd converted */
@@ -13,14 +13,14 @@ struct reader {
     bool has_ranges;
 };
 
-static uint64_t row_scope(struct reader *reader, const struct trace_csv *csv, int guid)
+static uint64_t row_scope(struct rocprofv3_reader *reader, const struct trace_csv *csv, int guid)
 {
     return intern_add(&reader->guids, trace_csv_text(csv, guid));
 }
 
 static void read_kernels(struct trace_csv *csv, void *context)
 {
-    struct reader *reader = context;
+    struct rocprofv3_reader *reader = context;
     int name = trace_csv_require(csv, "Kernel_Name");
     int start = trace_csv_require(csv, "Start_Timestamp"),
         end = trace_csv_require(csv, "End_Timestamp");
@@ -51,7 +51,7 @@ static void read_kernels(struct trace_csv *csv, void *context)
     }
 }
 
-static void read_copies(struct reader *reader, struct trace_csv *csv)
+static void read_copies(struct rocprofv3_reader *reader, struct trace_csv *csv)
 {
     int direction = trace_csv_require(csv, "Direction"), stream = csv_find(csv->file, "Stream_Id");
     int start = trace_csv_require(csv, "Start_Timestamp"),
@@ -74,7 +74,7 @@ static void read_copies(struct reader *reader, struct trace_csv *csv)
     }
 }
 
-static void read_regions(struct reader *reader, struct trace_csv *csv)
+static void read_regions(struct rocprofv3_reader *reader, struct trace_csv *csv)
 {
     int domain = trace_csv_require(csv, "Domain"), text = trace_csv_require(csv, "Function");
     int start = trace_csv_require(csv, "Start_Timestamp"),
@@ -94,7 +94,7 @@ static void read_regions(struct reader *reader, struct trace_csv *csv)
     }
 }
 
-static void read_agents(struct reader *reader, struct trace_csv *csv)
+static void read_agents(struct rocprofv3_reader *reader, struct trace_csv *csv)
 {
     int type = trace_csv_require(csv, "Agent_Type"),
         node = trace_csv_require(csv, "Logical_Node_Id,Node_Id");
@@ -123,8 +123,8 @@ static struct str side_prefix(const char *path)
 }
 
 /* The kernels are of use without a side file, so one that fails is a loss and no more. */
-static void read_side_file(struct reader *reader, const char *ending, const char *mark,
-                           void (*read_rows)(struct reader *, struct trace_csv *))
+static void read_side_file(struct rocprofv3_reader *reader, const char *ending, const char *mark,
+                           void (*read_rows)(struct rocprofv3_reader *, struct trace_csv *))
 {
     struct csv_side_file side;
     if (csv_side_open(&side, reader->prefix, ending, mark)) {
@@ -136,7 +136,7 @@ static void read_side_file(struct reader *reader, const char *ending, const char
         builder_skipped(reader->builder, ending, "side file that cannot be read to its end", 1);
 }
 
-static void read_side_files(struct reader *reader)
+static void read_side_files(struct rocprofv3_reader *reader)
 {
     static const char *const call_files[] = {"hip_api_trace.csv", "hsa_api_trace.csv",
                                              "rccl_api_trace.csv"};
@@ -152,9 +152,9 @@ static void read_side_files(struct reader *reader)
 
 static bool read_rocprofv3_csv(struct source *source, struct builder *builder, struct error *err)
 {
-    struct reader reader = {.builder = builder,
-                            .prefix = side_prefix(source_name(source)),
-                            .launches = {.builder = builder, .err = err}};
+    struct rocprofv3_reader reader = {.builder = builder,
+                                      .prefix = side_prefix(source_name(source)),
+                                      .launches = {.builder = builder, .err = err}};
     builder_if_empty(builder, "the profiler saw no kernel; check that the job ran on a GPU, and "
                               "that --kernel-include-regex and its like left some");
     bool ok = trace_csv_read(source, "Kernel_Name", builder, read_kernels, &reader, err);

@@ -12,7 +12,7 @@
 enum { ID, START, END, DEVICE, QUEUE, SEQUENCE, TYPE, NAME, CALL, PID, BYTES };
 enum { GRID = BYTES + 1, BLOCK = GRID + 3 };
 
-struct reader {
+struct rpd_reader {
     struct builder *builder;
     struct processes processes;
     enum grid_unit grid_unit;
@@ -22,7 +22,7 @@ struct reader {
 
 static void take_op(void *context, const struct row *row)
 {
-    struct reader *reader = context;
+    struct rpd_reader *reader = context;
     reader->last_id = row_int(row, ID);
 
     struct launch_record record = launch_record_blank;
@@ -55,7 +55,7 @@ static void take_op(void *context, const struct row *row)
 /* The links have no index, so SQLite makes one, for which they must be integers, before it gives
  * the first row. In a file that is cut short they are lost, and the operations are read on without
  * them. */
-static void read_ops(struct database *database, struct reader *reader)
+static void read_ops(struct database *database, struct rpd_reader *reader)
 {
     const char *bytes = database_has_column(database, "rocpd_copyapi", "size")
                             ? "(SELECT size FROM rocpd_copyapi WHERE api_ptr_id = l.api_id)"
@@ -102,12 +102,12 @@ static void read_calls(struct database *database, struct builder *builder)
 static void count_work_items(void *context, const struct row *row)
 {
     (void)row;
-    ((struct reader *)context)->grid_unit = GRID_ITEMS;
+    ((struct rpd_reader *)context)->grid_unit = GRID_ITEMS;
 }
 
 static void read_rpd(struct database *database, struct builder *builder)
 {
-    struct reader reader = {
+    struct rpd_reader reader = {
         .builder = builder, .grid_unit = GRID_BY_CALL, .last_id = NA, .scope = (uint64_t)NA};
     builder_if_empty(builder, "no operation is a kernel; check that the job ran under "
                               "runTracer.sh, and that it ended cleanly or flushed the tracer");

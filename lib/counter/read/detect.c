@@ -1,5 +1,5 @@
 /* Tells the kind of a counter file from its first bytes, or else from its header line. */
-#include "counter/read.h"
+#include "counter/read/detect.h"
 
 #include <sys/stat.h>
 

@@ -1,6 +1,6 @@
 /* The counter table in memory: what pmc2tsv writes, and what kerndiag and roofline-svg read. */
-#ifndef UPLIFTER_COUNTER_TABLE_H
-#define UPLIFTER_COUNTER_TABLE_H
+#ifndef UPLIFTER_COUNTER_COUNTER_TABLE_H
+#define UPLIFTER_COUNTER_COUNTER_TABLE_H
 
 #include "base/intern.h"
 #include "table/reader.h"

@@ -1,9 +1,9 @@
-#include "counter/advice.h"
+#include "counter/finding_advice.h"
 
 #include <math.h>
 
 #include "base/human.h"
-#include "counter/collect.h"
+#include "counter/profiler_command.h"
 
 #define COLLECT "Collect with: "
 #define WARNING "Warning: "
@@ -55,11 +55,11 @@ static void add_what_to_collect(struct strbuf *out, const struct counter_kernel 
                              "and none was seen to. ");
     strbuf_add_cstr(out, maker == MAKER_UNKNOWN ? "Collect on AMD with: " : COLLECT);
     if (maker != MAKER_NVIDIA)
-        collect_add_diagnosis_command(out, MAKER_AMD, kernel->rows->arch, diagnosis);
+        profiler_command_for_diagnosis(out, MAKER_AMD, kernel->rows->arch, diagnosis);
     if (maker == MAKER_UNKNOWN)
         strbuf_add_cstr(out, "; on NVIDIA with: ");
     if (maker != MAKER_AMD)
-        collect_add_diagnosis_command(out, MAKER_NVIDIA, kernel->rows->arch, diagnosis);
+        profiler_command_for_diagnosis(out, MAKER_NVIDIA, kernel->rows->arch, diagnosis);
 }
 
 static void add_cure(struct strbuf *out, bool is_nvidia, const struct finding *finding)

@@ -1,4 +1,4 @@
-#include "compat/files.h"
+#include "compat/go_csv.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
  *
  * Sizes are doubles, and what is not known is NAN. So nothing overflows, and a formula needs no
  * check of its own: a missing argument makes its result NAN, which is written as NA. */
-#ifndef UPLIFTER_WORK_OPERANDS_H
-#define UPLIFTER_WORK_OPERANDS_H
+#ifndef UPLIFTER_WORK_OP_CALL_H
+#define UPLIFTER_WORK_OP_CALL_H
 
 #include "work/dtype.h"
 #include "json/tree.h"

@@ -1,6 +1,6 @@
 /* The commands with which users collect hardware counters. COMMAND stands for their program. */
-#ifndef UPLIFTER_COUNTER_COLLECT_H
-#define UPLIFTER_COUNTER_COLLECT_H
+#ifndef UPLIFTER_COUNTER_PROFILER_COMMAND_H
+#define UPLIFTER_COUNTER_PROFILER_COMMAND_H
 
 #include "base/strbuf.h"
 #include "counter/diagnose.h"
@@ -8,10 +8,10 @@
 /* Appends a shell command that collects the counters of one kernel of a trace and diagnoses it.
  * `gpu` is the model as the trace names it, and `kernel_name` is demangled. Returns false, with
  * nothing appended, if the GPU is neither NVIDIA's nor AMD's or the launch is no single kernel. */
-bool collect_add_kernel_command(struct strbuf *out, struct str gpu, struct str kernel_name);
+bool profiler_command_for_kernel(struct strbuf *out, struct str gpu, struct str kernel_name);
 
 /* Appends the command that collects what a diagnosis needs. `maker` is AMD or NVIDIA. */
-void collect_add_diagnosis_command(struct strbuf *out, enum maker maker, struct str arch,
-                                   enum diagnosis diagnosis);
+void profiler_command_for_diagnosis(struct strbuf *out, enum maker maker, struct str arch,
+                                    enum diagnosis diagnosis);
 
 #endif

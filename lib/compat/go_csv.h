@@ -1,6 +1,6 @@
 /* The Go Uplifter's CSV files. Write errors are left on the stream. */
-#ifndef UPLIFTER_COMPAT_FILES_H
-#define UPLIFTER_COMPAT_FILES_H
+#ifndef UPLIFTER_COMPAT_GO_CSV_H
+#define UPLIFTER_COMPAT_GO_CSV_H
 
 #include "stats/table.h"
 

@@ -5,19 +5,19 @@
 #include "base/human.h"
 #include "base/sort.h"
 #include "compat/commands.h"
-#include "compat/files.h"
+#include "compat/go_csv.h"
 #include "compose/chain.h"
 #include "io/outfile.h"
 
-struct cycle {
+struct go_cycle {
     const struct stats_row *rows;
     size_t length;
     int64_t launches, total_ns;
     bool has_children;
 };
 
-struct cycles {
-    struct cycle *items;
+struct go_cycles {
+    struct go_cycle *items;
     size_t count, capacity;
     int64_t launches; /* of the whole trace */
 };
@@ -41,22 +41,22 @@ static bool read_trace(struct stats_table *stats, const char *path, struct error
 /* The Go Uplifter knew only layers, so its users expect one as the first file. */
 static int layers_first(const void *left, const void *right)
 {
-    const struct cycle *a = left, *b = right;
+    const struct go_cycle *a = left, *b = right;
     int order = ORDER(a->has_children, b->has_children);
     return order ? order : ORDER(a->rows->cycle, b->rows->cycle);
 }
 
-static struct cycles list_cycles(const struct stats_table *stats)
+static struct go_cycles list_cycles(const struct stats_table *stats)
 {
-    struct cycles cycles = {0};
+    struct go_cycles cycles = {0};
     for (size_t i = 0; i < stats->rows.count; i++) {
         const struct stats_row *row = &stats->rows.items[i];
         cycles.launches += row->count;
         if (row->cycle == 0)
             continue;
         if (cycles.count == 0 || cycles.items[cycles.count - 1].rows->cycle != row->cycle)
-            ARRAY_PUSH(&cycles, (struct cycle){.rows = row});
-        struct cycle *cycle = &cycles.items[cycles.count - 1];
+            ARRAY_PUSH(&cycles, (struct go_cycle){.rows = row});
+        struct go_cycle *cycle = &cycles.items[cycles.count - 1];
         cycle->length++;
         cycle->launches += row->count;
         cycle->total_ns += row->total_ns;
@@ -71,7 +71,7 @@ static struct cycles list_cycles(const struct stats_table *stats)
 }
 
 /* Writes to base + suffix, or with no base to standard output. */
-static bool write_cycle(const struct cycle *cycle, const struct go_options *options,
+static bool write_cycle(const struct go_cycle *cycle, const struct go_options *options,
                         const char *suffix, struct error *err)
 {
     struct strbuf path = {0};
@@ -88,7 +88,7 @@ static bool write_cycle(const struct cycle *cycle, const struct go_options *opti
     return ok;
 }
 
-static bool write_numbered(const struct cycles *cycles, const struct go_options *options,
+static bool write_numbered(const struct go_cycles *cycles, const struct go_options *options,
                            struct error *err)
 {
     size_t count = *options->output ? cycles->count : 1;
@@ -110,12 +110,12 @@ static bool write_numbered(const struct cycles *cycles, const struct go_options 
 }
 
 /* Prefill and decode are layers. What a step holds beside its layers serves only if none does. */
-static bool write_phases(const struct cycles *cycles, const struct go_options *options,
+static bool write_phases(const struct go_cycles *cycles, const struct go_options *options,
                          struct error *err)
 {
-    const struct cycle *first = NULL, *last = NULL;
+    const struct go_cycle *first = NULL, *last = NULL;
     for (size_t i = 0; i < cycles->count; i++) {
-        const struct cycle *cycle = &cycles->items[i];
+        const struct go_cycle *cycle = &cycles->items[i];
         if (first && cycle->has_children != first->has_children)
             break;
         if (cycle->launches * 100 >= cycles->launches) {
@@ -140,7 +140,7 @@ bool go_extract(const struct go_options *options, struct error *err)
 
     struct stats_table stats = {0};
     bool ok = read_trace(&stats, options->input, err);
-    struct cycles cycles = list_cycles(&stats);
+    struct go_cycles cycles = list_cycles(&stats);
     if (ok && cycles.count == 0)
         ok = error_negative(err,
                             "%s: no cycle, so no file; trace2seq | cyclestats gives a flat "

@@ -1,10 +1,10 @@
-#include "counter/collect.h"
+#include "counter/profiler_command.h"
 #include "unit.h"
 
 static void assert_command_has(const char *gpu, const char *kernel_name, const char *wanted)
 {
     struct strbuf command = {0};
-    assert_true(collect_add_kernel_command(&command, str_of(gpu), str_of(kernel_name)));
+    assert_true(profiler_command_for_kernel(&command, str_of(gpu), str_of(kernel_name)));
     if (!str_has(strbuf_str(&command), wanted))
         fail_msg("\"%s\" lacks \"%s\"", command.ptr, wanted);
     strbuf_free(&command);
@@ -36,9 +36,9 @@ TEST(a_name_stays_text_for_the_shell_and_the_regex)
 TEST(an_unknown_gpu_and_a_whole_graph_get_no_command)
 {
     struct strbuf command = {0};
-    assert_false(collect_add_kernel_command(&command, STR(""), STR("scale")));
-    assert_false(collect_add_kernel_command(&command, STR("Intel Max 1550"), STR("scale")));
-    assert_false(collect_add_kernel_command(&command, STR("NVIDIA H100"), STR("CUDA graph 4")));
+    assert_false(profiler_command_for_kernel(&command, STR(""), STR("scale")));
+    assert_false(profiler_command_for_kernel(&command, STR("Intel Max 1550"), STR("scale")));
+    assert_false(profiler_command_for_kernel(&command, STR("NVIDIA H100"), STR("CUDA graph 4")));
     assert_int_equal(command.len, 0);
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/human.h"
 #include "compat/commands.h"
-#include "compat/files.h"
+#include "compat/go_csv.h"
 #include "compose/chain.h"
 #include "io/outfile.h"
 

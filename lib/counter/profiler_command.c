@@ -1,4 +1,4 @@
-#include "counter/collect.h"
+#include "counter/profiler_command.h"
 
 #include "kernel/name.h"
 
@@ -62,7 +62,7 @@ static void add_name_pattern(struct strbuf *out, struct str kernel_name)
     name_parts_free(&parts);
 }
 
-bool collect_add_kernel_command(struct strbuf *out, struct str gpu, struct str kernel_name)
+bool profiler_command_for_kernel(struct strbuf *out, struct str gpu, struct str kernel_name)
 {
     enum maker maker = maker_of_model(gpu);
     if (maker == MAKER_UNKNOWN || kernel_name.len == 0 || str_is(kernel_name, "(unnamed)") ||
@@ -111,8 +111,8 @@ static void add_nvidia_command(struct strbuf *out, enum diagnosis diagnosis)
     strbuf_add_cstr(out, NCU_RUN);
 }
 
-void collect_add_diagnosis_command(struct strbuf *out, enum maker maker, struct str arch,
-                                   enum diagnosis diagnosis)
+void profiler_command_for_diagnosis(struct strbuf *out, enum maker maker, struct str arch,
+                                    enum diagnosis diagnosis)
 {
     if (maker == MAKER_NVIDIA)
         add_nvidia_command(out, diagnosis);

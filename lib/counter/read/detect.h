@@ -1,6 +1,6 @@
 /* Reading any profiler's counters, told by content. */
-#ifndef UPLIFTER_COUNTER_READ_H
-#define UPLIFTER_COUNTER_READ_H
+#ifndef UPLIFTER_COUNTER_READ_DETECT_H
+#define UPLIFTER_COUNTER_READ_DETECT_H
 
 #include "counter/recording.h"
 #include "io/source.h"

@@ -1,4 +1,4 @@
-#include "counter/table.h"
+#include "counter/counter_table.h"
 
 #include <math.h>
 
@@ -108,14 +108,14 @@ double counter_kernel_mean(const struct counter_kernel *kernel, enum metric metr
     return mean_of(&mean);
 }
 
-struct columns {
+struct counter_columns {
     int dispatch, device, arch, roof_basis, source, kernel_name;
     int metrics[METRIC_COUNT];
 };
 
-static struct columns find_columns(struct table *table)
+static struct counter_columns find_columns(struct table *table)
 {
-    struct columns columns = {
+    struct counter_columns columns = {
         .dispatch = table_find(table, "dispatch"),
         .device = table_find(table, "device"),
         .arch = table_find(table, "arch"),
@@ -133,7 +133,7 @@ static struct str keep_cell(struct intern *texts, const struct table *table, int
     return intern_keep(texts, table_is_na(table, column) ? STR("") : table_text(table, column));
 }
 
-static struct counter_row read_row(struct table *table, const struct columns *columns,
+static struct counter_row read_row(struct table *table, const struct counter_columns *columns,
                                    struct intern *texts)
 {
     struct counter_row row = {
@@ -226,7 +226,7 @@ bool counter_table_read(struct counter_table *counters, const char *path, struct
 bool counter_table_load(struct counter_table *counters, struct table *table)
 {
     counters->name = intern_keep(&counters->texts, str_of(table_name(table)));
-    struct columns columns = find_columns(table);
+    struct counter_columns columns = find_columns(table);
     while (table_next(table))
         ARRAY_PUSH(&counters->rows, read_row(table, &columns, &counters->texts));
     if (!table_close(table))

@@ -1,4 +1,4 @@
-#include "work/operands.h"
+#include "work/op_call.h"
 
 #include <math.h>
 

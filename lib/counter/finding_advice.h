@@ -1,6 +1,6 @@
 /* What to do about a finding, in a few sentences. */
-#ifndef UPLIFTER_COUNTER_ADVICE_H
-#define UPLIFTER_COUNTER_ADVICE_H
+#ifndef UPLIFTER_COUNTER_FINDING_ADVICE_H
+#define UPLIFTER_COUNTER_FINDING_ADVICE_H
 
 #include "base/strbuf.h"
 #include "counter/diagnose.h"
