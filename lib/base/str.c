@@ -21,6 +21,25 @@ bool str_ends(struct str s, const char *suffix)
     return len <= s.len && str_is(str_slice(s, s.len - len, s.len), suffix);
 }
 
+bool str_starts_nocase(struct str s, const char *prefix)
+{
+    return str_is_nocase(str_slice(s, 0, strlen(prefix)), prefix);
+}
+
+bool str_ends_nocase(struct str s, const char *suffix)
+{
+    size_t len = strlen(suffix);
+    return len <= s.len && str_is_nocase(str_slice(s, s.len - len, s.len), suffix);
+}
+
+bool str_has_word(struct str words, struct str word)
+{
+    for (struct str known; str_split(&words, ' ', &known);)
+        if (str_equal(known, word))
+            return true;
+    return false;
+}
+
 bool str_has(struct str s, const char *needle)
 {
     return str_find(s, needle) != STR_NOT_FOUND;

@@ -58,7 +58,12 @@ static inline bool char_is_space(char c)
 bool str_is_nocase(struct str s, const char *text);
 bool str_starts(struct str s, const char *prefix);
 bool str_ends(struct str s, const char *suffix);
+bool str_starts_nocase(struct str s, const char *prefix);
+bool str_ends_nocase(struct str s, const char *suffix);
 bool str_has(struct str s, const char *needle);
+
+/* Whether `word` is one of the words, which have a space between them. */
+bool str_has_word(struct str words, struct str word);
 
 /* The offset of the first match, or STR_NOT_FOUND. */
 size_t str_find(struct str s, const char *needle);

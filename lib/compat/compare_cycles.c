@@ -29,7 +29,7 @@ static bool write_comparison(const struct go_comparison *comparison, const struc
                              const struct go_options *options, struct error *err)
 {
     struct str output = str_of(options->output);
-    if (output.len >= 5 && str_is_nocase(str_slice(output, output.len - 5, output.len), ".xlsx")) {
+    if (str_ends_nocase(output, ".xlsx")) {
         struct chain chain = {0};
         add_workbook(&chain, options, "one");
         chain_scratch(&chain, table);

@@ -155,11 +155,8 @@ bool go_extract(const struct go_options *options, struct error *err)
 
 bool go_kmer(const struct go_options *options, struct error *err)
 {
-    static const char *const extensions[] = {".gz", ".zst", ".json"};
-    struct str base = str_of(options->input);
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (str_ends(base, extensions[i]))
-            base.len -= strlen(extensions[i]);
+    struct str base = path_without_packing(str_of(options->input));
+    base.len -= str_ends(base, ".json") ? strlen(".json") : 0;
     char *named_after_input = str_copy(base);
     struct go_options named = *options;
     if (!*named.output)

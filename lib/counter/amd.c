@@ -122,11 +122,11 @@ static const struct formula peak_roofs[] = {
 
 static void respell(struct strbuf *out, struct str name)
 {
-    if (name.len > 4 && str_is_nocase(str_slice(name, name.len - 4, name.len), "_sum"))
-        name.len -= 4;
-    if (str_is_nocase(str_slice(name, 0, 8), "TCC_EA0_")) {
+    if (str_ends_nocase(name, "_sum"))
+        name.len -= strlen("_sum");
+    if (str_starts_nocase(name, "TCC_EA0_")) {
         strbuf_add_cstr(out, "TCC_EA_");
-        name = str_slice(name, 8, name.len);
+        name = str_slice(name, strlen("TCC_EA0_"), name.len);
     }
     strbuf_add(out, name);
 }

@@ -131,9 +131,9 @@ static const struct formula peak_roofs[] = {
 /* A sum over the multiprocessors is the sum over their quarters. */
 static void respell(struct strbuf *out, struct str name)
 {
-    if (str_is_nocase(str_slice(name, 0, 9), "sm__sass_")) {
+    if (str_starts_nocase(name, "sm__sass_")) {
         strbuf_add_cstr(out, "smsp__sass_");
-        name = str_slice(name, 9, name.len);
+        name = str_slice(name, strlen("sm__sass_"), name.len);
     }
     strbuf_add(out, name);
 }

@@ -208,6 +208,12 @@ uint64_t source_stored_size(const struct source *source)
     return source->size;
 }
 
+struct str path_without_packing(struct str path)
+{
+    path.len -= str_ends(path, ".gz") ? strlen(".gz") : str_ends(path, ".zst") ? strlen(".zst") : 0;
+    return path;
+}
+
 void source_close(struct source *source)
 {
     if (!source)

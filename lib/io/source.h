@@ -42,6 +42,9 @@ bool source_is_plain_file(const struct source *source);
 uint64_t source_stored_position(const struct source *source);
 uint64_t source_stored_size(const struct source *source);
 
+/* The path without the ending of a compressed file, ".gz" or ".zst". */
+struct str path_without_packing(struct str path);
+
 /* Accepts NULL. */
 void source_close(struct source *source);
 

@@ -90,21 +90,13 @@ const char *kind_description(enum table_kind kind)
     return entry_of(kind)->description;
 }
 
-static bool has_word(const char *words, struct str wanted)
-{
-    struct str rest = str_of(words), word;
-    while (str_split(&rest, ' ', &word))
-        if (str_equal(word, wanted))
-            return true;
-    return false;
-}
-
 bool kind_knows_column(struct str name)
 {
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (!(kinds[i].kind & (TABLE_TREND | TABLE_CHANGES)) && has_word(kinds[i].columns, name))
+        if (!(kinds[i].kind & (TABLE_TREND | TABLE_CHANGES)) &&
+            str_has_word(str_of(kinds[i].columns), name))
             return true;
-    return has_word("kind before_value before_total_us", name);
+    return str_has_word(STR("kind before_value before_total_us"), name);
 }
 
 static bool has_all(struct str mark, const struct str *names, size_t count)

@@ -218,6 +218,15 @@ bool csv_report_damage(const struct csv *csv, bool strict, struct error *err)
     return !fails;
 }
 
+struct str csv_side_prefix(const char *path, const char *word)
+{
+    const char *slash = strrchr(path, '/');
+    struct str prefix = {0};
+    for (const char *found = slash ? slash : path; (found = strstr(found, word)); found++)
+        prefix = (struct str){path, (size_t)(found - path)};
+    return prefix;
+}
+
 bool csv_side_open(struct csv_side_file *file, struct str prefix, const char *name,
                    const char *marks)
 {

@@ -62,6 +62,11 @@ struct csv_side_file {
     struct error problem;
 };
 
+/* What the paths of the files beside this one begin with: all before the last `word` in the file's
+ * own name. Of "out/7_kernel_trace.csv" and "kernel_trace", "out/7_". Its ptr is NULL if the name
+ * lacks the word. */
+struct str csv_side_prefix(const char *path, const char *word);
+
 /* Opens PREFIX NAME, plain or packed. Returns false if there is no such file, or if it cannot be
  * read. Either way, end with csv_side_close, which returns false if there was a problem. */
 bool csv_side_open(struct csv_side_file *file, struct str prefix, const char *name,

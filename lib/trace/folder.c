@@ -52,8 +52,7 @@ struct folder_entries {
 
 static void find_run(struct folder_entry *entry, struct intern *runs)
 {
-    struct str path = str_of(entry->path);
-    path.len -= str_ends(path, ".gz") ? strlen(".gz") : str_ends(path, ".zst") ? strlen(".zst") : 0;
+    struct str path = path_without_packing(str_of(entry->path));
     for (entry->ending = endings; !str_ends(path, entry->ending->text);)
         entry->ending++;
     struct strbuf run = {0};

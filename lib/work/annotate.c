@@ -219,7 +219,7 @@ static void find_columns(struct annotation *state, struct table *table)
     state->kind = table_find(table, "kind");
     for (int column = 0; column < table_width(table); column++)
         if (column != state->sources[KERNEL_NAME] &&
-            !words_have(STR(WORK_COLUMNS), table_column_name(table, column)))
+            !str_has_word(STR(WORK_COLUMNS), table_column_name(table, column)))
             ARRAY_PUSH(&state->leads, column);
     /* Without op_id, each kernel of a call would get all of its work. */
     for (size_t i = 0; i < KERNEL_NAME && state->op_id < 0; i++)

@@ -144,14 +144,6 @@ void op_call_name_operands(struct op_call *call, const char *signature)
             break;
 }
 
-bool words_have(struct str words, struct str word)
-{
-    for (struct str known; str_split(&words, ' ', &known);)
-        if (str_equal(known, word))
-            return true;
-    return false;
-}
-
 const struct operand *op_get(const struct op_call *call, const char *word)
 {
     EACH_OPERAND (operand, call)

@@ -47,11 +47,9 @@ void op_call_free(struct op_call *call);
 /* Gives the operands their words, by position, from a signature such as "a b _ out -> dtype". */
 void op_call_name_operands(struct op_call *call, const char *signature);
 
-bool words_have(struct str words, struct str word);
-
 static inline bool op_returns(const struct op_call *call, const char *word)
 {
-    return words_have(call->results, str_of(word));
+    return str_has_word(call->results, str_of(word));
 }
 
 #define EACH_OPERAND(each, call) \

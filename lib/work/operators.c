@@ -214,7 +214,7 @@ static const struct op_entry *entry_named(const struct op_call *call, struct str
     for (const struct op_entry *entry = entries; entry < entries + COUNT_OF(entries); entry++)
         if (memmem(entry->names, strlen(entry->names), name.ptr,
                    name.len) && /* spares most the split */
-            words_have(str_of(entry->spaces), space) &&
+            str_has_word(str_of(entry->spaces), space) &&
             has_name(entry, name, call->operands.count))
             return entry;
     return NULL;

@@ -20,7 +20,7 @@ static double most_elements(const struct op_call *call)
 {
     double most = NAN;
     EACH_OPERAND (operand, call)
-        if (words_have(STR("in out both"), operand->word))
+        if (str_has_word(STR("in out both"), operand->word))
             most = fmax(most, operand->elements);
     return most;
 }

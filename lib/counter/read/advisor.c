@@ -53,17 +53,14 @@ static void read_row(struct recording *recording, struct csv *csv, int name_colu
     }
 }
 
-/* Of NAME.survey.csv or NAME.functions.csv, "NAME."; of any other, NULL. */
-static struct str prefix_of(const char *path)
+/* NAME.roofs.csv lies beside NAME.survey.csv or NAME.functions.csv. */
+static void add_roofs(struct recording *recording, const char *path, struct error *err)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash : path;
-    const char *ending = strstr(name, "survey.csv");
-    ending = ending ? ending : strstr(name, "functions.csv");
-    return ending ? (struct str){path, (size_t)(ending - path)} : (struct str){0};
-}
-
-static void add_roofs(struct recording *recording, struct str prefix, struct error *err)
-{
+    struct str prefix = csv_side_prefix(path, "survey.csv");
+    if (!prefix.ptr)
+        prefix = csv_side_prefix(path, "functions.csv");
+    if (!prefix.ptr)
+        return;
     struct csv_side_file file;
     bool is_open = csv_side_open(&file, prefix, "roofs.csv", "Bandwidth");
     while (is_open && table_next(file.csv.table)) {
@@ -94,7 +91,7 @@ bool read_advisor(struct recording *recording, struct csv *csv, const char *path
                               "%s: the survey holds no loop or function; let the program run "
                               "for a second or more, and collect again",
                               table_name(table));
-    if (path && prefix_of(path).ptr)
-        add_roofs(recording, prefix_of(path), err);
+    if (path)
+        add_roofs(recording, path, err);
     return true;
 }

@@ -20,21 +20,15 @@ static double seconds_in(struct str word)
     return NAN;
 }
 
-static bool ends_nocase(struct str word, const char *ending)
-{
-    size_t len = strlen(ending);
-    return word.len >= len && str_is_nocase(str_slice(word, word.len - len, word.len), ending);
-}
-
 /* Bytes and hertz have decimal prefixes. Any other word counts things. */
 static double scale_of(struct str word)
 {
     static const char *const bases[] = {"byte", "bytes", "hz", "B"};
     static const char prefixes[] = "kmgtp";
-    if (!isnan(seconds_in(word)) || ends_nocase(word, "second"))
+    if (!isnan(seconds_in(word)) || str_ends_nocase(word, "second"))
         return seconds_in(word);
     for (size_t i = 0; i < COUNT_OF(bases); i++) {
-        if (!ends_nocase(word, bases[i]))
+        if (!str_ends_nocase(word, bases[i]))
             continue;
         size_t prefix_len = word.len - strlen(bases[i]);
         const char *prefix = memchr(prefixes, char_lower(*word.ptr), sizeof prefixes - 1);

@@ -78,7 +78,8 @@ static bool add_path(struct rocprof *rocprof, const char *path, int64_t process,
 /* A file and its compressed copy are one. */
 static bool is_copy_of_previous(const glob_t *files, size_t i)
 {
-    return i > 0 && str_starts(str_of(files->gl_pathv[i]), files->gl_pathv[i - 1]);
+    return i > 0 && str_equal(path_without_packing(str_of(files->gl_pathv[i])),
+                              path_without_packing(str_of(files->gl_pathv[i - 1])));
 }
 
 static void add_workload(struct rocprof *rocprof, struct recording *recording, const glob_t *files,

@@ -135,11 +135,9 @@ void rocprof_add_waves_pass(struct recording *recording, struct str folder, stru
 void rocprof_add_agents(struct recording *recording, const char *counter_path,
                         uint32_t first_dispatch, struct error *err)
 {
-    const char *slash = strrchr(counter_path, '/');
-    const char *ending = strstr(slash ? slash : counter_path, "counter_collection");
-    if (!ending)
+    struct str prefix = csv_side_prefix(counter_path, "counter_collection");
+    if (!prefix.ptr)
         return;
-    struct str prefix = {counter_path, (size_t)(ending - counter_path)};
     struct csv_side_file file;
     struct csv *csv = &file.csv;
     bool is_open = csv_side_open(&file, prefix, "agent_info.csv", NODE_COLUMNS);

@@ -38,6 +38,16 @@ const struct trace_options *builder_options(const struct builder *builder)
     return &builder->options;
 }
 
+const char *builder_name(const struct builder *builder)
+{
+    return builder->trace->name;
+}
+
+struct error *builder_error(const struct builder *builder)
+{
+    return builder->err;
+}
+
 bool builder_failed(const struct builder *builder)
 {
     return builder->err->status != STATUS_OK;

@@ -67,6 +67,10 @@ struct op_record {
 
 const struct trace_options *builder_options(const struct builder *builder);
 
+/* The file's name, and where its failure and its caveats go. */
+const char *builder_name(const struct builder *builder);
+struct error *builder_error(const struct builder *builder);
+
 /* Whether the builder has failed (a limit, a full spool), so that reading on is of no use. */
 bool builder_failed(const struct builder *builder);
 

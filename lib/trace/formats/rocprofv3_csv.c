@@ -114,14 +114,6 @@ static void read_agents(struct rocprofv3_reader *reader, struct trace_csv *csv)
     }
 }
 
-static struct str side_prefix(const char *path)
-{
-    size_t at = STR_NOT_FOUND;
-    for (const char *found = path; (found = strstr(found, "kernel_trace.csv")); found++)
-        at = (size_t)(found - path);
-    return at == STR_NOT_FOUND || strchr(path + at, '/') ? (struct str){0} : (struct str){path, at};
-}
-
 /* The kernels are of use without a side file, so one that fails is a loss and no more. */
 static void read_side_file(struct rocprofv3_reader *reader, const char *ending, const char *mark,
                            void (*read_rows)(struct rocprofv3_reader *, struct trace_csv *))
@@ -153,7 +145,8 @@ static void read_side_files(struct rocprofv3_reader *reader)
 static bool read_rocprofv3_csv(struct source *source, struct builder *builder, struct error *err)
 {
     struct rocprofv3_reader reader = {.builder = builder,
-                                      .prefix = side_prefix(source_name(source)),
+                                      .prefix =
+                                          csv_side_prefix(source_name(source), "kernel_trace.csv"),
                                       .launches = {.builder = builder, .err = err}};
     builder_if_empty(builder, "the profiler saw no kernel; check that the job ran on a GPU, and "
                               "that --kernel-include-regex and its like left some");
