@@ -204,6 +204,13 @@ EXPERTS="fused_moe:90=moe.up silu=moe.up.act fused_moe:45=moe.down moe_sum=moe.c
     [ "$(cyclestats --rules rules launches.tsv | cycroles | cells role | xargs)" = "norm attn.qkv attn.core attn.out" ]
 }
 
+@test "a user's family also overrules a name that passes for a helper or a norm" {
+    tsv 'cycle|rep|index|duration_us|kernel_name' '1|1|0|1|rms_norm' '1|1|1|1|gemm' \
+        '1|1|2|1|splitKreduce_kernel' '1|1|3|1|gemm' '0|NA|NA|1|residual_norm' >launches.tsv
+    printf '%s\n' 'attention ^splitK' 'physics ^residual' >rules
+    [ "$(cyclestats --rules rules launches.tsv | cycroles | cells role | xargs)" = "norm attn.qkv attn.core attn.out NA" ]
+}
+
 @test "the other columns stay, and a second pass changes nothing" {
     gentrace | trace2seq | seqcycles | cyclestats >plain.tsv
     cycroles plain.tsv >roles.tsv

@@ -13,6 +13,13 @@
 /* One lower-case word, such as "gemm", that lives as long as the rules. */
 const char *kernel_family(const struct kernel_rules *rules, struct str name);
 
+/* Whether a table's `family` cell, which a rule of the user's may have given, says something else
+ * than the family told from the name. */
+static inline bool kernel_family_overrules(struct str cell, const char *family)
+{
+    return cell.len && !str_is(cell, FAMILY_UNKNOWN) && !str_is(cell, family);
+}
+
 /* Appends a few words by which an engineer knows the kernel. */
 void kernel_short_name(struct strbuf *out, const struct kernel_rules *rules, struct str name);
 

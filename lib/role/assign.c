@@ -1,21 +1,23 @@
-/* Each row becomes a site with a few symbols (site.c). Each cycle is then read as a ring by a
- * grammar of layers (grammar.c, parse.c), and what lies outside the layers is compared with them
- * (outside.c). */
+/* Roles are found by parsing. Each row of the stats table becomes a token, with the grammar symbols
+ * that its kernel can stand for (tokens.c). Its module (module.c) and its neighbours (neighbours.c)
+ * narrow those down. Each cycle is then parsed by a grammar of layers (grammar.c, parse.c), and
+ * kernels outside the layers are compared with those inside (outside_layers.c). */
 #include "role/assign.h"
 
+#include "base/idmap.h"
 #include "base/number.h"
-#include "role/layer.h"
+#include "role/cycle_name.h"
+#include "role/module.h"
 #include "role/neighbours.h"
-#include "role/outside.h"
+#include "role/outside_layers.h"
 #include "role/parse.h"
-#include "role/sites.h"
 
 /* A solver has GEMMs, norms and collectives too, but none of these. */
 #define WORK_OF_NETWORKS \
     (WORK_BIT(WORK_ATTENTION) | WORK_BIT(WORK_RECURRENT) | WORK_BIT(WORK_ACTIVATION) | \
      WORK_BIT(WORK_SOFTMAX) | WORK_BIT(WORK_EMBEDDING) | WORK_BIT(WORK_POOLING))
 
-static bool is_network(struct sites all)
+static bool is_network(struct tokens all)
 {
     uint32_t work = 0;
     unsigned symbols = 0;
@@ -28,54 +30,47 @@ static bool is_network(struct sites all)
 
 /* Without a gradient kernel, nothing is guessed to be one. With one, PyTorch's arithmetic on lists
  * of tensors is its optimizer. */
-static void apply_training(struct sites all)
+static void apply_training(struct tokens all)
 {
     bool trains = false;
     for (size_t i = 0; i < all.count; i++)
         trains = trains || (all.items[i].backward && all.items[i].work != WORK_CONVOLUTION);
-    for (struct site *site = all.items; site < all.items + all.count; site++) {
+    for (struct token *token = all.items; token < all.items + all.count; token++) {
         if (!trains)
-            site->may_be &= ~(unsigned)SYM_GRAD;
-        else if (str_starts(site->job, "foreach_") && site->work != WORK_COPY)
-            site->role = ROLE_OPTIMIZER;
+            token->may_be &= ~(unsigned)SYM_GRAD;
+        else if (str_starts(token->job, "foreach_") && token->work != WORK_COPY)
+            token->role = ROLE_OPTIMIZER;
     }
 }
 
-static struct str key_of(const int64_t *cycle)
+static void write_layers(struct stats_table *stats, struct tokens all)
 {
-    return (struct str){(const char *)cycle, sizeof *cycle};
-}
-
-static void write_layers(struct stats_table *stats, struct sites all)
-{
-    struct intern parents = {0};
+    struct idmap parents = {0};
     for (size_t i = 0; i < all.count; i++)
-        intern_add(&parents, key_of(&all.items[i].row->parent));
-
+        idmap_number(&parents, (uint64_t)all.items[i].row->parent);
     struct strbuf text = {0};
     struct stats_row *row = stats->rows.items, *end = row + stats->rows.count;
-    for (struct sites ring; sites_next_cycle(&all, &ring) && ring.items->row->cycle;) {
+    for (struct tokens ring; tokens_next_cycle(&all, &ring);) {
         const struct stats_row *first = ring.items->row;
+        bool is_parent = idmap_get(&parents, (uint64_t)first->cycle) != NO_ID;
         strbuf_set_len(&text, 0);
-        layer_add_name(&text, ring,
-                       first->parent == NA &&
-                           intern_find(&parents, key_of(&first->cycle)) != NO_ID);
+        cycle_name_add(&text, ring, is_parent && first->parent == NA);
         struct str layer = intern_keep(&stats->texts, strbuf_str(&text));
         for (; row < end && row->cycle && row->cycle <= first->cycle; row++)
             if (row->cycle == first->cycle)
                 row->layer = layer;
     }
     strbuf_free(&text);
-    intern_free(&parents);
+    idmap_free(&parents);
 }
 
-static void write_roles(struct stats_table *stats, struct sites all)
+static void write_roles(struct stats_table *stats, struct tokens all)
 {
     struct strbuf text = {0};
-    for (const struct site *site = all.items; site < all.items + all.count; site++) {
+    for (const struct token *token = all.items; token < all.items + all.count; token++) {
         strbuf_set_len(&text, 0);
-        role_add_text(&text, site->role, site->backward && site->role != ROLE_OPTIMIZER);
-        site->row->role = intern_keep(&stats->texts, strbuf_str(&text));
+        role_add_text(&text, token->role, token->backward && token->role != ROLE_OPTIMIZER);
+        token->row->role = intern_keep(&stats->texts, strbuf_str(&text));
     }
     strbuf_free(&text);
 }
@@ -88,16 +83,17 @@ void roles_assign(struct stats_table *stats)
     if (!stats->layout.by_place)
         return;
 
-    struct sites all = sites_of(stats);
+    struct tokens all = tokens_of(stats);
+    for (size_t i = 0; i < all.count; i++)
+        module_constrain(&all.items[i]);
     if (is_network(all)) {
         apply_training(all);
-        for (struct sites rest = all, ring;
-             sites_next_cycle(&rest, &ring) && ring.items->row->cycle;) {
-            ring_prepare(ring);
-            ring_parse(ring);
-            ring_finish(ring);
+        for (struct tokens rest = all, ring; tokens_next_cycle(&rest, &ring);) {
+            neighbours_mark_symbols(ring);
+            parse_cycle(ring);
+            neighbours_share_roles(ring);
         }
-        outside_assign(all);
+        assign_outside_layers(all);
         write_roles(stats, all);
         write_layers(stats, all);
     }

@@ -7,10 +7,10 @@
  *   ending      head (sample | loss)
  *
  * and the first and third again in reverse, with one or two GEMMs for each projection. A state is
- * how far a block has come. A usual step costs nothing, a rarer one a little, and a kernel that the
- * grammar cannot explain a lot. A block that does not reach its end explains nothing.
+ * how far a block has come. A usual rule costs nothing, a rarer one a little, and a kernel
+ * that the grammar cannot explain a lot. A block that does not reach its end explains nothing.
  *
- * To teach it an architecture, add steps here and the layer to tests/cycroles.bats. */
+ * To teach it an architecture, add rules here and the layer to tests/cycroles.bats. */
 #include "role/grammar.h"
 
 /* clang-format off */
@@ -28,8 +28,8 @@ enum state {
 /* clang-format on */
 _Static_assert((int)STATE_COUNT <= (int)GRAMMAR_MAX_STATES, "raise GRAMMAR_MAX_STATES");
 
-/* Only their order and GRAMMAR_MARGIN matter. A step of RARE cost still beats a STRAY GEMM by the
- * margin; one of DOUBTFUL cost does not, and so leaves its kernel unnamed. */
+/* Only their order and GRAMMAR_MARGIN matter. A rule of RARE cost still beats a STRAY GEMM by
+ * the margin; one of DOUBTFUL cost does not, and so leaves its kernel unnamed. */
 enum cost { USUAL, COMMON, RARE, DOUBTFUL, STRAY, MISPLACED = 10, IMPOSSIBLE = 40 };
 
 #define IN(state) (UINT64_C(1) << (state))
@@ -39,13 +39,14 @@ enum cost { USUAL, COMMON, RARE, DOUBTFUL, STRAY, MISPLACED = 10, IMPOSSIBLE = 4
 
 enum { SYM_BOUNDARY = SYM_NORM | SYM_COMM }; /* a collective may have the norm fused into it */
 
-static const struct step {
+/* In any of the states `from`, a token with one of the symbols may take the role, and lead `to`. */
+static const struct production {
     uint64_t from;
     unsigned symbols;
     enum state to;
     enum role role;
     enum cost cost;
-} steps[] = {
+} rules[] = {
     /* Attention. Right after another it is cross-attention. */
     {IN(START), SYM_MAJOR, QKV, ROLE_ATTN_QKV, USUAL},
     {IN(MIDDLE), SYM_MAJOR, QKV, ROLE_ATTN_QKV, RARE},
@@ -80,10 +81,10 @@ static const struct step {
     {IN(MIDDLE), SYM_GEMM, UP, ROLE_MLP_UP, USUAL},
     {IN(BEFORE_MLP), SYM_GEMM, LONE_UP, ROLE_MLP_UP, USUAL},
     {IN(START) | IN(EXPERTS_DONE), SYM_GEMM, LONE_UP, ROLE_MLP_UP, COMMON},
-    {IN(UP), SYM_TWIN, UP, ROLE_MLP_UP, COMMON},
-    {IN(LONE_UP), SYM_TWIN, LONE_UP, ROLE_MLP_UP, COMMON},
+    {IN(UP), SYM_SAME_WORK, UP, ROLE_MLP_UP, COMMON},
+    {IN(LONE_UP), SYM_SAME_WORK, LONE_UP, ROLE_MLP_UP, COMMON},
     {IN(UP) | IN(LONE_UP), SYM_ACT, ACT, ROLE_MLP_ACT, USUAL},
-    {IN(ACT), SYM_TWIN, SECOND_UP, ROLE_MLP_UP, USUAL},
+    {IN(ACT), SYM_SAME_WORK, SECOND_UP, ROLE_MLP_UP, USUAL},
     {IN(SECOND_UP), SYM_MUL, GATED, ROLE_MLP_ACT, USUAL},
     {IN(ACT) | IN(GATED), SYM_GEMM, DOWN, ROLE_MLP_DOWN, USUAL},
     {IN(UP), SYM_GEMM, DOWN, ROLE_MLP_DOWN, RARE},
@@ -106,7 +107,7 @@ static const struct step {
     {IN(MIDDLE) | IN(DOWN), SYM_ROUTE, ROUTED, ROLE_NONE, RARE},
     {IN(ROUTER) | IN(ROUTED), SYM_EXPERTS, EXPERT_UP, ROLE_MOE_UP, USUAL},
     {IN(ROUTED) | IN(EXPERT_DOWN), SYM_GEMM, EXPERT_UP, ROLE_MOE_UP, COMMON},
-    {IN(EXPERT_UP) | IN(EXPERT_ACT), SYM_TWIN, EXPERT_UP, ROLE_MOE_UP, USUAL},
+    {IN(EXPERT_UP) | IN(EXPERT_ACT), SYM_SAME_WORK, EXPERT_UP, ROLE_MOE_UP, USUAL},
     {IN(EXPERT_UP), SYM_ACT, EXPERT_ACT, ROLE_MOE_ACT, USUAL},
     {IN(EXPERT_UP) | IN(EXPERT_ACT), SYM_GEMM, EXPERT_DOWN, ROLE_MOE_DOWN, USUAL},
     {IN(EXPERT_UP) | IN(EXPERT_ACT), SYM_EXPERTS, EXPERTS_DONE, ROLE_MOE_DOWN, USUAL},
@@ -196,41 +197,45 @@ static enum cost cost_out_of_place(unsigned symbols, enum state state)
     return is_landmark ? IMPOSSIBLE : MISPLACED;
 }
 
-static struct grammar_move stay_in(enum state state, const struct site *site)
+static struct grammar_move stay_in(enum state state, const struct token *token)
 {
     struct grammar_move move = {.from = (uint8_t)state, .to = (uint8_t)state};
-    if (site->is && !(site->is & SYM_ANYWHERE) &&
-        !((site->is | site->may_be) & stays[state].symbols)) {
-        move.cost = (uint8_t)cost_out_of_place(site->is, state);
-    } else if (!(site->ruled_out & ROLE_BIT(stays[state].role))) {
+    if (token->is && !(token->is & SYM_ANYWHERE) &&
+        !((token->is | token->may_be) & stays[state].symbols)) {
+        move.cost = (uint8_t)cost_out_of_place(token->is, state);
+    } else if (!(token->ruled_out & ROLE_BIT(stays[state].role))) {
         move.role = (uint8_t)stays[state].role;
         move.backward = state >= FIRST_GRAD && move.role != ROLE_NONE;
     }
     return move;
 }
 
-size_t grammar_moves(const struct site *site, struct grammar_move moves[GRAMMAR_MAX_MOVES])
+/* A symbol that the name only leaves open costs extra, and more so for a heavy kernel. */
+static enum cost cost_of_guess(const struct token *token, unsigned symbols)
+{
+    if (symbols & token->is)
+        return USUAL;
+    return symbols & (SYM_HEAVY | SYM_MAJOR) ? RARE : COMMON;
+}
+
+size_t grammar_moves(const struct token *token, struct grammar_move moves[GRAMMAR_MAX_MOVES])
 {
     size_t count = 0;
     for (enum state state = START; state < STATE_COUNT; state++)
-        moves[count++] = stay_in(state, site);
-
-    for (const struct step *step = steps; step < steps + COUNT_OF(steps); step++) {
-        if (!(step->symbols & (site->is | site->may_be)) ||
-            (site->ruled_out & ROLE_BIT(step->role)))
+        moves[count++] = stay_in(state, token);
+    for (const struct production *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+        if (!(rule->symbols & (token->is | token->may_be)) ||
+            (token->ruled_out & ROLE_BIT(rule->role)))
             continue;
-        unsigned guess = step->symbols & site->is                  ? USUAL
-                         : step->symbols & (SYM_HEAVY | SYM_MAJOR) ? RARE
-                                                                   : COMMON;
-        for (enum state from = START; step->from >> from && count < GRAMMAR_MAX_MOVES; from++) {
-            if (!(step->from & IN(from)))
+        for (enum state from = START; rule->from >> from && count < GRAMMAR_MAX_MOVES; from++) {
+            if (!(rule->from & IN(from)))
                 continue;
             moves[count++] = (struct grammar_move){
                 .from = (uint8_t)from,
-                .to = (uint8_t)step->to,
-                .cost = (uint8_t)(step->cost + guess),
-                .role = (uint8_t)step->role,
-                .backward = MAX(from, step->to) >= FIRST_GRAD && step->role != ROLE_NONE,
+                .to = (uint8_t)rule->to,
+                .cost = (uint8_t)(rule->cost + cost_of_guess(token, rule->symbols)),
+                .role = (uint8_t)rule->role,
+                .backward = MAX(from, rule->to) >= FIRST_GRAD && rule->role != ROLE_NONE,
             };
         }
     }

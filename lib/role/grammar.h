@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_ROLE_GRAMMAR_H
 #define UPLIFTER_ROLE_GRAMMAR_H
 
-#include "role/site.h"
+#include "role/tokens.h"
 
 enum {
     GRAMMAR_REST_STATES = 3, /* so many states, the first ones, lie between blocks */
@@ -17,7 +17,7 @@ struct grammar_move {
     bool backward;
 };
 
-/* Lists each way to read the site, and returns their number. Every state has a move to itself. */
-size_t grammar_moves(const struct site *site, struct grammar_move moves[GRAMMAR_MAX_MOVES]);
+/* Lists each way to read the token, and returns their number. Every state has a move to itself. */
+size_t grammar_moves(const struct token *token, struct grammar_move moves[GRAMMAR_MAX_MOVES]);
 
 #endif

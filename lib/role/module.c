@@ -51,29 +51,29 @@ static size_t find_class(struct str class)
     return i;
 }
 
-void module_constrain(struct site *site)
+void module_constrain(struct token *token)
 {
     size_t found = COUNT_OF(classes);
-    for (struct str nest = site->row->module, class; next_class(&nest, &class);) {
+    for (struct str nest = token->row->module, class; next_class(&nest, &class);) {
         size_t inner = find_class(class);
         found = inner < COUNT_OF(classes) ? inner : found;
     }
     if (found == COUNT_OF(classes))
         return;
     enum role only = classes[found].only;
-    site->ruled_out = ~(classes[found].allowed | ROLE_BIT(only) | ANYWHERE);
-    if (only != ROLE_NONE && site->role != ROLE_COMM)
-        site->role = only;
-    if (only == ROLE_NORM && !site->is)
-        site->may_be |= SYM_NORM | SYM_NORM_GRAD;
+    token->ruled_out = ~(classes[found].allowed | ROLE_BIT(only) | ANYWHERE);
+    if (only != ROLE_NONE && token->role != ROLE_COMM)
+        token->role = only;
+    if (only == ROLE_NORM && !token->is)
+        token->may_be |= SYM_NORM | SYM_NORM_GRAD;
 }
 
-struct str module_common_class(struct sites sites)
+struct str module_common_class(struct tokens tokens)
 {
     struct str first = {0}, innermost = {0};
     size_t depth = SIZE_MAX;
-    for (size_t i = 0; i < sites.count; i++) {
-        struct str nest = sites.items[i].row->module, one, other, shared = {0};
+    for (size_t i = 0; i < tokens.count; i++) {
+        struct str nest = tokens.items[i].row->module, one, other, shared = {0};
         if (!nest.len)
             continue;
         first = first.len ? first : nest;

@@ -2,13 +2,13 @@
 #ifndef UPLIFTER_ROLE_MODULE_H
 #define UPLIFTER_ROLE_MODULE_H
 
-#include "role/site.h"
+#include "role/tokens.h"
 
-/* Rules out the roles that the site's module contradicts, and sets the role if one is left. */
-void module_constrain(struct site *site);
+/* Rules out the roles that the token's module contradicts, and sets the role if one is left. */
+void module_constrain(struct token *token);
 
-/* The class of the innermost module that holds all the sites with a module, or empty text. It
+/* The class of the innermost module that holds all the tokens with a module, or empty text. It
  * points into a row's text. */
-struct str module_common_class(struct sites sites);
+struct str module_common_class(struct tokens tokens);
 
 #endif

@@ -1,9 +1,9 @@
-/* The forward-backward algorithm, with costs in place of probabilities. For each site and role it
- * finds the cheapest reading of the whole ring in which the site has that role. The site gets the
+/* The forward-backward algorithm, with costs in place of probabilities. For each token and role it
+ * finds the cheapest reading of the whole ring in which the token has that role. The token gets the
  * best role if the second best costs GRAMMAR_MARGIN more, and otherwise none.
  *
  * A ring has no beginning, so three laps are read and the middle one is kept. The time is linear in
- * the number of sites. */
+ * the number of tokens. */
 #include "role/parse.h"
 
 #include "role/grammar.h"
@@ -32,12 +32,12 @@ static struct state_costs at_rest(void)
 
 enum reading_direction { FORWARD, BACKWARD };
 
-static struct state_costs advance(const struct state_costs *known, const struct site *site,
+static struct state_costs advance(const struct state_costs *known, const struct token *token,
                                   enum reading_direction direction)
 {
     struct grammar_move moves[GRAMMAR_MAX_MOVES];
     struct state_costs next = no_state();
-    for (size_t i = 0, count = grammar_moves(site, moves); i < count; i++) {
+    for (size_t i = 0, count = grammar_moves(token, moves); i < count; i++) {
         size_t near = direction == FORWARD ? moves[i].from : moves[i].to;
         size_t far = direction == FORWARD ? moves[i].to : moves[i].from;
         next.of[far] = MIN(next.of[far], known->of[near] + moves[i].cost);
@@ -45,12 +45,12 @@ static struct state_costs advance(const struct state_costs *known, const struct 
     return next;
 }
 
-static void decide(struct site *site, const struct state_costs *before,
+static void decide(struct token *token, const struct state_costs *before,
                    const struct state_costs *after)
 {
     struct grammar_move moves[GRAMMAR_MAX_MOVES], best = {0};
     int64_t best_cost = unreachable, rival_cost = unreachable;
-    for (size_t i = 0, count = grammar_moves(site, moves); i < count; i++) {
+    for (size_t i = 0, count = grammar_moves(token, moves); i < count; i++) {
         int64_t cost = before->of[moves[i].from] + moves[i].cost + after->of[moves[i].to];
         if (moves[i].role != best.role || moves[i].backward != best.backward)
             rival_cost = MIN(rival_cost, MAX(cost, best_cost));
@@ -60,12 +60,12 @@ static void decide(struct site *site, const struct state_costs *before,
         }
     }
     if (best.role != ROLE_NONE && rival_cost - best_cost >= GRAMMAR_MARGIN) {
-        site->role = (enum role)best.role;
-        site->backward = site->backward || best.backward;
+        token->role = (enum role)best.role;
+        token->backward = token->backward || best.backward;
     }
 }
 
-void ring_parse(struct sites ring)
+void parse_cycle(struct tokens ring)
 {
     struct state_costs *before = NEW(struct state_costs, ring.count), costs = at_rest();
     for (size_t i = 0; i < 2 * ring.count; i++) {
@@ -74,10 +74,10 @@ void ring_parse(struct sites ring)
     }
     costs = at_rest();
     for (size_t i = 2 * ring.count; i-- > 0;) {
-        struct site *site = &ring.items[i % ring.count];
-        if (i < ring.count && site->role == ROLE_NONE)
-            decide(site, &before[i], &costs);
-        costs = advance(&costs, site, BACKWARD);
+        struct token *token = &ring.items[i % ring.count];
+        if (i < ring.count && token->role == ROLE_NONE)
+            decide(token, &before[i], &costs);
+        costs = advance(&costs, token, BACKWARD);
     }
     free(before);
 }

@@ -2,9 +2,9 @@
 #ifndef UPLIFTER_ROLE_PARSE_H
 #define UPLIFTER_ROLE_PARSE_H
 
-#include "role/site.h"
+#include "role/tokens.h"
 
-/* Gives a role to each site that has none, where the grammar leaves no doubt. */
-void ring_parse(struct sites ring);
+/* Gives a role to each token that has none, where the grammar leaves no doubt. */
+void parse_cycle(struct tokens ring);
 
 #endif

@@ -41,8 +41,8 @@ void role_add_text(struct strbuf *out, enum role role, bool backward)
         strbuf_add_cstr(out, backward_ending);
 }
 
-/* A refined role stands after the one that it refines, so the search runs from the end. */
-/* The role that a text of the column is or refines, or ROLE_NONE. */
+/* The role that a text of the column is or refines, or ROLE_NONE. "moe.up.act" stands after
+ * "moe.up", so the search runs from the end. */
 static enum role role_of(struct str text)
 {
     for (enum role role = ROLE_COUNT - 1; role > ROLE_NONE; role--) {

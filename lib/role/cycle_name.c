@@ -1,4 +1,4 @@
-#include "role/layer.h"
+#include "role/cycle_name.h"
 
 #include "kernel/words.h"
 #include "role/module.h"
@@ -24,25 +24,25 @@ static void count_block(struct blocks *blocks, enum role before, enum role role,
                    before != ROLE_MOE_DOWN;
 }
 
-static bool is_named_heavy(const struct site *site)
+static bool is_named_heavy(const struct token *token)
 {
-    return ((site->is | site->may_be) & SYM_HEAVY) && site->role != ROLE_NONE;
+    return ((token->is | token->may_be) & SYM_HEAVY) && token->role != ROLE_NONE;
 }
 
-static struct contents contents_of(struct sites ring)
+static struct contents contents_of(struct tokens ring)
 {
     struct contents contents = {0};
     enum role before = ROLE_NONE;
-    for (const struct site *site = ring.items; site < ring.items + ring.count; site++)
-        before = is_named_heavy(site) ? site->role : before; /* the last is before the first */
-    for (const struct site *site = ring.items; site < ring.items + ring.count; site++) {
-        contents.roles |= ROLE_BIT(site->role);
-        contents.symbols |= site->is;
-        if (!is_named_heavy(site))
+    for (const struct token *token = ring.items; token < ring.items + ring.count; token++)
+        before = is_named_heavy(token) ? token->role : before; /* the last is before the first */
+    for (const struct token *token = ring.items; token < ring.items + ring.count; token++) {
+        contents.roles |= ROLE_BIT(token->role);
+        contents.symbols |= token->is;
+        if (!is_named_heavy(token))
             continue;
-        count_block(site->backward ? &contents.backward : &contents.forward, before, site->role,
-                    site->backward);
-        before = site->role;
+        count_block(token->backward ? &contents.backward : &contents.forward, before, token->role,
+                    token->backward);
+        before = token->role;
     }
     return contents;
 }
@@ -88,7 +88,7 @@ static const char *name_without_layers(const struct contents *contents)
     return contents->roles == ROLE_BIT(ROLE_COMM) ? "communication" : "";
 }
 
-void layer_add_name(struct strbuf *out, struct sites ring, bool holds_cycles)
+void cycle_name_add(struct strbuf *out, struct tokens ring, bool holds_cycles)
 {
     struct contents contents = contents_of(ring);
     size_t forward = layer_count(&contents.forward), backward = layer_count(&contents.backward);

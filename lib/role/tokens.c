@@ -1,10 +1,9 @@
 /* What one row shows without its neighbours: the symbols of its kernel, and the role of a family
  * that has only one use. */
-#include "role/sites.h"
+#include "role/tokens.h"
 
 #include "kernel/demangle.h"
 #include "kernel/words.h"
-#include "role/module.h"
 
 enum { SYM_POINTWISE = SYM_ACT | SYM_ADD | SYM_MUL };
 
@@ -51,78 +50,79 @@ static const struct {
     {WORK_SORT, "topk* *topk argsort", ROLE_NONE, SYM_TOPK, 0},
 };
 
-static void apply_job_rules(struct site *site)
+static void apply_job_rules(struct token *token)
 {
     struct words job;
-    words_init(&job, site->job);
+    words_init(&job, token->job);
     for (size_t i = 0; i < COUNT_OF(by_job); i++) {
-        if (by_job[i].work != site->work || !words_match(&job, by_job[i].cues))
+        if (by_job[i].work != token->work || !words_match(&job, by_job[i].cues))
             continue;
-        site->role = by_job[i].role;
-        site->is = by_job[i].is;
-        site->may_be = by_job[i].may_be;
+        token->role = by_job[i].role;
+        token->is = by_job[i].is;
+        token->may_be = by_job[i].may_be;
         return;
     }
 }
 
 /* A compiled loop is named after some of its operators or none, and one of the backward pass often
  * after the forward operators. */
-static unsigned left_open_by_loop(const struct site *site, const struct kernel_traits *traits)
+static unsigned left_open_by_loop(const struct token *token, const struct kernel_traits *traits)
 {
-    bool is_nameless = str_is(site->job, "triton");
-    if (site->work == WORK_REDUCTION)
+    bool is_nameless = str_is(token->job, "triton");
+    if (token->work == WORK_REDUCTION)
         return SYM_NORM_GRAD | (is_nameless ? SYM_NORM | SYM_SOFTMAX : 0);
-    if (site->work == WORK_NORM)
+    if (token->work == WORK_NORM)
         return SYM_NORM_GRAD | (traits->named & WORK_BIT(WORK_ACTIVATION) ? SYM_ACT : 0);
-    if (site->work == WORK_ACTIVATION)
+    if (token->work == WORK_ACTIVATION)
         return SYM_ACT_GRAD;
     if (is_nameless)
         return SYM_POINTWISE | SYM_ACT_GRAD;
-    return words_text_matches(site->job, "mul") ? SYM_MUL : 0;
+    return words_text_matches(token->job, "mul") ? SYM_MUL : 0;
 }
 
-static struct site site_of_kernel(const struct kernel_traits *traits, struct str name,
-                                  struct str family, struct intern *texts)
+/* The table's family holds, as a rule of the user's may have given it. Where it is not the built-in
+ * one, the name was misread, and does not make the kernel a helper either. */
+static struct token token_of_kernel(const struct kernel_traits *traits, struct str name,
+                                    struct str family, struct intern *texts)
 {
-    struct site site = {
-        .work = kernel_work_of(family), /* the table's, which a user's rule may have given */
-        .part = traits->part,
+    bool is_overruled = kernel_family_overrules(family, traits->family);
+    struct token token = {
+        .work = kernel_work_of(is_overruled ? family : str_of(traits->family)),
+        .part = is_overruled ? PART_WHOLE : traits->part,
         .job = intern_keep(texts, strbuf_str(&traits->job)),
         .backward = traits->is_backward || words_text_matches(strbuf_str(&traits->job), "grad"),
     };
-    if (site.work == WORK_OTHER)
-        site.work = kernel_work_of(str_of(traits->family));
-    site.role = by_family[site.work].role;
-    site.is = site.backward ? by_family[site.work].backward : by_family[site.work].forward;
-    apply_job_rules(&site);
+    token.role = by_family[token.work].role;
+    token.is = token.backward ? by_family[token.work].backward : by_family[token.work].forward;
+    apply_job_rules(&token);
 
     struct str details = strbuf_str(&traits->details);
     if (str_has(details, "i64") || str_has(details, "scalar"))
-        site.is &= ~(unsigned)(SYM_ADD | SYM_MUL | SYM_PICK);
-    if (site.work == WORK_ROUTING && site.part == PART_FINISHES) {
-        site.role = ROLE_MOE_COMBINE;
-        site.is = SYM_COMBINE;
-    } else if (site.part != PART_WHOLE && site.work != WORK_CONVOLUTION) {
-        site.is = 0;
-    } else if (site.work == WORK_GEMM && !words_text_matches(name, "router") &&
+        token.is &= ~(unsigned)(SYM_ADD | SYM_MUL | SYM_PICK);
+    if (token.work == WORK_ROUTING && token.part == PART_FINISHES) {
+        token.role = ROLE_MOE_COMBINE;
+        token.is = SYM_COMBINE;
+    } else if (token.part != PART_WHOLE && token.work != WORK_CONVOLUTION) {
+        token.is = 0;
+    } else if (token.work == WORK_GEMM && !words_text_matches(name, "router") &&
                words_text_matches(name, "moe fmoe expert* ogs groupedgemm bmm+transout")) {
-        site.is = SYM_EXPERTS;
-    } else if (site.work == WORK_OTHER) {
-        site.may_be = SYM_POINTWISE | SYM_NORM | SYM_GEMM | SYM_MAJOR | SYM_ATTENTION;
-    } else if (str_starts(site.job, "triton") && site.work != WORK_GEMM) {
-        site.may_be = left_open_by_loop(&site, traits);
+        token.is = SYM_EXPERTS;
+    } else if (token.work == WORK_OTHER) {
+        token.may_be = SYM_POINTWISE | SYM_NORM | SYM_GEMM | SYM_MAJOR | SYM_ATTENTION;
+    } else if (str_starts(token.job, "triton") && token.work != WORK_GEMM) {
+        token.may_be = left_open_by_loop(&token, traits);
     }
-    return site;
+    return token;
 }
 
-struct site_reader {
+struct token_reader {
     struct intern names;
-    ARRAY(struct site) kernels; /* by id in names */
+    ARRAY(struct token) kernels; /* by id in names */
     struct strbuf name;
 };
 
-static struct site site_of_row(struct site_reader *reader, struct stats_row *row,
-                               struct intern *texts)
+static struct token token_of_row(struct token_reader *reader, struct stats_row *row,
+                                 struct intern *texts)
 {
     /* Where all of Inductor's kernels have one name, the operator has the full one. */
     bool by_op = str_starts(row->op, "triton_") && kernel_name_says_nothing(row->kernel_name);
@@ -133,47 +133,47 @@ static struct site site_of_row(struct site_reader *reader, struct stats_row *row
         kernel_demangle(&reader->name, recorded);
         struct str name = strbuf_str(&reader->name);
         struct kernel_traits traits = kernel_traits_of(BUILT_IN_RULES, name);
-        ARRAY_PUSH(&reader->kernels, site_of_kernel(&traits, name, row->family, texts));
+        ARRAY_PUSH(&reader->kernels, token_of_kernel(&traits, name, row->family, texts));
         kernel_traits_free(&traits);
     }
-    struct site site = reader->kernels.items[id];
-    site.row = row;
-    site.kernel = id;
-    if ((site.is & SYM_GEMM) && str_has(row->op, "convolution"))
-        site.is = SYM_CONV;
-    if (str_has(row->range, "Optimizer.step") && site.role == ROLE_NONE) {
-        site.role = ROLE_OPTIMIZER;
-        site.is = site.may_be = 0;
+    struct token token = reader->kernels.items[id];
+    token.row = row;
+    token.kernel = id;
+    if ((token.is & SYM_GEMM) && str_has(row->op, "convolution"))
+        token.is = SYM_CONV;
+    if (str_has(row->range, "Optimizer.step") && token.role == ROLE_NONE) {
+        token.role = ROLE_OPTIMIZER;
+        token.is = token.may_be = 0;
     }
-    module_constrain(&site);
-    return site;
+    return token;
 }
 
-struct sites sites_of(struct stats_table *stats)
+struct tokens tokens_of(struct stats_table *stats)
 {
-    struct sites sites = {.items = NEW(struct site, stats->rows.count)};
-    struct site_reader reader = {0};
+    struct tokens tokens = {.items = NEW(struct token, stats->rows.count)};
+    struct token_reader reader = {0};
     for (size_t i = 0; i < stats->rows.count; i++)
         if (!stats_is_copy(&stats->rows.items[i]))
-            sites.items[sites.count++] = site_of_row(&reader, &stats->rows.items[i], &stats->texts);
+            tokens.items[tokens.count++] =
+                token_of_row(&reader, &stats->rows.items[i], &stats->texts);
     intern_free(&reader.names);
     free(reader.kernels.items);
     strbuf_free(&reader.name);
-    return sites;
+    return tokens;
 }
 
-bool sites_next_cycle(struct sites *rest, struct sites *cycle)
+bool tokens_next_cycle(struct tokens *rest, struct tokens *cycle)
 {
-    *cycle = (struct sites){rest->items, 0};
+    *cycle = (struct tokens){rest->items, 0};
     while (cycle->count < rest->count &&
            rest->items[cycle->count].row->cycle == rest->items[0].row->cycle)
         cycle->count++;
     rest->items += cycle->count;
     rest->count -= cycle->count;
-    return cycle->count > 0;
+    return cycle->count > 0 && cycle->items->row->cycle > 0;
 }
 
-bool site_times_agree(int64_t a_ns, int64_t b_ns)
+bool times_are_alike(int64_t a_ns, int64_t b_ns)
 {
     enum { JITTER_NS = 1000, ONE_PART_IN = 10 };
     return MAX(a_ns, b_ns) - MIN(a_ns, b_ns) <= JITTER_NS + MAX(a_ns, b_ns) / ONE_PART_IN;
