@@ -10,6 +10,7 @@ int main(int argc, char **argv)
             "what to look for; the default, diagnoseOnly, is all three and the nearest roof"),
         CLI_COUNT("top", &want.top, 1, 1e9, "judge the N kernels of most total time (10)"),
         CLI_FLAG("fail", &want.fail, "exit 1 if a kernel is flagged"),
+        CLI_FLAG("facts", &want.facts, "add columns: the warning and the command in the advice"),
         CLI_TEXT("rules", "FILE", &want.rules, "add short_name, by these kernel rules of your own"),
         CLI_END,
     };

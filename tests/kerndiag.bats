@@ -177,3 +177,21 @@ load common
     run -2 --separate-stderr kerndiag - -
     said 'only one'
 }
+
+@test "--facts gives the warning and the command their own columns, and the same report" {
+    tsv 'arch|duration_us|conflicts_per_access|kernel_name' 'sm_80|2|5|tile' >before.tsv
+    tsv 'arch|duration_us|conflicts_per_access|kernel_name' 'sm_80|5|0|tile' >after.tsv
+    kerndiag --facts before.tsv after.tsv >facts.tsv
+    pick warning <facts.tsv | cut -d , -f 1 | same 'a call takes 2.5 times as long' NA NA NA
+    pick command <facts.tsv | cut -d ' ' -f 1-3 | same NA 'ncu --set full'{,,}
+    kerndiag before.tsv after.tsv | cycreport | diff - <(cycreport <facts.tsv)
+    sed 's/Warning: //' facts.tsv | cycreport >report.txt
+    grep -F 'tile: a call takes 2.5 times as long' report.txt
+}
+
+@test "a warning reaches the report also where the earlier run could not be judged" {
+    tsv 'flops|conflicts_per_access|kernel_name' '900|NA|a' >before.tsv
+    tsv 'flops|conflicts_per_access|kernel_name' '300|5|a' >after.tsv
+    kerndiag --formula bankConflict before.tsv after.tsv | cycreport >report.txt
+    grep -F 'The comparison is in doubt for 1 kernel.' report.txt
+}

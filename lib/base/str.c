@@ -55,6 +55,16 @@ size_t str_find(struct str s, const char *needle)
     return found ? (size_t)(found - s.ptr) : STR_NOT_FOUND;
 }
 
+struct str str_before(struct str s, const char *needle)
+{
+    return str_slice(s, 0, str_find(s, needle));
+}
+
+struct str str_after(struct str s, const char *needle)
+{
+    return str_slice(s, str_before(s, needle).len + strlen(needle), s.len);
+}
+
 int str_compare(struct str a, struct str b)
 {
     int order = a.len && b.len ? memcmp(a.ptr, b.ptr, MIN(a.len, b.len)) : 0;

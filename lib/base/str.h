@@ -68,6 +68,10 @@ bool str_has_word(struct str words, struct str word);
 /* The offset of the first match, or STR_NOT_FOUND. */
 size_t str_find(struct str s, const char *needle);
 
+/* The text before the first match, or all of it; and the text after that match, or none. */
+struct str str_before(struct str s, const char *needle);
+struct str str_after(struct str s, const char *needle);
+
 /* Bytewise order, as strcmp's. */
 int str_compare(struct str a, struct str b);
 

@@ -90,6 +90,15 @@ double sum_of_known(const double *values, size_t count)
     return known.weight > 0 ? known.sum : NAN;
 }
 
+enum maker maker_of_arch(struct str arch)
+{
+    if (str_starts_nocase(arch, "gfx"))
+        return MAKER_AMD;
+    if (str_starts_nocase(arch, "sm"))
+        return MAKER_NVIDIA;
+    return str_is_nocase(arch, "cpu") ? MAKER_CPU : MAKER_UNKNOWN;
+}
+
 bool counter_row_has_precisions(const struct counter_row *row)
 {
     return !isnan(sum_of_known(row->values + METRIC_FLOPS_F16, PRECISION_COUNT));
@@ -97,14 +106,14 @@ bool counter_row_has_precisions(const struct counter_row *row)
 
 double counter_row_halves_per_single(const struct counter_row *row)
 {
-    return str_is_nocase(str_slice(row->arch, 0, 2), "sm") ? 2 : 1;
+    return maker_of_arch(row->arch) == MAKER_NVIDIA ? 2 : 1;
 }
 
 double counter_kernel_mean(const struct counter_kernel *kernel, enum metric metric)
 {
     struct mean mean = {0};
-    for (size_t i = 0; i < kernel->count; i++)
-        mean_add(&mean, kernel->rows[i].values[metric], 1);
+    for (size_t i = 0; i < kernel->rows.count; i++)
+        mean_add(&mean, kernel->rows.items[i].values[metric], 1);
     return mean_of(&mean);
 }
 
@@ -155,58 +164,26 @@ static struct counter_row read_row(struct table *table, const struct counter_col
     return row;
 }
 
-/* Puts each kernel's rows together, by a counting sort. */
-static void group_rows(struct counter_table *counters)
+static void add_row(struct counter_table *counters, struct idmap *kernels, struct idmap *sources,
+                    struct counter_row row)
 {
-    size_t count = counters->rows.count;
-    struct idmap numbers = {0};
-    uint32_t *kernel_of = NEW(uint32_t, count);
-    for (size_t i = 0; i < count; i++) {
-        const struct counter_row *row = &counters->rows.items[i];
-        kernel_of[i] =
-            idmap_number(&numbers, idmap_pair(intern_find(&counters->texts, row->source),
-                                              intern_find(&counters->texts, row->kernel_name)));
-        if (kernel_of[i] == counters->kernels.count)
-            ARRAY_PUSH(&counters->kernels, (struct counter_kernel){0});
-        counters->kernels.items[kernel_of[i]].count++;
+    uint32_t source = idmap_number(sources, intern_find(&counters->texts, row.source));
+    uint32_t number =
+        idmap_number(kernels, idmap_pair(source, intern_find(&counters->texts, row.kernel_name)));
+    if (source == counters->source_us.count)
+        ARRAY_PUSH(&counters->source_us, 0);
+    if (number == counters->kernels.count)
+        ARRAY_PUSH(&counters->kernels, (struct counter_kernel){row.kernel_name, row.source,
+                                                               row.arch, maker_of_arch(row.arch),
+                                                               number, source, .total_us = NAN});
+    struct counter_kernel *kernel = &counters->kernels.items[number];
+    ARRAY_PUSH(&kernel->rows, row);
+    counters->row_count++;
+    double us = row.values[METRIC_DURATION_US];
+    if (!isnan(us)) {
+        kernel->total_us = fmax(kernel->total_us, 0) + us;
+        counters->source_us.items[source] += us;
     }
-    struct counter_row *grouped = NEW(struct counter_row, count);
-    size_t *next = NEW(size_t, counters->kernels.count);
-    for (size_t k = 0, first = 0; k < counters->kernels.count; k++) {
-        counters->kernels.items[k].rows = grouped + first;
-        next[k] = first;
-        first += counters->kernels.items[k].count;
-    }
-    for (size_t i = 0; i < count; i++)
-        grouped[next[kernel_of[i]]++] = counters->rows.items[i];
-    free(counters->rows.items);
-    counters->rows.items = grouped;
-    counters->rows.capacity = count;
-    free(next);
-    free(kernel_of);
-    idmap_free(&numbers);
-}
-
-static void add_up_times(struct counter_table *counters)
-{
-    double *source_us = NEW(double, counters->kernels.count);
-    uint32_t *source_of = NEW(uint32_t, counters->kernels.count);
-    struct idmap sources = {0};
-    for (size_t k = 0; k < counters->kernels.count; k++) {
-        struct counter_kernel *kernel = &counters->kernels.items[k];
-        struct mean time = {0};
-        for (size_t i = 0; i < kernel->count; i++)
-            mean_add(&time, kernel->rows[i].values[METRIC_DURATION_US], 1);
-        kernel->total_us = time.weight > 0 ? time.sum : NAN;
-        source_of[k] = idmap_number(&sources, intern_find(&counters->texts, kernel->rows->source));
-        source_us[source_of[k]] += time.sum;
-    }
-    for (size_t k = 0; k < counters->kernels.count; k++)
-        counters->kernels.items[k].source_us = source_us[source_of[k]];
-    counters->source_count = sources.count;
-    idmap_free(&sources);
-    free(source_of);
-    free(source_us);
 }
 
 static int compare_kernels(const void *left, const void *right)
@@ -214,7 +191,7 @@ static int compare_kernels(const void *left, const void *right)
     const struct counter_kernel *a = left, *b = right;
     double a_us = isnan(a->total_us) ? -1 : a->total_us;
     double b_us = isnan(b->total_us) ? -1 : b->total_us;
-    return a_us != b_us ? ORDER(b_us, a_us) : ORDER(a->rows, b->rows);
+    return a_us != b_us ? ORDER(b_us, a_us) : ORDER(a->number, b->number);
 }
 
 bool counter_table_read(struct counter_table *counters, const char *path, struct error *err)
@@ -227,21 +204,22 @@ bool counter_table_load(struct counter_table *counters, struct table *table)
 {
     counters->name = intern_keep(&counters->texts, str_of(table_name(table)));
     struct counter_columns columns = find_columns(table);
+    struct idmap kernels = {0}, sources = {0};
     while (table_next(table))
-        ARRAY_PUSH(&counters->rows, read_row(table, &columns, &counters->texts));
-    if (!table_close(table))
-        return false;
-    group_rows(counters);
-    add_up_times(counters);
+        add_row(counters, &kernels, &sources, read_row(table, &columns, &counters->texts));
+    idmap_free(&kernels);
+    idmap_free(&sources);
     if (counters->kernels.count > 1)
         qsort(counters->kernels.items, counters->kernels.count, sizeof *counters->kernels.items,
               compare_kernels);
-    return true;
+    return table_close(table);
 }
 
 void counter_table_free(struct counter_table *counters)
 {
-    free(counters->rows.items);
+    for (size_t k = 0; k < counters->kernels.count; k++)
+        free(counters->kernels.items[k].rows.items);
+    free(counters->source_us.items);
     free(counters->kernels.items);
     intern_free(&counters->texts);
     *counters = (struct counter_table){0};

@@ -56,6 +56,10 @@ struct counter_row {
     struct str arch, source, kernel_name;
 };
 
+enum maker { MAKER_UNKNOWN, MAKER_AMD, MAKER_NVIDIA, MAKER_CPU };
+
+enum maker maker_of_arch(struct str arch);
+
 /* Whether its flops are split by precision, which Advisor's are not. */
 bool counter_row_has_precisions(const struct counter_row *row);
 
@@ -67,17 +71,18 @@ void counter_write_row(struct tsv *tsv, const struct counter_row *row);
 
 /* The rows that have one source and one name. */
 struct counter_kernel {
-    const struct counter_row *rows;
-    size_t count;
-    double total_us;  /* of the rows that have a time; NAN if none has */
-    double source_us; /* the same, over all the kernels of its source */
+    struct str name, source, arch; /* the arch of its first row */
+    enum maker maker;
+    uint32_t number, source_number; /* both in order of first sight */
+    ARRAY(struct counter_row) rows; /* in the file's order */
+    double total_us;                /* of the rows that have a time; NAN if none has */
 };
 
 struct counter_table {                    /* all zero is empty */
     struct str name;                      /* the file, for messages */
-    ARRAY(struct counter_row) rows;       /* a kernel's rows lie together, in the file's order */
-    ARRAY(struct counter_kernel) kernels; /* longest total time first, then in order of sight */
-    size_t source_count;
+    ARRAY(struct counter_kernel) kernels; /* longest total time first, then by number */
+    ARRAY(double) source_us;              /* by source_number: the time of all its kernels */
+    size_t row_count;
     struct intern texts; /* owns every text above */
 };
 

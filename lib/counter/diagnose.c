@@ -9,11 +9,11 @@
 #include <math.h>
 
 enum rule_test { CLEARS_AT, CLEARS_BELOW, FLAGS_ABOVE, FLAGS_BELOW };
-enum scope { ON_ANY, ON_NVIDIA, OFF_NVIDIA };
+enum rule_scope { ON_ANY, ON_NVIDIA, OFF_NVIDIA };
 
-static const struct rule {
+static const struct diagnosis_rule {
     enum diagnosis diagnosis;
-    enum scope scope;
+    enum rule_scope scope;
     unsigned measure;
     enum rule_test test;
     double threshold;
@@ -27,16 +27,6 @@ static const struct rule {
     {ATOMIC_CONTENTION, ON_ANY, METRIC_ATOMIC_BUSY_PCT, FLAGS_ABOVE, 50},
     {ATOMIC_CONTENTION, ON_ANY, METRIC_ATOMIC_LATENCY_CYCLES, FLAGS_ABOVE, 1000},
 };
-
-enum maker kernel_maker(const struct counter_kernel *kernel)
-{
-    struct str arch = kernel->rows->arch;
-    if (str_is_nocase(str_slice(arch, 0, 3), "gfx"))
-        return MAKER_AMD;
-    if (str_is_nocase(str_slice(arch, 0, 2), "sm"))
-        return MAKER_NVIDIA;
-    return str_is_nocase(arch, "cpu") ? MAKER_CPU : MAKER_UNKNOWN;
-}
 
 const char *diagnosis_name(enum diagnosis diagnosis)
 {
@@ -89,14 +79,14 @@ double measure_mean(const struct counter_kernel *kernel, unsigned measure)
 {
     struct mean mean = {0};
     bool is_roof = measure >= METRIC_FIRST_ROOF && measure < METRIC_COUNT;
-    for (size_t i = 0; i < kernel->count; i++) {
-        const struct counter_row *row = &kernel->rows[i];
+    for (size_t i = 0; i < kernel->rows.count; i++) {
+        const struct counter_row *row = &kernel->rows.items[i];
         mean_add(&mean, measure_row(row, measure), is_roof ? row->values[METRIC_DURATION_US] : 1);
     }
     return mean_of(&mean);
 }
 
-static enum flag judge(const struct rule *rule, double value)
+static enum flag judge(const struct diagnosis_rule *rule, double value)
 {
     if (isnan(value))
         return FLAG_UNKNOWN;
@@ -119,16 +109,15 @@ static bool is_known(const struct counter_kernel *kernel, enum metric metric)
 
 static enum metric unknown_flops(const struct counter_kernel *kernel)
 {
-    enum maker maker = kernel_maker(kernel);
     if (!is_known(kernel, METRIC_FLOPS))
         return METRIC_FLOPS;
-    if (maker == MAKER_AMD || maker == MAKER_NVIDIA)
+    if (kernel->maker == MAKER_AMD || kernel->maker == MAKER_NVIDIA)
         for (enum metric flops = METRIC_FLOPS_MATRIX; flops > METRIC_FLOPS; flops--)
             if (!is_known(kernel, flops))
                 return flops;
     for (enum metric roof = METRIC_ROOF_F32_GFLOPS; roof < METRIC_COUNT; roof++) {
-        for (size_t i = 0; i < kernel->count; i++) {
-            const struct counter_row *row = &kernel->rows[i];
+        for (size_t i = 0; i < kernel->rows.count; i++) {
+            const struct counter_row *row = &kernel->rows.items[i];
             bool has_other_roof =
                 !counter_row_has_precisions(row) && !(isnan(row->values[METRIC_ROOF_F32_GFLOPS]) &&
                                                       isnan(row->values[METRIC_ROOF_F64_GFLOPS]));
@@ -178,10 +167,9 @@ struct finding diagnose(const struct counter_kernel *kernel, enum diagnosis diag
     if (diagnosis == NEAREST_ROOF)
         return find_nearest_roof(kernel);
 
-    enum maker maker = kernel_maker(kernel);
-    enum scope unfit = maker == MAKER_NVIDIA ? OFF_NVIDIA : ON_NVIDIA;
+    enum rule_scope unfit = kernel->maker == MAKER_NVIDIA ? OFF_NVIDIA : ON_NVIDIA;
     struct finding undecided = {diagnosis, FLAG_UNKNOWN, 0, NAN, NAN};
-    for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+    for (const struct diagnosis_rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         if (rule->diagnosis != diagnosis || rule->scope == unfit)
             continue;
         double value = measure_mean(kernel, rule->measure);
@@ -190,8 +178,8 @@ struct finding diagnose(const struct counter_kernel *kernel, enum diagnosis diag
             return (struct finding){diagnosis, flag, rule->measure, value, rule->threshold};
 
         /* An undecided finding names the first measure that this maker's counters could give. */
-        bool could_flag = rule->test >= FLAGS_ABOVE &&
-                          (rule->measure != METRIC_ATOMIC_BUSY_PCT || maker == MAKER_NVIDIA);
+        bool could_flag = rule->test >= FLAGS_ABOVE && (rule->measure != METRIC_ATOMIC_BUSY_PCT ||
+                                                        kernel->maker == MAKER_NVIDIA);
         if (could_flag && isnan(undecided.threshold)) {
             undecided.measure = rule->measure;
             undecided.threshold = rule->threshold;

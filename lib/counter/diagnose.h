@@ -25,10 +25,6 @@ struct finding {
     double value, threshold; /* NAN where there is none */
 };
 
-enum maker { MAKER_UNKNOWN, MAKER_AMD, MAKER_NVIDIA, MAKER_CPU };
-
-enum maker kernel_maker(const struct counter_kernel *kernel);
-
 const char *diagnosis_name(enum diagnosis diagnosis);
 const char *measure_name(unsigned measure);
 

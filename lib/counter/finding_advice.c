@@ -5,8 +5,8 @@
 #include "base/human.h"
 #include "counter/profiler_command.h"
 
-#define COLLECT "Collect with: "
-#define WARNING "Warning: "
+#define COMMAND_MARK "Collect with: "
+#define WARNING_MARK "Warning: "
 
 enum { LOW_OCCUPANCY_PCT = 30 };
 
@@ -18,26 +18,20 @@ enum { LOW_OCCUPANCY_PCT = 30 };
 /* A launch of under this many microseconds is mostly its own start and end. */
 enum { BRIEF_US = 10 };
 
-static void add_unknown_roof(struct strbuf *out, const struct counter_kernel *kernel)
+static void add_what_to_collect(struct finding_advice *advice, const struct counter_kernel *kernel,
+                                enum diagnosis diagnosis)
 {
-    enum metric unknown = kernel_unknown_for_roofs(kernel);
+    struct strbuf *out = &advice->text;
+    enum metric unknown =
+        diagnosis == NEAREST_ROOF ? kernel_unknown_for_roofs(kernel) : METRIC_COUNT;
     if (unknown != METRIC_COUNT)
         strbuf_printf(out, "Cannot tell what bounds it, since %s is unknown. ",
                       metric_name(unknown));
-}
-
-static void add_what_to_collect(struct strbuf *out, const struct counter_kernel *kernel,
-                                enum diagnosis diagnosis)
-{
-    enum maker maker = kernel_maker(kernel);
-    if (diagnosis == NEAREST_ROOF)
-        add_unknown_roof(out, kernel);
-    if (diagnosis == NEAREST_ROOF &&
-        (str_is(kernel->rows->arch, "gfx906") || str_is(kernel->rows->arch, "gfx908"))) {
+    if (diagnosis == NEAREST_ROOF && str_has_word(STR("gfx906 gfx908"), kernel->arch)) {
         strbuf_add_cstr(out, "GPUs before MI200 do not count flops.");
         return;
     }
-    if (maker == MAKER_CPU) {
+    if (kernel->maker == MAKER_CPU) {
         strbuf_add_cstr(out, diagnosis != NEAREST_ROOF
                                  ? "This formula is for GPU kernels."
                                  : "After the survey, run advisor --collect=tripcounts --flop "
@@ -49,17 +43,22 @@ static void add_what_to_collect(struct strbuf *out, const struct counter_kernel 
         strbuf_add_cstr(out, "The kernel made no global access to judge.");
         return;
     }
-    if (diagnosis == ATOMIC_CONTENTION && maker != MAKER_NVIDIA &&
+    if (diagnosis == ATOMIC_CONTENTION && kernel->maker != MAKER_NVIDIA &&
         counter_kernel_mean(kernel, METRIC_ATOMICS) > 0)
         strbuf_add_cstr(out, "It has atomics, but only those that leave the L2 cache are timed, "
                              "and none was seen to. ");
-    strbuf_add_cstr(out, maker == MAKER_UNKNOWN ? "Collect on AMD with: " : COLLECT);
-    if (maker != MAKER_NVIDIA)
-        profiler_command_for_diagnosis(out, MAKER_AMD, kernel->rows->arch, diagnosis);
-    if (maker == MAKER_UNKNOWN)
+    if (kernel->maker == MAKER_UNKNOWN) {
+        strbuf_add_cstr(out, "Collect on AMD with: ");
+        profiler_command_for_amd(out, diagnosis, kernel->arch);
         strbuf_add_cstr(out, "; on NVIDIA with: ");
-    if (maker != MAKER_AMD)
-        profiler_command_for_diagnosis(out, MAKER_NVIDIA, kernel->rows->arch, diagnosis);
+        profiler_command_for_nvidia(out, diagnosis);
+        return;
+    }
+    if (kernel->maker == MAKER_AMD)
+        profiler_command_for_amd(&advice->command, diagnosis, kernel->arch);
+    else
+        profiler_command_for_nvidia(&advice->command, diagnosis);
+    strbuf_printf(out, COMMAND_MARK "%s", advice->command.ptr);
 }
 
 static void add_cure(struct strbuf *out, bool is_nvidia, const struct finding *finding)
@@ -139,7 +138,7 @@ static void add_roof(struct strbuf *out, const struct counter_kernel *kernel,
         strbuf_printf(out, "Bound by %s: %s.", name, cure);
     else if (finding->value >= FAR_PCT)
         strbuf_printf(out, "Nearest to the limit of %s: %s.", name, cure);
-    else if (kernel_maker(kernel) == MAKER_CPU)
+    else if (kernel->maker == MAKER_CPU)
         strbuf_add_cstr(out, "Far below every roof, which are those of all the cores: see whether "
                              "it is threaded and vectorized.");
     else if (counter_kernel_mean(kernel, METRIC_DURATION_US) < BRIEF_US)
@@ -162,66 +161,36 @@ static void start_sentence(struct strbuf *out)
         strbuf_add_char(out, ' ');
 }
 
-void advice_add(struct strbuf *out, const struct counter_kernel *kernel,
-                const struct finding *finding)
-{
-    if (finding->flag == FLAG_NO && finding->diagnosis != NEAREST_ROOF)
-        return;
-    start_sentence(out);
-    if (finding->flag == FLAG_UNKNOWN)
-        add_what_to_collect(out, kernel, finding->diagnosis);
-    else if (finding->diagnosis == NEAREST_ROOF)
-        add_roof(out, kernel, finding);
-    else
-        add_cure(out, kernel_maker(kernel) == MAKER_NVIDIA, finding);
-}
-
 static double ratio_of_means(const struct counter_kernel *before,
                              const struct counter_kernel *after, enum metric metric)
 {
     return counter_kernel_mean(after, metric) / counter_kernel_mean(before, metric);
 }
 
-/* A fix may rightly change the grid, so threads count only where flops cannot tell. */
-static bool add_unlike_work(struct strbuf *out, const struct counter_kernel *before,
-                            const struct counter_kernel *after)
+/* The runs did unlike work, or a cure cost time. A fix may rightly change the grid, so threads
+ * count only where flops cannot tell. */
+static void add_warning(struct strbuf *out, const struct counter_kernel *before,
+                        const struct counter_kernel *after, bool is_cured)
 {
-    struct str old_arch = before->rows->arch, new_arch = after->rows->arch;
-    if (old_arch.len > strlen("sm") && new_arch.len > strlen("sm") &&
-        !str_equal(old_arch, new_arch)) {
-        strbuf_printf(out, "it ran on %.*s before and on %.*s now, so the runs do not compare",
-                      STR_BRIEF(old_arch), STR_BRIEF(new_arch));
-        return true;
-    }
     enum metric work =
         isnan(ratio_of_means(before, after, METRIC_FLOPS)) ? METRIC_THREADS : METRIC_FLOPS;
     double ratio = ratio_of_means(before, after, work);
-    if (!(fmax(ratio, 1 / ratio) > UNLIKE_RATIO))
-        return false;
-    strbuf_printf(out,
-                  "a call had %s %s before and has %s now, so the runs may have done unlike work",
-                  human_number(counter_kernel_mean(before, work), 0, false).text, metric_name(work),
-                  human_number(counter_kernel_mean(after, work), 0, false).text);
-    return true;
-}
-
-bool advice_add_doubt(struct strbuf *out, const struct counter_kernel *before,
-                      const struct counter_kernel *after, const struct finding *finding)
-{
-    enum flag was = diagnose(before, finding->diagnosis).flag;
-    if (was != FLAG_YES && finding->flag != FLAG_YES && finding->diagnosis != NEAREST_ROOF)
-        return false;
-    if (add_unlike_work(out, before, after))
-        return true;
     double slowdown = ratio_of_means(before, after, METRIC_DURATION_US);
-    if (was != FLAG_YES || finding->flag != FLAG_NO || !isfinite(slowdown) ||
-        slowdown <= SLOWER_RATIO)
-        return false;
-    strbuf_printf(out,
-                  "a call takes %s times as long, so either the change costs more than it saves or "
-                  "the runs did unlike work",
-                  human_number(slowdown, slowdown < 10 ? 1 : 0, false).text);
-    return true;
+    bool knows_archs = before->arch.len > strlen("sm") && after->arch.len > strlen("sm");
+    if (knows_archs && !str_equal(before->arch, after->arch))
+        strbuf_printf(out, "it ran on %.*s before and on %.*s now, so the runs do not compare",
+                      STR_BRIEF(before->arch), STR_BRIEF(after->arch));
+    else if (fmax(ratio, 1 / ratio) > UNLIKE_RATIO)
+        strbuf_printf(
+            out, "a call had %s %s before and has %s now, so the runs may have done unlike work",
+            human_number(counter_kernel_mean(before, work), 0, false).text, metric_name(work),
+            human_number(counter_kernel_mean(after, work), 0, false).text);
+    else if (is_cured && isfinite(slowdown) && slowdown > SLOWER_RATIO)
+        strbuf_printf(
+            out,
+            "a call takes %s times as long, so either the change costs more than it saves or "
+            "the runs did unlike work",
+            human_number(slowdown, slowdown < 10 ? 1 : 0, false).text);
 }
 
 static void add_times(struct strbuf *out, const struct counter_kernel *before,
@@ -237,41 +206,63 @@ static void add_times(struct strbuf *out, const struct counter_kernel *before,
                   human_percent(100 * (after_us / before_us - 1), true).text);
 }
 
-void advice_add_change(struct strbuf *out, const struct counter_kernel *before,
+static void add_change(struct finding_advice *advice, const struct counter_kernel *before,
                        const struct counter_kernel *after, const struct finding *finding)
 {
     static const char *const if_flagged_before[] = {
         [FLAG_UNKNOWN] = "Flagged before.", [FLAG_NO] = "Fixed.", [FLAG_YES] = "Not fixed."};
+    struct strbuf *out = &advice->text;
     enum flag was = diagnose(before, finding->diagnosis).flag;
-    if (was != FLAG_YES && !(was == FLAG_NO && finding->flag == FLAG_YES) &&
-        finding->diagnosis != NEAREST_ROOF)
+    if (was != FLAG_YES && finding->flag != FLAG_YES && finding->diagnosis != NEAREST_ROOF)
         return;
-    struct strbuf doubt = {0};
-    bool is_doubtful = advice_add_doubt(&doubt, before, after, finding);
-    if (was == FLAG_YES)
-        strbuf_add_cstr(out, is_doubtful && finding->flag == FLAG_NO
-                                 ? "No longer flagged."
-                                 : if_flagged_before[finding->flag]);
-    else if (finding->flag == FLAG_YES)
+    bool is_cured = was == FLAG_YES && finding->flag == FLAG_NO;
+    add_warning(&advice->warning, before, after, is_cured);
+    if (is_cured && advice->warning.len > 0)
+        strbuf_add_cstr(out, "No longer flagged.");
+    else if (was == FLAG_YES)
+        strbuf_add_cstr(out, if_flagged_before[finding->flag]);
+    else if (was == FLAG_NO && finding->flag == FLAG_YES)
         strbuf_add_cstr(out, "New since before.");
     add_times(out, before, after);
-    if (is_doubtful) {
+    if (advice->warning.len > 0) {
         start_sentence(out);
-        strbuf_printf(out, WARNING "%s.", doubt.ptr);
+        strbuf_printf(out, WARNING_MARK "%s.", advice->warning.ptr);
     }
-    strbuf_free(&doubt);
 }
 
-struct advice_parts advice_parse(struct str advice)
+struct finding_advice finding_advise(const struct finding *finding,
+                                     const struct counter_kernel *kernel,
+                                     const struct counter_kernel *before)
 {
-    struct advice_parts parts = {0};
-    size_t collect = str_find(advice, COLLECT), warning = str_find(advice, WARNING);
-    if (collect != STR_NOT_FOUND)
-        parts.command = str_slice(advice, collect + strlen(COLLECT), advice.len);
-    if (warning != STR_NOT_FOUND) {
-        struct str rest = str_slice(advice, warning + strlen(WARNING), advice.len);
-        parts.warning =
-            str_slice(rest, 0, MIN(str_find(rest, ". "), rest.len - str_ends(rest, ".")));
-    }
-    return parts;
+    struct finding_advice advice = {0};
+    if (before)
+        add_change(&advice, before, kernel, finding);
+    if (finding->flag == FLAG_NO && finding->diagnosis != NEAREST_ROOF)
+        return advice;
+    start_sentence(&advice.text);
+    if (finding->flag == FLAG_UNKNOWN)
+        add_what_to_collect(&advice, kernel, finding->diagnosis);
+    else if (finding->diagnosis == NEAREST_ROOF)
+        add_roof(&advice.text, kernel, finding);
+    else
+        add_cure(&advice.text, kernel->maker == MAKER_NVIDIA, finding);
+    return advice;
+}
+
+void finding_advice_free(struct finding_advice *advice)
+{
+    strbuf_free(&advice->text);
+    strbuf_free(&advice->warning);
+    strbuf_free(&advice->command);
+}
+
+struct str finding_advice_recover_warning(struct str text)
+{
+    struct str rest = str_after(text, WARNING_MARK);
+    return str_slice(rest, 0, MIN(str_find(rest, ". "), rest.len - str_ends(rest, ".")));
+}
+
+struct str finding_advice_recover_command(struct str text)
+{
+    return str_after(text, COMMAND_MARK);
 }

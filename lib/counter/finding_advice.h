@@ -5,28 +5,25 @@
 #include "base/strbuf.h"
 #include "counter/diagnose.h"
 
-/* Appends what to change for a flagged kernel, what to collect for one that could not be judged,
- * and what its nearest roof means. Appends nothing for a kernel that is clear. */
-void advice_add(struct strbuf *out, const struct counter_kernel *kernel,
-                const struct finding *finding);
-
-/* Appends whether a change cured or caused the finding, and what it did to the time of a call.
- * Appends nothing where neither run is flagged, but for the nearest roof, which gets the times. */
-void advice_add_change(struct strbuf *out, const struct counter_kernel *before,
-                       const struct counter_kernel *after, const struct finding *finding);
-
-/* Appends a clause on why the change should not be trusted: the runs did unlike work, or a cure
- * cost time. Returns whether there is one. advice_add_change includes it. */
-bool advice_add_doubt(struct strbuf *out, const struct counter_kernel *before,
-                      const struct counter_kernel *after, const struct finding *finding);
-
-/* The findings table has no columns for these two, so they are marked inside its advice, as
- * kerndiag(1) describes. Only advice.c writes and reads the marks. */
-struct advice_parts {   /* each is part of the advice, or empty */
-    struct str warning; /* the clause of advice_add_doubt */
-    struct str command; /* that collects missing counters */
+struct finding_advice {
+    struct strbuf text;    /* for people, with the other two in it; may be empty */
+    struct strbuf warning; /* a clause on why the change since before should not be trusted */
+    struct strbuf command; /* that collects the missing counters */
 };
 
-struct advice_parts advice_parse(struct str advice);
+/* Says what to change for a flagged kernel, what to collect for one that could not be judged, and
+ * what its nearest roof means. With the kernel as it was `before`, which may be NULL, it first says
+ * whether the change cured or caused the finding, and what it did to the time of a call. The caller
+ * frees the result. */
+struct finding_advice finding_advise(const struct finding *finding,
+                                     const struct counter_kernel *kernel,
+                                     const struct counter_kernel *before);
+void finding_advice_free(struct finding_advice *advice);
+
+/* A findings table has columns for the warning and the command only from kerndiag --facts. For any
+ * other, these recover them from the text, by the marks that kerndiag(1) promises. Each returns a
+ * part of the text, or empty text. */
+struct str finding_advice_recover_warning(struct str text);
+struct str finding_advice_recover_command(struct str text);
 
 #endif

@@ -12,6 +12,8 @@
 #include "table/kind.h"
 
 struct findings_job {
+    const struct findings_options *options;
+    struct error *err;
     struct counter_table before, after;
     struct kernel_rules *rules; /* NULL unless the user has some */
     bool compares;
@@ -29,7 +31,7 @@ static uint32_t *number_keys(const struct counter_table *counters, bool by_signa
     for (size_t i = 0; i < counters->kernels.count; i++) {
         strbuf_set_len(&name, 0);
         strbuf_set_len(&signature, 0);
-        kernel_demangle(&name, counters->kernels.items[i].rows->kernel_name);
+        kernel_demangle(&name, counters->kernels.items[i].name);
         if (by_signature)
             kernel_signature(&signature, strbuf_str(&name));
         numbers[i] = intern_add(keys, strbuf_str(by_signature ? &signature : &name));
@@ -74,6 +76,8 @@ static void write_header(struct tsv *tsv, const struct findings_job *job)
     while (str_split(&rest, ' ', &name)) {
         if (job->compares && str_is(name, "source"))
             tsv_names(tsv, "before_value before_total_us");
+        if (job->options->facts && str_is(name, "source"))
+            tsv_names(tsv, "warning command");
         if (job->rules && str_is(name, "kernel_name"))
             tsv_names(tsv, "short_name");
         tsv_text(tsv, name);
@@ -91,39 +95,35 @@ static void write_short_name(struct tsv *tsv, const struct kernel_rules *rules, 
     strbuf_free(&brief);
 }
 
-static void write_finding(struct tsv *tsv, const struct findings_job *job, size_t number,
-                          const struct finding *finding)
+static void write_finding(struct tsv *tsv, const struct findings_job *job,
+                          const struct counter_kernel *kernel, const struct counter_kernel *before,
+                          const struct finding *finding, const struct finding_advice *advice)
 {
     static const char *const flags[] = {
         [FLAG_UNKNOWN] = "NA", [FLAG_NO] = "no", [FLAG_YES] = "yes"};
-    const struct counter_kernel *kernel = &job->after.kernels.items[number];
-    const struct counter_kernel *before =
-        job->earlier[number] == NO_ID ? NULL : &job->before.kernels.items[job->earlier[number]];
-    struct strbuf advice = {0};
-    if (before)
-        advice_add_change(&advice, before, kernel, finding);
-    advice_add(&advice, kernel, finding);
-
     tsv_cstr(tsv, diagnosis_name(finding->diagnosis));
     tsv_cstr(tsv, flags[finding->flag]);
     bool names_no_roof = finding->diagnosis == NEAREST_ROOF && isnan(finding->value);
     tsv_cstr(tsv, names_no_roof ? NULL : measure_name(finding->measure));
     tsv_double(tsv, finding->value, 3);
     tsv_double(tsv, finding->threshold, 3);
-    tsv_int(tsv, (int64_t)kernel->count);
+    tsv_int(tsv, (int64_t)kernel->rows.count);
     tsv_double(tsv, kernel->total_us, 3);
-    tsv_double(tsv, 100 * kernel->total_us / kernel->source_us, 2);
-    tsv_text(tsv, strbuf_str(&advice));
+    tsv_double(tsv, 100 * kernel->total_us / job->after.source_us.items[kernel->source_number], 2);
+    tsv_text(tsv, strbuf_str(&advice->text));
     if (job->compares) {
         tsv_double(tsv, before && !names_no_roof ? measure_mean(before, finding->measure) : NAN, 3);
         tsv_double(tsv, before ? before->total_us : NAN, 3);
     }
-    tsv_text(tsv, kernel->rows->source);
+    if (job->options->facts) {
+        tsv_text(tsv, strbuf_str(&advice->warning));
+        tsv_text(tsv, strbuf_str(&advice->command));
+    }
+    tsv_text(tsv, kernel->source);
     if (job->rules)
-        write_short_name(tsv, job->rules, kernel->rows->kernel_name);
-    tsv_text(tsv, kernel->rows->kernel_name);
+        write_short_name(tsv, job->rules, kernel->name);
+    tsv_text(tsv, kernel->name);
     tsv_end_row(tsv);
-    strbuf_free(&advice);
 }
 
 static bool is_asked(const struct findings_options *options, enum diagnosis diagnosis)
@@ -139,46 +139,31 @@ static bool is_flagged(const struct counter_kernel *kernel, const struct finding
     return false;
 }
 
-/* A fix that works may take its kernel out of the top, where it must still be seen. */
-static bool is_shown(const struct findings_job *job, size_t number,
-                     const struct findings_options *options)
+static void write_kernel(struct tsv *tsv, struct findings_job *job, size_t number)
 {
-    uint32_t earlier = job->earlier[number];
-    return number < options->top || (earlier != NO_ID && earlier < options->top &&
-                                     is_flagged(&job->before.kernels.items[earlier], options));
-}
-
-static bool warn_of_change(const struct findings_job *job, size_t number,
-                           const struct finding *finding, struct error *err)
-{
+    const struct findings_options *options = job->options;
     const struct counter_kernel *kernel = &job->after.kernels.items[number];
     uint32_t earlier = job->earlier[number];
-    struct strbuf doubt = {0};
-    bool warns = earlier != NO_ID &&
-                 advice_add_doubt(&doubt, &job->before.kernels.items[earlier], kernel, finding);
-    if (warns)
-        error_caveat(err, CAVEAT_OTHER, "%s: warning: %.*s: %s", job->after.name.ptr,
-                     STR_BRIEF(kernel->rows->kernel_name), doubt.ptr);
-    strbuf_free(&doubt);
-    return warns;
-}
-
-static void write_rows(struct tsv *tsv, struct findings_job *job,
-                       const struct findings_options *options, struct error *err)
-{
-    for (size_t i = 0; i < job->after.kernels.count; i++) {
-        if (!is_shown(job, i, options))
+    const struct counter_kernel *before =
+        earlier == NO_ID ? NULL : &job->before.kernels.items[earlier];
+    /* A fix that works may take its kernel out of the top, where it must still be seen. */
+    if (number >= options->top &&
+        !(before && earlier < options->top && is_flagged(before, options)))
+        return;
+    bool has_warned = false;
+    for (enum diagnosis diagnosis = 0; diagnosis < DIAGNOSIS_COUNT; diagnosis++) {
+        if (!is_asked(options, diagnosis))
             continue;
-        bool has_warned = false;
-        for (enum diagnosis diagnosis = 0; diagnosis < DIAGNOSIS_COUNT; diagnosis++) {
-            if (!is_asked(options, diagnosis))
-                continue;
-            struct finding finding = diagnose(&job->after.kernels.items[i], diagnosis);
-            job->flagged_count += finding.flag == FLAG_YES;
-            job->unknown_count += finding.flag == FLAG_UNKNOWN && diagnosis != NEAREST_ROOF;
-            write_finding(tsv, job, i, &finding);
-            has_warned = has_warned || warn_of_change(job, i, &finding, err);
-        }
+        struct finding finding = diagnose(kernel, diagnosis);
+        struct finding_advice advice = finding_advise(&finding, kernel, before);
+        job->flagged_count += finding.flag == FLAG_YES;
+        job->unknown_count += finding.flag == FLAG_UNKNOWN && diagnosis != NEAREST_ROOF;
+        write_finding(tsv, job, kernel, before, &finding, &advice);
+        if (advice.warning.len > 0 && !has_warned)
+            error_caveat(job->err, CAVEAT_OTHER, "%s: warning: %.*s: %s", job->after.name.ptr,
+                         STR_BRIEF(kernel->name), advice.warning.ptr);
+        has_warned |= advice.warning.len > 0;
+        finding_advice_free(&advice);
     }
 }
 
@@ -190,7 +175,7 @@ static void add_notes(const struct findings_job *job, const struct findings_opti
         const struct counter_kernel *kernel = &job->before.kernels.items[i];
         if (!job->has_later[i] && is_flagged(kernel, options))
             error_note(err, "%s: %.*s was flagged before, and has no counterpart here",
-                       after->name.ptr, STR_BRIEF(kernel->rows->kernel_name));
+                       after->name.ptr, STR_BRIEF(kernel->name));
     }
     if (isnan(after->kernels.items->total_us) && after->kernels.count > options->top)
         error_note(err,
@@ -211,7 +196,7 @@ static void add_notes(const struct findings_job *job, const struct findings_opti
 bool findings_report(const char *before_path, const char *path,
                      const struct findings_options *options, FILE *out, struct error *err)
 {
-    struct findings_job job = {.compares = before_path != NULL};
+    struct findings_job job = {options, err, .compares = before_path != NULL};
     if (options->rules && !(job.rules = kernel_rules_load(options->rules, err)))
         return false;
     bool ok = (!before_path || counter_table_read(&job.before, before_path, err)) &&
@@ -227,7 +212,8 @@ bool findings_report(const char *before_path, const char *path,
     if (err->status != STATUS_ERROR) {
         struct tsv tsv = tsv_start(out);
         write_header(&tsv, &job);
-        write_rows(&tsv, &job, options, err);
+        for (size_t i = 0; i < job.after.kernels.count; i++)
+            write_kernel(&tsv, &job, i);
         if (tsv_finish(&tsv, err) && ok)
             add_notes(&job, options, err);
     }

@@ -8,6 +8,7 @@ struct findings_options {
     enum diagnosis diagnosis; /* NEAREST_ROOF brings the others with it */
     size_t top;               /* how many kernels */
     bool fail;                /* a flagged kernel is a negative answer */
+    bool facts;               /* add the columns warning and command */
     const char *rules;        /* the path of the user's kernel rules, or NULL */
 };
 

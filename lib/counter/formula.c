@@ -1,53 +1,38 @@
-/* Each expression is compiled once, by recursive descent, to steps of a stack machine. Every name
- * has a slot: the table's columns first, then the other results, then the inputs. A missing value
- * is NAN, which the arithmetic carries along by itself. */
+/* Each expression is cut into tokens once, and evaluated by recursive descent for each dispatch.
+ * Every name has a slot: the table's columns first, then the other results, then the inputs. A
+ * missing value is NAN, which the arithmetic carries along by itself. */
 #include "counter/formula.h"
 
 #include <math.h>
 
-enum { STACK_DEPTH = 32 };
+#define SIGNS "+-*/(),?"
 
-enum operation {
-    PUSH_NUMBER,
-    PUSH_SLOT,
-    PUSH_SLOT_OR_ZERO,
-    ADD,
-    SUBTRACT,
-    MULTIPLY,
-    DIVIDE,
-    CALL_KNOWN,
-    CALL_ZERO,
-    CALL_BUSIEST,
-    STORE,
-};
+enum { MAX_ARGUMENTS = 32 };
 
-struct step {
-    enum operation operation;
-    uint32_t operand; /* a slot, or how many values the step takes from the stack */
+/* A token of any other kind is one of SIGNS. */
+enum { TOKEN_END, TOKEN_NUMBER, TOKEN_NAME, TOKEN_KNOWN, TOKEN_ZERO, TOKEN_BUSIEST };
+
+struct formula_token {
+    int kind;
+    uint32_t slot;
     double number;
 };
 
-struct compiled {
+struct compiled_formula {
     const char *archs;
-    uint32_t first_step;
+    uint32_t result, first_token;
 };
 
-enum group { METRICS, MEASURED_ROOFS, PEAK_ROOFS, GROUP_COUNT };
+enum formula_group { METRICS, MEASURED_ROOFS, PEAK_ROOFS, GROUP_COUNT };
 
 struct formulas {
     const struct vendor *vendor;
     struct intern names; /* in lower case; a name's id is its slot */
     uint32_t first_input;
-    ARRAY(struct step) steps;
-    ARRAY(struct compiled) groups[GROUP_COUNT];
+    ARRAY(struct formula_token) tokens;
+    ARRAY(struct compiled_formula) groups[GROUP_COUNT];
     double *slots;
     struct strbuf name;
-};
-
-struct parser {
-    struct formulas *formulas;
-    const char *at;
-    uint32_t depth; /* of the stack, after the steps so far */
 };
 
 static void require(bool holds)
@@ -70,103 +55,37 @@ static uint32_t slot_of(struct formulas *formulas, struct str name)
     return intern_add(&formulas->names, lowered(&formulas->name));
 }
 
-static void emit_push(struct parser *parser, struct step step)
+static struct formula_token token_of(struct formulas *formulas, struct str word)
 {
-    require(++parser->depth <= STACK_DEPTH);
-    ARRAY_PUSH(&parser->formulas->steps, step);
+    struct formula_token token = {.kind = str_is(word, "known")     ? TOKEN_KNOWN
+                                          : str_is(word, "zero")    ? TOKEN_ZERO
+                                          : str_is(word, "busiest") ? TOKEN_BUSIEST
+                                                                    : TOKEN_NAME};
+    if (number_parse_double(word, &token.number))
+        token.kind = TOKEN_NUMBER;
+    else if (token.kind == TOKEN_NAME)
+        token.slot = slot_of(formulas, word);
+    return token;
 }
 
-static void emit_operation(struct parser *parser, enum operation operation, uint32_t takes)
+static void compile(struct formulas *formulas, enum formula_group group,
+                    const struct formula *formula)
 {
-    parser->depth -= takes;
-    emit_push(parser, (struct step){operation, takes, 0});
-}
-
-static bool take(struct parser *parser, char c)
-{
-    while (*parser->at == ' ')
-        parser->at++;
-    if (*parser->at != c)
-        return false;
-    parser->at++;
-    return true;
-}
-
-static struct str take_name(struct parser *parser)
-{
-    bool quoted = take(parser, '\'');
-    struct str name = {parser->at, strcspn(parser->at, quoted ? "'" : " +-*/(),?")};
-    parser->at += name.len;
-    require(name.len > 0 && (!quoted || take(parser, '\'')));
-    return name;
-}
-
-static void parse_sum(struct parser *parser);
-
-static void parse_call(struct parser *parser, struct str function)
-{
-    uint32_t count = 0;
-    do {
-        parse_sum(parser);
-        count++;
-    } while (take(parser, ','));
-    require(take(parser, ')'));
-    if (str_is(function, "zero") && count == 1)
-        emit_operation(parser, CALL_ZERO, count);
-    else if (str_is(function, "busiest") && count % 2 == 0)
-        emit_operation(parser, CALL_BUSIEST, count);
-    else if (str_is(function, "known"))
-        emit_operation(parser, CALL_KNOWN, count);
-    else
-        abort();
-}
-
-static void parse_operand(struct parser *parser)
-{
-    if (take(parser, '(')) {
-        parse_sum(parser);
-        require(take(parser, ')'));
-        return;
-    }
-    struct str name = take_name(parser);
-    double number;
-    if (number_parse_double(name, &number)) {
-        emit_push(parser, (struct step){PUSH_NUMBER, 0, number});
-    } else if (take(parser, '(')) {
-        parse_call(parser, name);
-    } else {
-        enum operation push = take(parser, '?') ? PUSH_SLOT_OR_ZERO : PUSH_SLOT;
-        emit_push(parser, (struct step){push, slot_of(parser->formulas, name), 0});
-    }
-}
-
-static void parse_product(struct parser *parser)
-{
-    parse_operand(parser);
-    for (bool times; (times = take(parser, '*')) || take(parser, '/');) {
-        parse_operand(parser);
-        emit_operation(parser, times ? MULTIPLY : DIVIDE, 2);
-    }
-}
-
-static void parse_sum(struct parser *parser)
-{
-    parse_product(parser);
-    for (bool plus; (plus = take(parser, '+')) || take(parser, '-');) {
-        parse_product(parser);
-        emit_operation(parser, plus ? ADD : SUBTRACT, 2);
-    }
-}
-
-static void compile(struct formulas *formulas, enum group group, const struct formula *formula)
-{
-    struct compiled compiled = {formula->archs, (uint32_t)formulas->steps.count};
+    struct compiled_formula compiled = {formula->archs, slot_of(formulas, str_of(formula->result)),
+                                        (uint32_t)formulas->tokens.count};
     ARRAY_PUSH(&formulas->groups[group], compiled);
-    struct parser parser = {formulas, formula->expression, 0};
-    parse_sum(&parser);
-    require(*parser.at == '\0');
-    struct step store = {STORE, slot_of(formulas, str_of(formula->result)), 0};
-    ARRAY_PUSH(&formulas->steps, store);
+    for (const char *at = formula->expression; *(at += strspn(at, " "));) {
+        if (strchr(SIGNS, *at)) {
+            ARRAY_PUSH(&formulas->tokens, (struct formula_token){.kind = *at++});
+            continue;
+        }
+        bool is_quoted = *at == '\'';
+        struct str word = {at + is_quoted, strcspn(at + is_quoted, is_quoted ? "'" : " " SIGNS)};
+        ARRAY_PUSH(&formulas->tokens, token_of(formulas, word));
+        at = word.ptr + word.len;
+        require(!is_quoted || *at++ == '\'');
+    }
+    ARRAY_PUSH(&formulas->tokens, (struct formula_token){.kind = TOKEN_END});
 }
 
 struct formulas *formulas_compile(const struct vendor *vendor)
@@ -177,11 +96,11 @@ struct formulas *formulas_compile(const struct vendor *vendor)
     formulas->vendor = vendor;
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         slot_of(formulas, str_of(metric_name(metric)));
-    for (enum group group = 0; group < GROUP_COUNT; group++)
+    for (enum formula_group group = 0; group < GROUP_COUNT; group++)
         for (size_t i = 0; i < lists[group].count; i++)
             slot_of(formulas, str_of(lists[group].items[i].result));
     formulas->first_input = intern_count(&formulas->names);
-    for (enum group group = 0; group < GROUP_COUNT; group++)
+    for (enum formula_group group = 0; group < GROUP_COUNT; group++)
         for (size_t i = 0; i < lists[group].count; i++)
             compile(formulas, group, &lists[group].items[i]);
     formulas->slots = NEW(double, intern_count(&formulas->names));
@@ -193,8 +112,8 @@ void formulas_free(struct formulas *formulas)
     if (!formulas)
         return;
     intern_free(&formulas->names);
-    free(formulas->steps.items);
-    for (enum group group = 0; group < GROUP_COUNT; group++)
+    free(formulas->tokens.items);
+    for (enum formula_group group = 0; group < GROUP_COUNT; group++)
         free(formulas->groups[group].items);
     free(formulas->slots);
     strbuf_free(&formulas->name);
@@ -228,46 +147,78 @@ static double value_of_busiest(const double *pairs, uint32_t count)
     return value;
 }
 
-static double operate(const struct step *step, const double *values)
+struct evaluation {
+    const struct formula_token *next;
+    const double *slots;
+};
+
+static bool take(struct evaluation *at, int kind)
 {
-    switch (step->operation) {
-    case ADD:
-        return values[0] + values[1];
-    case SUBTRACT:
-        return values[0] - values[1];
-    case MULTIPLY:
-        return values[0] * values[1];
-    case DIVIDE:
-        return values[1] == 0 ? NAN : values[0] / values[1];
-    case CALL_ZERO:
-        return values[0] == 0 ? 0 : NAN;
-    case CALL_BUSIEST:
-        return value_of_busiest(values, step->operand);
-    default:
-        return sum_of_known(values, step->operand);
-    }
+    bool is_next = at->next->kind == kind;
+    at->next += is_next;
+    return is_next;
 }
 
-static void run(const struct step *step, double *slots)
+static double take_sum(struct evaluation *at);
+
+static double take_call(struct evaluation *at, int function)
 {
-    double stack[STACK_DEPTH] = {0};
-    uint32_t depth = 0;
-    for (; step->operation != STORE; step++, depth++) {
-        if (step->operation == PUSH_NUMBER) {
-            stack[depth] = step->number;
-        } else if (step->operation == PUSH_SLOT) {
-            stack[depth] = slots[step->operand];
-        } else if (step->operation == PUSH_SLOT_OR_ZERO) {
-            stack[depth] = isnan(slots[step->operand]) ? 0 : slots[step->operand];
-        } else {
-            depth -= step->operand;
-            stack[depth] = operate(step, stack + depth);
-        }
+    double arguments[MAX_ARGUMENTS];
+    uint32_t count = 0;
+    require(take(at, '('));
+    do
+        arguments[count++] = take_sum(at);
+    while (count < MAX_ARGUMENTS && take(at, ','));
+    require(take(at, ')'));
+    if (function == TOKEN_ZERO && count == 1)
+        return arguments[0] == 0 ? 0 : NAN;
+    if (function == TOKEN_BUSIEST && count % 2 == 0)
+        return value_of_busiest(arguments, count);
+    require(function == TOKEN_KNOWN);
+    return sum_of_known(arguments, count);
+}
+
+static double take_operand(struct evaluation *at)
+{
+    const struct formula_token *token = at->next++;
+    if (token->kind == TOKEN_NUMBER)
+        return token->number;
+    if (token->kind == TOKEN_NAME)
+        return take(at, '?') && isnan(at->slots[token->slot]) ? 0 : at->slots[token->slot];
+    if (token->kind != '(')
+        return take_call(at, token->kind);
+    double value = take_sum(at);
+    require(take(at, ')'));
+    return value;
+}
+
+static double take_product(struct evaluation *at)
+{
+    double value = take_operand(at);
+    for (bool times; (times = take(at, '*')) || take(at, '/');) {
+        double factor = take_operand(at);
+        value = times ? value * factor : factor == 0 ? NAN : value / factor;
     }
+    return value;
+}
+
+static double take_sum(struct evaluation *at)
+{
+    double value = take_product(at);
+    for (bool plus; (plus = take(at, '+')) || take(at, '-');)
+        value += plus ? take_product(at) : -take_product(at);
+    return value;
+}
+
+static void run(struct formulas *formulas, const struct compiled_formula *formula)
+{
+    struct evaluation at = {formulas->tokens.items + formula->first_token, formulas->slots};
+    double value = take_sum(&at);
+    require(take(&at, TOKEN_END));
     /* A profiler writes 0 for a clock or a roof that it could not measure. */
-    bool is_roof = step->operand >= METRIC_FIRST_ROOF && step->operand < METRIC_COUNT;
-    if (isnan(slots[step->operand]) && isfinite(stack[0]) && (!is_roof || stack[0] > 0))
-        slots[step->operand] = stack[0];
+    bool is_roof = formula->result >= METRIC_FIRST_ROOF && formula->result < METRIC_COUNT;
+    if (isnan(formulas->slots[formula->result]) && isfinite(value) && (!is_roof || value > 0))
+        formulas->slots[formula->result] = value;
 }
 
 static bool suits(const char *archs, struct str arch)
@@ -282,12 +233,12 @@ static bool suits(const char *archs, struct str arch)
 }
 
 /* Returns whether any roof is known afterwards. */
-static bool run_group(struct formulas *formulas, enum group group, struct str arch)
+static bool run_group(struct formulas *formulas, enum formula_group group, struct str arch)
 {
     for (size_t i = 0; i < formulas->groups[group].count; i++) {
-        const struct compiled *formula = &formulas->groups[group].items[i];
+        const struct compiled_formula *formula = &formulas->groups[group].items[i];
         if (suits(formula->archs, arch))
-            run(&formulas->steps.items[formula->first_step], formulas->slots);
+            run(formulas, formula);
     }
     return !isnan(
         sum_of_known(formulas->slots + METRIC_FIRST_ROOF, METRIC_COUNT - METRIC_FIRST_ROOF));

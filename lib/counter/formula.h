@@ -41,8 +41,7 @@ struct vendor {
     /* Appends the one spelling that the formulas use for a counter. May be NULL. */
     void (*respell)(struct strbuf *out, struct str recorded);
 
-    /* Whether a counter that no formula reads is needed to work out one that is read. May be NULL.
-     */
+    /* Whether an input is worked out from this counter, which no formula reads. May be NULL. */
     bool (*needs_readings)(struct str counter);
 };
 
@@ -50,7 +49,7 @@ extern const struct vendor amd_vendor, nvidia_vendor, intel_vendor;
 
 struct formulas;
 
-/* The caller owns the result. A table that does not parse is a bug, and aborts. */
+/* The caller owns the result. A formula that does not parse is a bug, and aborts when applied. */
 struct formulas *formulas_compile(const struct vendor *vendor);
 
 /* Accepts NULL. */

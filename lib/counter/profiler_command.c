@@ -65,8 +65,8 @@ static void add_name_pattern(struct strbuf *out, struct str kernel_name)
 bool profiler_command_for_kernel(struct strbuf *out, struct str gpu, struct str kernel_name)
 {
     enum maker maker = maker_of_model(gpu);
-    if (maker == MAKER_UNKNOWN || kernel_name.len == 0 || str_is(kernel_name, "(unnamed)") ||
-        str_starts(kernel_name, "CUDA graph"))
+    if (maker == MAKER_UNKNOWN || kernel_name.len == 0 || str_starts(kernel_name, "(unnamed") ||
+        name_is_whole_graph(kernel_name))
         return false;
     if (maker == MAKER_NVIDIA) {
         strbuf_printf(out, "ncu --set full -c %d --kernel-name-base %s -k 'regex:", NCU_LAUNCHES,
@@ -81,7 +81,7 @@ bool profiler_command_for_kernel(struct strbuf *out, struct str gpu, struct str 
     return true;
 }
 
-static void add_amd_command(struct strbuf *out, struct str arch, enum diagnosis diagnosis)
+void profiler_command_for_amd(struct strbuf *out, enum diagnosis diagnosis, struct str arch)
 {
     static const char *const counters[DIAGNOSIS_COUNT] = {
         [BANK_CONFLICT] = "SQ_LDS_BANK_CONFLICT SQ_LDS_IDX_ACTIVE SQ_INSTS_LDS",
@@ -100,7 +100,7 @@ static void add_amd_command(struct strbuf *out, struct str arch, enum diagnosis 
     strbuf_add_cstr(out, " -- COMMAND");
 }
 
-static void add_nvidia_command(struct strbuf *out, enum diagnosis diagnosis)
+void profiler_command_for_nvidia(struct strbuf *out, enum diagnosis diagnosis)
 {
     strbuf_add_cstr(out, "ncu --set full ");
     if (diagnosis == ATOMIC_CONTENTION)
@@ -109,13 +109,4 @@ static void add_nvidia_command(struct strbuf *out, enum diagnosis diagnosis)
     else if (diagnosis == NEAREST_ROOF) /* older versions leave some charts out of the full set */
         strbuf_add_cstr(out, "--section 'regex:.*RooflineChart' ");
     strbuf_add_cstr(out, NCU_RUN);
-}
-
-void profiler_command_for_diagnosis(struct strbuf *out, enum maker maker, struct str arch,
-                                    enum diagnosis diagnosis)
-{
-    if (maker == MAKER_NVIDIA)
-        add_nvidia_command(out, diagnosis);
-    else
-        add_amd_command(out, arch, diagnosis);
 }

@@ -10,8 +10,8 @@
  * nothing appended, if the GPU is neither NVIDIA's nor AMD's or the launch is no single kernel. */
 bool profiler_command_for_kernel(struct strbuf *out, struct str gpu, struct str kernel_name);
 
-/* Appends the command that collects what a diagnosis needs. `maker` is AMD or NVIDIA. */
-void profiler_command_for_diagnosis(struct strbuf *out, enum maker maker, struct str arch,
-                                    enum diagnosis diagnosis);
+/* Each appends the command that collects what a diagnosis needs. */
+void profiler_command_for_amd(struct strbuf *out, enum diagnosis diagnosis, struct str arch);
+void profiler_command_for_nvidia(struct strbuf *out, enum diagnosis diagnosis);
 
 #endif

@@ -45,21 +45,23 @@ static bool parse_levels(const struct cli_list *given, bool *is_chosen, struct e
     return true;
 }
 
-static double roof_of_source(const struct counter_table *counters, struct str source,
-                             enum roof roof)
+static double roof_of_source(const struct counter_table *counters, uint32_t source, enum roof roof)
 {
     struct mean timed = {0}, plain = {0};
     double of_busiest = NAN, most_matrix_flops = 0;
-    for (size_t i = 0; i < counters->rows.count; i++) {
-        const double *values = counters->rows.items[i].values;
-        double value = values[METRIC_FIRST_ROOF + roof];
-        if (!roofline_can_plot(value) || !str_equal(counters->rows.items[i].source, source))
-            continue;
-        mean_add(&timed, value, fmax(values[METRIC_DURATION_US], 0));
-        mean_add(&plain, value, 1);
-        if (roof == ROOF_MATRIX && values[METRIC_FLOPS_MATRIX] > most_matrix_flops) {
-            most_matrix_flops = values[METRIC_FLOPS_MATRIX];
-            of_busiest = value; /* each type of number has its own, so a mean would suit none */
+    for (size_t k = 0; k < counters->kernels.count; k++) {
+        const struct counter_kernel *kernel = &counters->kernels.items[k];
+        for (size_t i = 0; kernel->source_number == source && i < kernel->rows.count; i++) {
+            const double *values = kernel->rows.items[i].values;
+            double value = values[METRIC_FIRST_ROOF + roof];
+            if (!roofline_can_plot(value))
+                continue;
+            mean_add(&timed, value, fmax(values[METRIC_DURATION_US], 0));
+            mean_add(&plain, value, 1);
+            if (roof == ROOF_MATRIX && values[METRIC_FLOPS_MATRIX] > most_matrix_flops) {
+                most_matrix_flops = values[METRIC_FLOPS_MATRIX];
+                of_busiest = value; /* each number type has its own, so a mean would suit none */
+            }
         }
     }
     if (!isnan(of_busiest))
@@ -67,25 +69,27 @@ static double roof_of_source(const struct counter_table *counters, struct str so
     return roofline_can_plot(mean_of(&timed)) ? mean_of(&timed) : mean_of(&plain);
 }
 
-/* The first row of the longest kernel that has the roof, or NULL. */
-static const struct counter_row *row_with_roof(const struct counter_table *counters, enum roof roof)
+/* The longest kernel that has the roof, or NULL. */
+static const struct counter_kernel *kernel_with_roof(const struct counter_table *counters,
+                                                     enum roof roof)
 {
     for (size_t k = 0; k < counters->kernels.count; k++)
         if (roofline_can_plot(
                 counter_kernel_mean(&counters->kernels.items[k], METRIC_FIRST_ROOF + roof)))
-            return counters->kernels.items[k].rows;
+            return &counters->kernels.items[k];
     return NULL;
 }
 
-/* Sets those of the roofs that are still missing, and returns a row that gave one, or NULL. */
-static const struct counter_row *take_roofs(double *roofs, const struct counter_table *counters)
+/* Sets those of the roofs that are still missing, and returns a kernel that gave one, or NULL. */
+static const struct counter_kernel *take_roofs(double *roofs, const struct counter_table *counters)
 {
-    const struct counter_row *first = NULL;
+    const struct counter_kernel *first = NULL;
     for (enum roof roof = 0; roof <= ROOF_MATRIX; roof++) {
-        const struct counter_row *row = isnan(roofs[roof]) ? row_with_roof(counters, roof) : NULL;
-        if (row)
-            roofs[roof] = roof_of_source(counters, row->source, roof);
-        first = first ? first : row;
+        const struct counter_kernel *kernel =
+            isnan(roofs[roof]) ? kernel_with_roof(counters, roof) : NULL;
+        if (kernel)
+            roofs[roof] = roof_of_source(counters, kernel->source_number, roof);
+        first = first ? first : kernel;
     }
     return first;
 }
@@ -134,19 +138,20 @@ static bool take_given_roofs(double *roofs, const struct cli_list *given, struct
 }
 
 static void warn_of_other_machine(const struct counter_table *counters,
-                                  const struct counter_row *chosen, struct error *err)
+                                  const struct counter_kernel *chosen, struct error *err)
 {
-    double own = roof_of_source(counters, chosen->source, ROOF_DRAM);
+    double own = roof_of_source(counters, chosen->source_number, ROOF_DRAM);
     for (size_t k = 0; k < counters->kernels.count; k++) {
-        const struct counter_row *row = counters->kernels.items[k].rows;
-        double ratio = row->values[METRIC_ROOF_DRAM_GBS] / own;
-        bool differs = fmax(ratio, 1 / ratio) > SAME_MACHINE_RATIO ||
-                       (row->arch.len && chosen->arch.len && !str_equal(row->arch, chosen->arch));
-        if (differs && !str_equal(row->source, chosen->source)) {
+        const struct counter_kernel *other = &counters->kernels.items[k];
+        double ratio = other->rows.items->values[METRIC_ROOF_DRAM_GBS] / own;
+        bool differs =
+            fmax(ratio, 1 / ratio) > SAME_MACHINE_RATIO ||
+            (other->arch.len && chosen->arch.len && !str_equal(other->arch, chosen->arch));
+        if (differs && other->source_number != chosen->source_number) {
             error_note(err,
                        "%s: warning: the roofs are those of %s, and %s has others; plot each "
                        "machine by itself",
-                       counters->name.ptr, chosen->source.ptr, row->source.ptr);
+                       counters->name.ptr, chosen->source.ptr, other->source.ptr);
             return;
         }
     }
@@ -163,8 +168,8 @@ static enum roof ceiling_of(enum precision precision)
 /* Where the profiler does not split them, the user's word for their precision is taken. */
 static double flops_of(const struct counter_row *row, enum precision precision)
 {
-    return row
-        ->values[METRIC_FLOPS + (counter_row_has_precisions(row) ? precision : PRECISION_ALL)];
+    bool is_split = counter_row_has_precisions(row);
+    return row->values[METRIC_FLOPS + (is_split ? precision : PRECISION_ALL)];
 }
 
 static double kernel_ceiling(const struct roofline *roofline, const struct counter_kernel *kernel)
@@ -181,7 +186,7 @@ static double kernel_ceiling(const struct roofline *roofline, const struct count
     if (commonest == PRECISION_ALL)
         return fmax(roofline->roofs[ROOF_F32], roofline->roofs[ROOF_F64]);
     return roofline->roofs[ceiling_of(commonest)] *
-           (commonest == PRECISION_F16 ? counter_row_halves_per_single(kernel->rows) : 1);
+           (commonest == PRECISION_F16 ? counter_row_halves_per_single(kernel->rows.items) : 1);
 }
 
 struct left_out { /* rows, by the first thing that they lack */
@@ -192,10 +197,10 @@ static void add_points(struct roofline *roofline, const struct counter_kernel *k
                        const bool *is_chosen, struct left_out *left_out)
 {
     struct roofline_point points[LEVEL_COUNT] = {{0}};
-    for (size_t i = 0; i < kernel->count; i++) {
-        const double *values = kernel->rows[i].values;
-        double flops = flops_of(&kernel->rows[i], roofline->precision),
-               us = values[METRIC_DURATION_US];
+    for (size_t i = 0; i < kernel->rows.count; i++) {
+        const double *values = kernel->rows.items[i].values;
+        double flops = flops_of(&kernel->rows.items[i], roofline->precision);
+        double us = values[METRIC_DURATION_US];
         if (!(flops > 0 && us > 0)) {
             ++*(flops > 0 ? &left_out->time : &left_out->flops);
             continue;
@@ -223,11 +228,10 @@ static void add_points(struct roofline *roofline, const struct counter_kernel *k
         if (roofline_can_plot(point.intensity) && roofline_can_plot(point.gflops))
             ARRAY_PUSH(&roofline->points, point);
     }
-    ARRAY_PUSH(
-        &roofline->kernels,
-        (struct roofline_kernel){.name = intern_keep(&roofline->texts, kernel->rows->kernel_name),
-                                 .source = intern_keep(&roofline->texts, kernel->rows->source),
-                                 .is_cpu_loop = str_is(kernel->rows->arch, "cpu")});
+    ARRAY_PUSH(&roofline->kernels,
+               (struct roofline_kernel){.name = intern_keep(&roofline->texts, kernel->name),
+                                        .source = intern_keep(&roofline->texts, kernel->source),
+                                        .is_cpu_loop = kernel->maker == MAKER_CPU});
 }
 
 static void note_left_out(const struct roofline *roofline, size_t row_count,
@@ -263,20 +267,20 @@ static void drop_unchosen_roofs(struct roofline *roofline, const bool *is_chosen
 static void add_counters(struct roofline *roofline, const struct counter_table *counters,
                          const bool *is_chosen, struct error *err)
 {
-    const struct counter_row *machine = take_roofs(roofline->roofs, counters);
+    const struct counter_kernel *machine = take_roofs(roofline->roofs, counters);
     if (machine)
         warn_of_other_machine(counters, machine, err);
-    roofline->basis = machine ? machine->roof_basis : ROOFS_UNKNOWN;
+    roofline->basis = machine ? machine->rows.items->roof_basis : ROOFS_UNKNOWN;
     roofline->arch =
-        intern_keep(&roofline->texts, (machine ? machine : counters->kernels.items->rows)->arch);
-    if (counters->source_count == 1)
-        roofline->source = intern_keep(&roofline->texts, counters->rows.items->source);
+        intern_keep(&roofline->texts, (machine ? machine : counters->kernels.items)->arch);
+    if (counters->source_us.count == 1)
+        roofline->source = intern_keep(&roofline->texts, counters->kernels.items->source);
     drop_unchosen_roofs(roofline, is_chosen);
 
     struct left_out left_out = {0};
     for (size_t k = 0; k < counters->kernels.count; k++)
         add_points(roofline, &counters->kernels.items[k], is_chosen, &left_out);
-    note_left_out(roofline, counters->rows.count, left_out, err);
+    note_left_out(roofline, counters->row_count, left_out, err);
 }
 
 /* Closes the table. */

@@ -4,6 +4,14 @@
 
 #include "base/strbuf.h"
 
+/* The name of a graph that the profiler recorded as one launch. Its number may follow. */
+#define WHOLE_GRAPH_NAME "CUDA graph"
+
+static inline bool name_is_whole_graph(struct str name)
+{
+    return str_is(name, WHOLE_GRAPH_NAME) || str_starts(name, WHOLE_GRAPH_NAME " ");
+}
+
 struct name_parts {       /* the texts live until name_parts_free */
     struct str function;  /* with its namespaces; no return type, arguments or parameters */
     struct str own;       /* the function without its namespaces */

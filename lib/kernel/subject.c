@@ -70,7 +70,7 @@ static struct str cute_class(struct str own)
 struct subject subject_of(const struct name_parts *parts)
 {
     struct subject subject = {.text = parts->own};
-    if (str_starts(parts->function, "CUDA graph "))
+    if (name_is_whole_graph(parts->function))
         subject.fixed = WORK_GRAPH;
     struct words function;
     words_init(&function, parts->function);

@@ -206,6 +206,7 @@ TEST(other_kernels_keep_their_own_names)
         {"void solve<Copy>(int)", "other: solve"},
         {"kernel", "other: kernel"},
         {"CUDA graph 12", "graph: CUDA graph 12"},
+        {"CUDA graph", "graph: CUDA graph"},
         {"__omp_offloading_32_6b6b__Z5solvePd_l18", "other: solve line 18 (OpenMP)"},
     };
     check_forms(describe, cases, COUNT_OF(cases));

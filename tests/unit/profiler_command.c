@@ -39,6 +39,7 @@ TEST(an_unknown_gpu_and_a_whole_graph_get_no_command)
     assert_false(profiler_command_for_kernel(&command, STR(""), STR("scale")));
     assert_false(profiler_command_for_kernel(&command, STR("Intel Max 1550"), STR("scale")));
     assert_false(profiler_command_for_kernel(&command, STR("NVIDIA H100"), STR("CUDA graph 4")));
+    assert_false(profiler_command_for_kernel(&command, STR("NVIDIA H100"), STR("(unnamed 7)")));
     assert_int_equal(command.len, 0);
 }
 

@@ -128,7 +128,7 @@ struct advice_group { /* the rows that give one piece of advice */
 static struct findings_advice word_advice(const struct advice_group *group, struct intern *store)
 {
     const struct findings_row *row = group->first;
-    struct str command = advice_parse(row->advice).command;
+    struct str command = row->command;
     if (row->flag == FLAG_UNKNOWN && command.len > 0)
         return (struct findings_advice){prose_command(store, command), true};
     const char *text = prose_quote(store, row->advice), *others = "", *rule = "";
@@ -153,7 +153,7 @@ static void gather_advice(struct findings *findings, enum flag flag, enum findin
         const struct findings_row *row = &findings->rows.items[i];
         if (row->flag != flag || (row->advice.len == 0 && flag != FLAG_YES))
             continue;
-        struct str command = advice_parse(row->advice).command;
+        struct str command = row->command;
         uint32_t id =
             intern_add(&keys, flag == FLAG_UNKNOWN && command.len ? command : row->advice);
         struct advice_group *group = &groups[id];
@@ -175,7 +175,7 @@ static void gather_warnings(struct findings *findings)
     struct intern *store = &findings->texts;
     for (size_t i = 0; i < findings->rows.count; i++) {
         struct findings_kernel *kernel = &findings->kernels.items[findings->rows.items[i].kernel];
-        struct str warning = advice_parse(findings->rows.items[i].advice).warning;
+        struct str warning = findings->rows.items[i].warning;
         if (warning.len == 0 || kernel->has_warning)
             continue;
         kernel->has_warning = true;
@@ -205,6 +205,7 @@ void findings_load(struct findings *findings, struct table *table)
     int formula = table_require(table, "formula"), flagged = table_require(table, "flagged");
     table_require(table, "kernel_name");
     findings->has_before = table_find(table, "before_value") >= 0;
+    bool has_facts = table_find(table, "warning") >= 0 && table_find(table, "command") >= 0;
     while (table_next(table)) {
         struct findings_row row = {.formula =
                                        intern_add(&findings->formulas, table_text(table, formula))};
@@ -217,6 +218,10 @@ void findings_load(struct findings *findings, struct table *table)
         row.value = read_real(&loader, "value");
         row.threshold = read_real(&loader, "threshold");
         row.advice = read_text(&loader, "advice");
+        row.warning =
+            has_facts ? read_text(&loader, "warning") : finding_advice_recover_warning(row.advice);
+        row.command =
+            has_facts ? read_text(&loader, "command") : finding_advice_recover_command(row.advice);
         row.before_value = read_real(&loader, "before_value");
         row.kernel = read_kernel(&loader);
         findings->kernels.items[row.kernel].flagged |= row.flag == FLAG_YES;

@@ -12,7 +12,7 @@ struct findings_row { /* what is missing is NAN, NA or empty */
     uint32_t kernel, formula;
     bool is_roof;
     enum flag flag;
-    struct str metric, advice;
+    struct str metric, advice, warning, command;
     double value, threshold, before_value;
 };
 

@@ -7,6 +7,7 @@
 
 #include "base/human.h"
 #include "kernel/demangle.h"
+#include "kernel/name.h"
 #include "trace/formats/dictionary.h"
 
 #define KERNELS "CUPTI_ACTIVITY_KIND_KERNEL"
@@ -236,7 +237,7 @@ static void take_graph(void *context, const struct row *row)
     if (idmap_get(&reader->graphs, call_key(&record)) == GRAPH_BY_NODES)
         return;
     strbuf_set_len(&reader->text, 0);
-    strbuf_add_cstr(&reader->text, "CUDA graph");
+    strbuf_add_cstr(&reader->text, WHOLE_GRAPH_NAME);
     if (row_int(row, OWN_COLUMNS) != NA)
         strbuf_printf(&reader->text, " %" PRId64, row_int(row, OWN_COLUMNS));
     record.name = strbuf_str(&reader->text);
