@@ -1,5 +1,5 @@
 #include "base/cli.h"
-#include "render/report.h"
+#include "render/render.h"
 
 int main(int argc, char **argv)
 {
@@ -23,6 +23,6 @@ int main(int argc, char **argv)
     analysis_check_options(&want.analysis);
 
     struct error err = {0};
-    report_make(operands.paths[0], &want, &err);
+    render_report(operands.paths[0], &want, &err);
     return cli_finish(&err);
 }

@@ -2,7 +2,6 @@
  * that it can win, on terms that its text states. */
 #include "analysis/prose.h"
 #include "analysis/steps.h"
-#include "analysis/waits.h"
 #include "analysis/wording.h"
 #include "base/human.h"
 #include "base/sort.h"
@@ -26,8 +25,10 @@ static const struct stats_row *row_of(const struct result_group *group)
 static void advise(struct analysis *analysis, const char *kind, double gain_ns,
                    const struct result_group *group, const char *text)
 {
-    if (gain_ns >= MIN_GAIN * analysis_step_ns(analysis, SIDE_BASE) && gain_ns > 0)
-        ARRAY_PUSH(&analysis->advice, (struct advice){kind, text, gain_ns, group});
+    double step_ns = analysis->sides[SIDE_BASE].step_ns;
+    if (gain_ns >= MIN_GAIN * step_ns && gain_ns > 0)
+        ARRAY_PUSH(&analysis->advice,
+                   (struct advice){kind, text, gain_ns, 100 * gain_ns / step_ns, group});
 }
 
 /* The part of a row's time that lengthens the step. */
@@ -37,12 +38,11 @@ static double exposed_ns(const struct analysis *analysis, const struct stats_row
                        row->exposed_ns == NA ? row->total_ns : row->exposed_ns);
 }
 
-static const char *launched_from(struct analysis *analysis, const struct stats_row *row)
+static const char *launched_from(const struct stats_row *row)
 {
     if (!row->source.len)
         return "";
-    return prose_format(&analysis->texts, ", from %s",
-                        wording_source(&analysis->texts, row->source));
+    return prose_format(", from %s", wording_source(row->source));
 }
 
 /* Those that move data and do little arithmetic on it, so that a fused kernel can move it once. */
@@ -63,22 +63,18 @@ struct alike { /* the places that run one operator on the same shapes, in the sa
 
 static void advise_on_limit(struct analysis *analysis, const struct alike *alike)
 {
-    struct intern *texts = &analysis->texts;
     const struct stats_row *row = row_of(alike->heaviest);
     double pct = alike->at_limit_ns / alike->ns;
     struct stats_row all = *row;
     all.pct_of_limit = pct;
-    const char *places =
-        alike->places == 1 ? "" : prose_format(texts, ", at %zu places,", alike->places);
+    const char *places = alike->places == 1 ? "" : prose_format(", at %zu places,", alike->places);
     if (pct < FAR_FROM_LIMIT_PCT)
         advise(analysis, "far_from_limit", alike->ns * (1 - pct / REACHABLE_PCT), alike->heaviest,
-               prose_sentence(texts,
-                              "%s%s takes %s at %s: %s on %s%s. The gain is that "
+               prose_sentence("%s%s takes %s at %s: %s on %s%s. The gain is that "
                               "of reaching %.0f%%.",
-                              wording_subject(texts, alike->heaviest), places,
-                              human_time(alike->ns).text, wording_limit(texts, &all),
-                              prose_name(texts, row->op), prose_shapes(texts, row->shapes),
-                              launched_from(analysis, row), REACHABLE_PCT));
+                              wording_subject(alike->heaviest), places, human_time(alike->ns).text,
+                              wording_limit(&all), prose_name(row->op), prose_shapes(row->shapes),
+                              launched_from(row), REACHABLE_PCT));
 }
 
 static void advise_on_limits(struct analysis *analysis)
@@ -90,7 +86,7 @@ static void advise_on_limits(struct analysis *analysis)
         const struct result_group *group = analysis->ranked.items[i].group;
         const struct stats_row *row = row_of(group);
         bool has_limit = str_is(row->bound, "compute") || str_is(row->bound, "memory");
-        if (!has_limit || isnan(row->pct_of_limit) || result_is_collective(group))
+        if (!has_limit || isnan(row->pct_of_limit) || group->is_collective)
             continue;
         strbuf_set_len(&key, 0);
         strbuf_printf(&key, "%.*s\t%.*s\t%.*s", STR_ARG(row->role), STR_ARG(row->op),
@@ -112,7 +108,6 @@ static void advise_on_limits(struct analysis *analysis)
 static void advise_on_series(struct analysis *analysis, const struct result_group *first,
                              size_t count)
 {
-    struct intern *texts = &analysis->texts;
     const struct result_group *longest = first;
     const char *names = "";
     double ns = 0;
@@ -120,19 +115,17 @@ static void advise_on_series(struct analysis *analysis, const struct result_grou
         ns += exposed_ns(analysis, row_of(&first[i]));
         longest = row_of(&first[i])->total_ns > row_of(longest)->total_ns ? &first[i] : longest;
         if (i <= NAMED_IN_SERIES)
-            names = prose_format(
-                texts, "%s%s%s", names, i ? ", " : "",
-                i < NAMED_IN_SERIES ? prose_name(texts, first[i].rows->labels[SIDE_BASE]) : "…");
+            names = prose_format("%s%s%s", names, i ? ", " : "",
+                                 i < NAMED_IN_SERIES ? prose_name(first[i].rows->labels[SIDE_BASE])
+                                                     : "…");
     }
-    const char *role = wording_role(texts, row_of(longest)->role);
+    const char *role = wording_role(row_of(longest)->role);
     advise(analysis, "fuse", ns - exposed_ns(analysis, row_of(longest)), longest,
-           prose_format(texts,
-                        "%zu kernels in a row that mostly move data take %s%s%s (%s to %s): "
+           prose_format("%zu kernels in a row that mostly move data take %s%s%s (%s to %s): "
                         "%s%s. The gain is that of one fused kernel as long as their longest.",
                         count, human_time(ns).text, *role ? " around the " : "", role,
-                        wording_place(texts, &analysis->results, first),
-                        wording_place(texts, &analysis->results, &first[count - 1]), names,
-                        launched_from(analysis, row_of(longest))));
+                        wording_group_place(first), wording_group_place(&first[count - 1]), names,
+                        launched_from(row_of(longest))));
 }
 
 /* Only in innermost cycles: in any other, whole layers may run between two places. */
@@ -156,61 +149,61 @@ static void advise_on_fusion(struct analysis *analysis)
     idmap_free(&parents);
 }
 
-static const char *before_row(struct analysis *analysis, const struct stats_row *row)
+static const char *before_row(const struct stats_row *row)
 {
-    struct intern *texts = &analysis->texts;
-    return prose_format(texts, "before %s%s%s",
-                        prose_name(texts, row->short_name.len ? row->short_name : row->kernel_name),
-                        wording_at(texts, row), launched_from(analysis, row));
+    return prose_format("before %s%s%s", prose_name(stats_brief_name(row)), wording_at(row),
+                        launched_from(row));
 }
 
-/* Returns false for an activity that is only part of a host that is slow throughout. */
-static bool advise_on_activity(struct analysis *analysis, const struct host_activity *activity)
+/* Whether it is one long gap, and not part of a host that is slow throughout. */
+static bool is_long_gap(const struct side_totals *run, const struct host_activity *activity)
 {
-    struct intern *texts = &analysis->texts;
-    const char *name = wording_host(texts, activity->name);
-    bool is_long = activity->late_ns >= MIN_LONG_GAP * analysis->sides[SIDE_BASE].wall_ns;
-    if (activity->synchronises)
-        advise(analysis, "synchronisation", activity->late_ns, NULL,
-               prose_format(texts,
-                            "The host waits for the GPU in %s, and the GPU then idles until the "
-                            "next launch, most of all %s. Defer the synchronisation, or drop it.",
-                            name, before_row(analysis, activity->worst)));
-    else if (activity->is_one_gap && is_long)
-        advise(analysis, "long_gap", activity->late_ns, NULL,
-               prose_format(texts,
-                            "The GPU waits for the host at one place, %s%s%s. Overlap the host's "
-                            "work there with the GPU's, unless it is only start-up.",
-                            before_row(analysis, activity->worst),
-                            *name ? ", while the host is in " : "", name));
-    return activity->synchronises || (activity->is_one_gap && is_long);
+    return activity->is_one_gap && activity->late_ns >= MIN_LONG_GAP * run->wall_ns;
+}
+
+/* " The host is then most often in A (2 ms) and B (1 ms).", of those that get no advice of their
+ * own. */
+static const char *name_activities(const struct side_totals *run, double late_ns)
+{
+    const char *list = "";
+    for (size_t i = 0, named = 0; i < run->activities.count && named < NAMED_ACTIVITIES; i++) {
+        const struct host_activity *activity = &run->activities.items[i];
+        if (activity->synchronises || is_long_gap(run, activity) || !activity->name.len ||
+            !(activity->late_ns >= MIN_ACTIVITY * late_ns))
+            continue;
+        list = prose_format("%s%s%s (%s)", list, named++ ? " and " : "",
+                            wording_host(activity->name), human_time(activity->late_ns).text);
+    }
+    return *list ? prose_format(" The host is then most often in %s.", list) : "";
 }
 
 static void advise_on_host(struct analysis *analysis)
 {
-    struct intern *texts = &analysis->texts;
-    struct host_activities all = host_activities_of(analysis, SIDE_BASE);
-    size_t kept = 0, named = 0;
+    const struct side_totals *run = &analysis->sides[SIDE_BASE];
     double late_ns = 0;
-    for (size_t i = 0; i < all.count; i++) {
-        if (!advise_on_activity(analysis, &all.items[i])) {
-            late_ns += all.items[i].late_ns;
-            all.items[kept++] = all.items[i];
-        }
+    for (size_t i = 0; i < run->activities.count; i++) {
+        const struct host_activity *activity = &run->activities.items[i];
+        const char *name = wording_host(activity->name);
+        if (activity->synchronises)
+            advise(
+                analysis, "synchronisation", activity->late_ns, NULL,
+                prose_format("The host waits for the GPU in %s, and the GPU then idles until the "
+                             "next launch, most of all %s. Defer the synchronisation, or drop it.",
+                             name, before_row(activity->worst)));
+        else if (is_long_gap(run, activity))
+            advise(analysis, "long_gap", activity->late_ns, NULL,
+                   prose_format(
+                       "The GPU waits for the host at one place, %s%s%s. Overlap the host's "
+                       "work there with the GPU's, unless it is only start-up.",
+                       before_row(activity->worst), *name ? ", while the host is in " : "", name));
+        else
+            late_ns += activity->late_ns;
     }
-    const char *doing = "";
-    for (size_t i = 0; i < kept && named < NAMED_ACTIVITIES; i++)
-        if (all.items[i].name.len && all.items[i].late_ns >= MIN_ACTIVITY * late_ns)
-            doing = prose_format(
-                texts, "%s%s %s (%s)", doing, named++ ? " and" : " The host is then most often in",
-                wording_host(texts, all.items[i].name), human_time(all.items[i].late_ns).text);
     advise(analysis, "late_launches", late_ns, NULL,
-           prose_format(texts,
-                        "The GPU waits for launches that the host issues too late.%s%s Replay a "
+           prose_format("The GPU waits for launches that the host issues too late.%s Replay a "
                         "graph, or launch fewer kernels. The profiler slows the host too, so check "
                         "the step's time without it.",
-                        doing, named ? "." : ""));
-    free(all.items);
+                        name_activities(run, late_ns)));
 }
 
 static void advise_on_queue(struct analysis *analysis)
@@ -218,8 +211,7 @@ static void advise_on_queue(struct analysis *analysis)
     const struct side_totals *run = &analysis->sides[SIDE_BASE];
     double launches = run->recorded.launches / analysis->divisor;
     advise(analysis, "queued_gaps", run->queued_ns, NULL,
-           prose_format(&analysis->texts,
-                        "The GPU idles before kernels that were already queued, %s a launch over "
+           prose_format("The GPU idles before kernels that were already queued, %s a launch over "
                         "%s. A faster host cannot win this; fewer kernels, or fewer waits between "
                         "streams, can.",
                         human_time(run->queued_ns / launches).text,
@@ -231,22 +223,20 @@ static void advise_on_communication(struct analysis *analysis)
     const struct result_group *worst = NULL;
     for (size_t i = 0; i < analysis->ranked.count; i++) {
         const struct result_group *group = analysis->ranked.items[i].group;
-        if (result_is_collective(group) &&
+        if (group->is_collective &&
             (!worst || row_of(group)->exposed_ns > row_of(worst)->exposed_ns))
             worst = group;
     }
     if (!worst)
         return;
-    struct intern *texts = &analysis->texts;
-    const char *rate = wording_limit(texts, row_of(worst));
+    const char *rate = wording_limit(row_of(worst));
     advise(analysis, "exposed_communication",
            analysis->sides[SIDE_BASE].parts_ns[WALL_COMMUNICATION], worst,
-           prose_format(texts,
-                        "No computation hides this communication; %s of it is %s%s%s%s. Overlap "
+           prose_format("No computation hides this communication; %s of it is %s%s%s%s. Overlap "
                         "it, and see with cycmerge --spread whether it waits for a late rank.",
                         human_time(exposed_ns(analysis, row_of(worst))).text,
-                        prose_name(texts, worst->rows->labels[SIDE_BASE]),
-                        wording_at(texts, row_of(worst)), *rate ? ", " : "", rate));
+                        prose_name(worst->rows->labels[SIDE_BASE]), wording_at(row_of(worst)),
+                        *rate ? ", " : "", rate));
 }
 
 static void advise_on_copies(struct analysis *analysis)
@@ -256,12 +246,10 @@ static void advise_on_copies(struct analysis *analysis)
         worst = copies[i].exposed_ns > worst->exposed_ns ? &copies[i] : worst;
     if (worst)
         advise(analysis, "exposed_copies", analysis->sides[SIDE_BASE].parts_ns[WALL_COPIES], NULL,
-               prose_format(&analysis->texts,
-                            "No kernel runs during these copies; %s of them is %s%s. Overlap them "
+               prose_format("No kernel runs during these copies; %s of them is %s%s. Overlap them "
                             "on another stream, or keep the data on the GPU.",
                             human_time(exposed_ns(analysis, worst)).text,
-                            prose_name(&analysis->texts, worst->kernel_name),
-                            launched_from(analysis, worst)));
+                            prose_name(worst->kernel_name), launched_from(worst)));
 }
 
 static int compare_advice(const void *left, const void *right)
@@ -290,13 +278,13 @@ static void keep_the_best(struct analysis *analysis)
 static void find_counters_command(struct analysis *analysis)
 {
     const struct ranked_group *top = analysis->ranked.items, *end = top + analysis->ranked.count;
-    while (top < end && result_is_collective(top->group))
+    while (top < end && top->group->is_collective)
         top++;
     struct strbuf command = {0};
-    if (top < end && profiler_command_for_kernel(&command, analysis->sides[SIDE_BASE].gpu,
+    if (top < end && profiler_command_for_kernel(&command, analysis->sides[SIDE_BASE].facts->gpu,
                                                  row_of(top->group)->kernel_name)) {
-        analysis->counters_kernel = wording_subject(&analysis->texts, top->group);
-        analysis->counters_command = intern_keep(&analysis->texts, strbuf_str(&command));
+        analysis->counters_kernel = wording_subject(top->group);
+        analysis->counters_command = intern_keep(&analysis->results.texts, strbuf_str(&command));
     }
     strbuf_free(&command);
 }

@@ -2,8 +2,8 @@
 #ifndef UPLIFTER_ANALYSIS_ANALYSIS_H
 #define UPLIFTER_ANALYSIS_ANALYSIS_H
 
+#include "analysis/caveats.h"
 #include "analysis/model.h"
-#include "base/cli.h"
 
 struct analysis_options {
     const char *names[SIDES];
@@ -39,13 +39,20 @@ void analysis_check_options(const struct analysis_options *options);
 
 enum { ANALYSIS_KINDS = RESULTS_KINDS | TABLE_LABELLED };
 
-/* Reads and closes a table of one of ANALYSIS_KINDS, and fills the model, which the caller frees
- * either way. The options must outlive it. On failure, and when the gate has no answer, fills err
- * and returns false. */
-bool analysis_make(struct analysis *analysis, struct table *table,
-                   const struct analysis_options *options, struct error *err);
+/* Three steps fill an analysis, which the caller frees either way. */
 
-/* For when the report is written: records a failed gate in err, with its costliest causes. */
-void analysis_tell_gate(const struct analysis *analysis, struct error *err);
+/* Reads a table of one of ANALYSIS_KINDS, which stays open; a failure is the table's, whose `err`
+ * this is. */
+void analysis_load(struct analysis *analysis, struct table *table, struct error *err);
+
+/* On failure, fills err and returns false. */
+bool analysis_read_launches(struct analysis *analysis, const struct cli_list *paths,
+                            struct error *err);
+
+/* The options must outlive the analysis. If the gate has no answer, fills err and returns false. */
+bool analysis_conclude(struct analysis *analysis, const struct analysis_options *options,
+                       const struct caveats *caveats, struct error *err);
+
+void analysis_free(struct analysis *analysis);
 
 #endif

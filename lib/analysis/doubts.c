@@ -11,30 +11,24 @@ static const double MIN_UNSURE = 0.01;
 static const double MIN_UNTESTED = 0.10, MIN_UNEVEN = 0.10;
 static const double MIN_STALL = 0.001;
 
+/* A stall: times the average of the other launches, their deviations, and its share of the row. */
 static const double STALL_OVER_USUAL = 3, STALL_DEVIATIONS = 4, STALL_OF_ROW = 0.1;
 
 enum { MIN_LAUNCHES_FOR_STALL = 4 };
 
-/* "In the new run, ", or nothing where there is one run. */
-static const char *in_run(struct analysis *analysis, int side)
-{
-    return analysis->compared
-               ? prose_format(&analysis->texts, "in %s, ", analysis->sides[side].called)
-               : "";
-}
-
-static const char *at_dispatch(struct analysis *analysis, const char *words, int64_t dispatch)
+static const char *at_dispatch(const char *words, int64_t dispatch)
 {
     if (dispatch == NA || dispatch == NO_ID)
         return "";
-    return prose_format(&analysis->texts, " %s %lld", words, (long long)dispatch);
+    return prose_format(" %s %lld", words, (long long)dispatch);
 }
 
 static struct remark *doubt_at(struct analysis *analysis, const char *kind, int side,
                                int64_t dispatch, const char *text)
 {
-    text = prose_sentence(&analysis->texts, "%s%s", in_run(analysis, side), text);
-    struct remark *remark = remarks_add(&analysis->doubts, kind, side, text);
+    const char *run =
+        analysis->compared ? prose_format("in %s, ", analysis->sides[side].called) : "";
+    struct remark *remark = remarks_add(&analysis->doubts, kind, side, "%s%s", run, text);
     remark->dispatch = dispatch == NO_ID ? NA : dispatch;
     return remark;
 }
@@ -49,10 +43,9 @@ static void doubt_pairing(struct analysis *analysis)
     double pct = analysis->paired_pct;
     if (pct < ANALYSIS_MIN_PAIRED_PCT)
         remarks_add(&analysis->doubts, "little_paired", SIDES,
-                    prose_format(&analysis->texts,
-                                 "Only %s of the kernel time has a partner in the other run, so "
-                                 "the totals say more than the rows.",
-                                 human_percent(pct, false).text));
+                    "Only %s of the kernel time has a partner in the other run, so "
+                    "the totals say more than the rows.",
+                    human_percent(pct, false).text);
 }
 
 static void doubt_samples(struct analysis *analysis)
@@ -71,17 +64,15 @@ static void doubt_samples(struct analysis *analysis)
     }
     if (untested_ns > MIN_UNTESTED * all_ns)
         remarks_add(&analysis->doubts, "few_samples", SIDES,
-                    prose_format(&analysis->texts,
-                                 "Too few samples: %s of the kernel time is in kernels that ran "
-                                 "too seldom for a test. Record more steps.",
-                                 human_percent(100 * untested_ns / all_ns, false).text));
+                    "Too few samples: %s of the kernel time is in kernels that ran "
+                    "too seldom for a test. Record more steps.",
+                    human_percent(100 * untested_ns / all_ns, false).text);
     if (unsure_ns > MIN_UNSURE * all_ns)
         remarks_add(&analysis->doubts, "noise", SIDES,
-                    prose_format(&analysis->texts,
-                                 "%s, worth %s, cannot be told from noise. More steps would "
-                                 "settle that.",
-                                 human_count(unsure, "change", "changes").text,
-                                 human_time(unsure_ns / analysis->divisor).text));
+                    "%s, worth %s, cannot be told from noise. More steps would "
+                    "settle that.",
+                    human_count(unsure, "change", "changes").text,
+                    human_time(unsure_ns / analysis->divisor).text);
 }
 
 /* A row of a table made with --by may hold any number of launches on each side. */
@@ -122,7 +113,7 @@ static void doubt_stalls(struct analysis *analysis, int side, int64_t told_dispa
 {
     const struct results *results = &analysis->results;
     const struct result_row *worst = NULL;
-    double least_ns = MIN_STALL * results->sums[side].total_ns / results->scales[side];
+    double least_ns = MIN_STALL * analysis->sides[side].recorded.kernel_ns;
     double worst_ns = 0, stalls = 0;
     for (size_t i = 0; results->layout.by_place && i < results->rows.count; i++) {
         const struct result_row *row = &results->rows.items[i];
@@ -139,13 +130,13 @@ static void doubt_stalls(struct analysis *analysis, int side, int64_t told_dispa
     if (!worst)
         return;
     const struct stats_row *stats = &worst->sides[side];
-    const char *more = stalls == 1 ? ""
-                                   : prose_format(&analysis->texts, " So did %s.",
-                                                  human_count(stalls - 1, "other", "others").text);
+    const char *more =
+        stalls == 1 ? ""
+                    : prose_format(" So did %s.", human_count(stalls - 1, "other", "others").text);
     doubt_at(analysis, "stall", side, stats->max_dispatch,
-             prose_format(&analysis->texts, "%s stalled%s: %s against its usual %s.%s",
-                          prose_name(&analysis->texts, worst->labels[side]),
-                          at_dispatch(analysis, "at dispatch", stats->max_dispatch),
+             prose_format("%s stalled%s: %s against its usual %s.%s",
+                          prose_name(worst->labels[side]),
+                          at_dispatch("at dispatch", stats->max_dispatch),
                           human_time((double)stats->max_ns).text,
                           human_time((double)stats->max_ns - worst_ns).text, more));
 }
@@ -155,15 +146,14 @@ static void doubt_slip(struct analysis *analysis, int side, const struct anomaly
     if (slip->count == 0)
         return;
     size_t listed = slip->dispatches[0] == NO_ID ? 0 : MIN(slip->count, ANOMALY_MAX_SLIPS);
-    const char *where = at_dispatch(analysis, listed > 1 ? "near dispatches" : "near dispatch",
-                                    slip->dispatches[0]);
+    const char *where =
+        at_dispatch(listed > 1 ? "near dispatches" : "near dispatch", slip->dispatches[0]);
     for (size_t i = 1; i < listed; i++)
-        where = prose_format(&analysis->texts, "%s%s%u", where,
-                             human_list_separator(i, slip->count), slip->dispatches[i]);
+        where = prose_format("%s%s%u", where, human_list_separator(i, slip->count),
+                             slip->dispatches[i]);
     struct remark *remark = doubt_at(
         analysis, "names_slip", side, slip->dispatches[0],
-        prose_format(&analysis->texts,
-                     "the names slip%s%s: from there each duration fits a neighbour's name. "
+        prose_format("the names slip%s%s: from there each duration fits a neighbour's name. "
                      "The figures of cycle %lld are wrong; record it again.",
                      where, listed && listed < slip->count ? " and later" : "",
                      (long long)slip->cycle));
@@ -172,40 +162,40 @@ static void doubt_slip(struct analysis *analysis, int side, const struct anomaly
 }
 
 /* What follows "the first" or "the last": "3 of 24 repetitions of cycle 1". */
-static const char *stretch(struct analysis *analysis, const struct anomaly_trend *trend)
+static const char *stretch(const struct anomaly_trend *trend)
 {
     struct human count = human_number((double)trend->count, 0, false);
-    return prose_format(
-        &analysis->texts, "%s%sof %s %s cycle %lld", trend->count > 1 ? count.text : "",
-        trend->count > 1 ? " " : "", human_number((double)trend->of, 0, false).text,
-        trend->over_passes ? "passes through" : "repetitions of", (long long)trend->cycle);
+    return prose_format("%s%sof %s %s cycle %lld", trend->count > 1 ? count.text : "",
+                        trend->count > 1 ? " " : "", human_number((double)trend->of, 0, false).text,
+                        trend->over_passes ? "passes through" : "repetitions of",
+                        (long long)trend->cycle);
 }
 
 /* Within a step, a cycle's repetitions are layers, and those may differ for good reasons. */
 static bool may_be_layers(const struct analysis *analysis, int side,
                           const struct anomaly_trend *trend)
 {
-    return !trend->over_passes && analysis->sides[side].steps < (int64_t)trend->of; /* NA too */
+    return !trend->over_passes &&
+           analysis->sides[side].facts->steps < (int64_t)trend->of; /* NA too */
 }
 
 static void doubt_trends(struct analysis *analysis, int side, const struct anomalies *found)
 {
     const struct anomaly_trend *warm_up = &found->warm_up, *drift = &found->drift;
     if (warm_up->cost_ns > 0)
-        doubt_at(
-            analysis, "warm_up", side, NA,
-            prose_format(&analysis->texts, "the first %s took %s longer than the rest: warm-up%s.",
-                         stretch(analysis, warm_up), human_percent(warm_up->change_pct, false).text,
-                         may_be_layers(analysis, side, warm_up)
-                             ? ", or layers that differ"
-                             : ", which cyclestats --skip leaves out"));
+        doubt_at(analysis, "warm_up", side, NA,
+                 prose_format("the first %s took %s longer than the rest: warm-up%s.",
+                              stretch(warm_up), human_percent(warm_up->change_pct, false).text,
+                              may_be_layers(analysis, side, warm_up)
+                                  ? ", or layers that differ"
+                                  : ", which cyclestats --skip leaves out"));
     if (drift->cost_ns > 0)
-        doubt_at(analysis, "drift", side, NA,
-                 prose_format(
-                     &analysis->texts, "the last %s took %s %s time than the first: drift%s.",
-                     stretch(analysis, drift), human_percent(fabs(drift->change_pct), false).text,
-                     drift->change_pct > 0 ? "more" : "less",
-                     may_be_layers(analysis, side, drift) ? ", or layers that differ" : ""));
+        doubt_at(
+            analysis, "drift", side, NA,
+            prose_format("the last %s took %s %s time than the first: drift%s.", stretch(drift),
+                         human_percent(fabs(drift->change_pct), false).text,
+                         drift->change_pct > 0 ? "more" : "less",
+                         may_be_layers(analysis, side, drift) ? ", or layers that differ" : ""));
 }
 
 static void doubt_slow_layer(struct analysis *analysis, int side, const struct anomaly_layer *layer)
@@ -214,27 +204,26 @@ static void doubt_slow_layer(struct analysis *analysis, int side, const struct a
         return;
     const char *when = "", *more = "";
     if (layer->passes > 1)
-        when = prose_format(&analysis->texts, " over %zu passes", layer->passes);
+        when = prose_format(" over %zu passes", layer->passes);
     if (layer->others)
-        more = prose_format(&analysis->texts, " %s slow too.",
+        more = prose_format(" %s slow too.",
                             human_count((double)layer->others, "more is", "more are").text);
     doubt_at(analysis, "slow_layer", side, layer->dispatch,
-             prose_format(&analysis->texts,
-                          "%s %u of %zu in cycle %lld takes %s longer than the others%s, most of "
+             prose_format("%s %u of %zu in cycle %lld takes %s longer than the others%s, most of "
                           "all in %s%s.%s",
                           layer->passes > 1 ? "layer" : "repetition", layer->rep, layer->of,
                           (long long)layer->cycle, human_percent(layer->change_pct, false).text,
-                          when, prose_name(&analysis->texts, layer->short_name),
-                          at_dispatch(analysis, "at dispatch", layer->dispatch), more));
+                          when, prose_name(layer->short_name),
+                          at_dispatch("at dispatch", layer->dispatch), more));
 }
 
 static void doubt_pause(struct analysis *analysis, int side, const struct anomaly_pause *pause)
 {
     if (pause->cost_ns > 0)
         doubt_at(analysis, "pause", side, pause->dispatch,
-                 prose_format(&analysis->texts, "one pause of %s%s is %s of the wall time.",
+                 prose_format("one pause of %s%s is %s of the wall time.",
                               human_time(pause->cost_ns).text,
-                              at_dispatch(analysis, "before dispatch", pause->dispatch),
+                              at_dispatch("before dispatch", pause->dispatch),
                               human_percent(pause->pct_of_wall, false).text));
 }
 
@@ -243,8 +232,7 @@ void analysis_add_doubts(struct analysis *analysis)
     int side_count = analysis->results.side_count;
     struct anomalies found[SIDES] = {0};
     for (int side = 0; side < side_count; side++) {
-        if (analysis->sides[side].history)
-            found[side] = anomalies_find(analysis->sides[side].history);
+        found[side] = anomalies_find(&analysis->sides[side].history);
         doubt_slip(analysis, side, &found[side].slip);
     }
     if (analysis->compared) {

@@ -1,4 +1,5 @@
-/* The gate: whether the new run is slower beyond doubt. It judges the rows, and the step's total.
+/* The gate: whether the new run is slower beyond doubt. It judges the rows, and the step's total,
+ * and leaves the words to gate_verdict.c.
  *
  * A row costs what the low end of its interval proves, applied to its typical time in the base. So
  * one stalled launch neither swells it nor hides it. Gains elsewhere do not offset it. cycalign's
@@ -19,14 +20,10 @@
  * The total catches many small losses, each within the threshold. No single recording shows what
  * all its launches share, such as the day's clock speed, so the noise between reruns is allowed for
  * beside the measured noise, unless each side has several runs. */
-#include "align/options.h"
-#include "analysis/prose.h"
 #include "analysis/steps.h"
-#include "base/human.h"
 #include "base/sort.h"
-#include "stats/student.h"
+#include "stats/significance.h"
 
-static const double DEFAULT_LIMIT_PCT = 1;
 static const double RERUN_NOISE_PCT = 2.5;    /* real reruns differ by up to 2% in total */
 static const double MIN_HEAVY = 0.01;         /* of the step, however low the limit is */
 static const double MIN_ADDED = 1e-4;         /* likewise; less is the rounding of change_pct */
@@ -45,26 +42,13 @@ struct gate_sums { /* over the whole base run */
     const struct result_group *heaviest; /* of those that were tested */
 };
 
-/* For the columns that are the same in all of a side's rows. */
-static const struct stats_row *any_row(const struct analysis *analysis, int side)
-{
-    return &analysis->results.sums[side].heaviest->sides[side];
-}
-
-/* Half the 95% interval of a change, from each side's standard error between steps or runs. The
- * side with fewer samples gives the degrees of freedom. NAN if either error is unknown. */
+/* From each side's standard error between steps or runs. NAN if either is unknown. */
 static double margin_between_steps_pct(const struct analysis *analysis, double base_se_pct,
                                        double new_se_pct)
 {
-    int64_t samples = INT64_MAX;
-    for (int side = 0; side < SIDES; side++) {
-        const struct stats_row *row = any_row(analysis, side);
-        samples = MIN(samples, row->runs > 1 ? row->runs : row->passes);
-    }
-    double error_pct = hypot(base_se_pct, new_se_pct);
-    if (samples < 2 || isnan(error_pct))
-        return NAN;
-    return student_quantile(0.975, (double)samples - 1) * error_pct;
+    const struct side_facts *sides = analysis->results.facts.sides;
+    return change_margin_pct(base_se_pct, new_se_pct,
+                             MIN(sides[SIDE_BASE].samples, sides[SIDE_NEW].samples));
 }
 
 /* A group's kernels share a step, so their errors move together. */
@@ -123,7 +107,7 @@ static double proven_cost_ns(const struct analysis *analysis, const struct resul
 /* What a group's launches would add at the base's speed, or all of its change if that is a gain. */
 static double added_ns(const struct analysis *analysis, const struct result_group *group)
 {
-    double new_ns = group->sums[SIDE_NEW].total_ns / analysis->launch_ratio;
+    double new_ns = group->sums[SIDE_NEW].total_ns / analysis->results.facts.launch_ratio;
     if (group->judgement.verdict != RESULT_FASTER && group->judgement.change_pct > -100)
         new_ns /= 1 + group->judgement.change_pct / 100;
     return new_ns - group->sums[SIDE_BASE].total_ns;
@@ -131,7 +115,7 @@ static double added_ns(const struct analysis *analysis, const struct result_grou
 
 static bool is_counted(const struct gate *gate, const struct result_group *group)
 {
-    return gate->options.count_collectives || !result_is_collective(group);
+    return gate->options.count_collectives || !group->is_collective;
 }
 
 static void add_to_total(struct gate_sums *sums, const struct result_group *group)
@@ -182,8 +166,9 @@ static struct gate_sums sum_rows(struct analysis *analysis)
     }
     sums.tested_ns -= fmax(sums.doubted_ns - fmax(sums.grown_ns, 0), 0);
     sums.added_ns =
-        fmin(sums.added_ns, results_added_by_name_ns(&analysis->results, analysis->launch_ratio,
-                                                     gate->options.count_collectives));
+        fmin(sums.added_ns,
+             results_added_by_name_ns(&analysis->results, analysis->results.facts.launch_ratio,
+                                      gate->options.count_collectives));
     if (sums.added_ns < MIN_ADDED * sums.step_ns)
         sums.added_ns = 0;
     return sums;
@@ -217,189 +202,83 @@ static int compare_regressions(const void *left, const void *right)
     return ORDER(a->group, b->group);
 }
 
-static bool refuse(const struct analysis *analysis, const char *prose, const char *way_out,
-                   struct error *err)
-{
-    struct strbuf cause = {0};
-    prose_add_plain(&cause, prose);
-    error_set(err, "%.*s: the gate cannot judge this. %s %s", STR_ARG(analysis->results.name),
-              cause.ptr, way_out);
-    strbuf_free(&cause);
-    return false;
-}
-
-static bool check_remarks(const struct analysis *analysis, const struct remarks *remarks,
-                          struct error *err)
-{
-    bool needs_rows = analysis->gate.options.mode == GATE_SLOWER;
-    for (const struct remark *at = remarks->items; at && at < remarks->items + remarks->count; at++)
-        if (at->way_out && (needs_rows || !at->spares_totals))
-            return refuse(analysis, at->text, at->way_out, err);
-    return true;
-}
-
-static bool counts_any_group(const struct analysis *analysis)
-{
-    for (size_t i = 0; i < analysis->results.groups.count; i++)
-        if (is_counted(&analysis->gate, &analysis->results.groups.items[i]))
-            return true;
-    return false;
-}
-
-static bool can_judge(struct analysis *analysis, struct error *err)
-{
-    const struct gate_options *options = &analysis->gate.options;
-    if (!analysis->compared)
-        return refuse(analysis, "It is one run, not a comparison.",
-                      "Pass it and a baseline through cycalign first", err);
-    for (int side = 0; side < SIDES; side++)
-        if (!(analysis->sides[side].kernel_ns > 0))
-            return refuse(analysis,
-                          prose_sentence(&analysis->texts, "%s has no kernel time.",
-                                         analysis->sides[side].called),
-                          "Check its trace with trace2seq --info", err);
-    if (options->mode == GATE_WALL &&
-        !(analysis->sides[SIDE_BASE].wall_ns > 0 && analysis->sides[SIDE_NEW].wall_ns > 0))
-        return refuse(analysis, "The table has no wall time.",
-                      "Make it from launches that have start_us", err);
-    if (!check_remarks(analysis, &analysis->warnings, err))
-        return false;
-    if (options->mode == GATE_SLOWER && !counts_any_group(analysis))
-        return refuse(analysis, "All the kernels are collectives, which it does not count.",
-                      "Give --count-collectives, or --fail-on wall", err);
-    double paired_pct = results_paired_pct(&analysis->results, options->count_collectives);
-    if (options->mode == GATE_SLOWER && paired_pct < ANALYSIS_MIN_PAIRED_PCT)
-        return refuse(analysis,
-                      prose_format(&analysis->texts,
-                                   "Only %s of the kernel time is paired, and it needs %.0f%%.",
-                                   human_percent(floor(paired_pct), false).text,
-                                   ANALYSIS_MIN_PAIRED_PCT),
-                      "Read the report without --fail-on, and renew the baseline if the work has "
-                      "changed",
-                      err);
-    return check_remarks(analysis, &analysis->doubts, err);
-}
-
-/* Judges total_pct with its margin. If it fails, that gives the verdict and the cost. */
-static void judge_total(struct analysis *analysis, const char *what)
+/* Judges total_pct with its margin. If that fails and costs more than the rows, it gives the cost.
+ */
+static void judge_total(struct analysis *analysis)
 {
     struct gate *gate = &analysis->gate;
-    int64_t runs = MIN(analysis->sides[SIDE_BASE].runs, analysis->sides[SIDE_NEW].runs);
+    const struct side_facts *sides = analysis->results.facts.sides;
+    int64_t runs = MIN(sides[SIDE_BASE].runs, sides[SIDE_NEW].runs);
     double noise_pct = runs >= RUNS_THAT_SHOW_NOISE ? 0 : RERUN_NOISE_PCT;
     double proven_ns = (gate->total_pct - gate->total_margin_pct) / 100 * gate->step_ns;
     gate->least_seen_pct = fmax(gate->options.min_impact_pct + gate->total_margin_pct,
                                 hypot(noise_pct, gate->total_margin_pct));
-    if (!(gate->total_pct > gate->least_seen_pct) || proven_ns <= gate->cost_ns)
-        return;
-    gate->failed = true;
-    gate->cost_ns = proven_ns;
-    gate->total_failure = prose_format(
-        &analysis->texts, "%s is %.1f%% longer, where noise and the limit allow %.1f%%", what,
-        gate->total_pct, gate->least_seen_pct);
-    gate->verdict = prose_format(&analysis->texts, "The gate fails: %s.", gate->total_failure);
+    if (gate->total_pct > gate->least_seen_pct && proven_ns > gate->cost_ns) {
+        gate->failed = gate->by_total = true;
+        gate->cost_ns = proven_ns;
+    }
 }
 
 static void judge_wall(struct analysis *analysis)
 {
     struct gate *gate = &analysis->gate;
-    double margin = margin_between_steps_pct(analysis, any_row(analysis, SIDE_BASE)->wall_se_pct,
-                                             any_row(analysis, SIDE_NEW)->wall_se_pct);
-    gate->step_ns = analysis->sides[SIDE_BASE].wall_ns;
-    gate->total_pct = 100 * (analysis->sides[SIDE_NEW].wall_ns / gate->step_ns - 1);
+    const struct side_totals *base = &analysis->sides[SIDE_BASE],
+                             *fresh = &analysis->sides[SIDE_NEW];
+    double margin =
+        margin_between_steps_pct(analysis, base->facts->wall_se_pct, fresh->facts->wall_se_pct);
+    gate->has_margin_between_steps = !isnan(margin);
+    gate->step_ns = base->wall_ns;
+    gate->total_pct = 100 * (fresh->wall_ns / base->wall_ns - 1);
     gate->total_margin_pct = fmax(margin, 0);
-    judge_total(analysis, "the wall time");
-    gate->note = isnan(margin) ? "The table does not show how much the wall time varies from step "
-                                 "to step: that takes three steps, and cyclestats --facts."
-                               : "";
-    if (!gate->failed)
-        gate->verdict = prose_format(&analysis->texts,
-                                     "The gate passes: the wall time changes by %+.1f%%, and it "
-                                     "would have failed from %+.1f%%.",
-                                     gate->total_pct, gate->least_seen_pct);
+    judge_total(analysis);
 }
 
-static const char *share_of_step(struct analysis *analysis, double ns)
-{
-    return prose_format(&analysis->texts, "%s, or %s%% of %s", human_time(ns).text,
-                        human_number(100 * ns / analysis->gate.step_ns, 2, false).text,
-                        analysis->per_step ? "a step's kernel time" : "the kernel time");
-}
-
-/* How much slower the heaviest kernel would have to be, alone, to fail the gate. */
 static double least_seen_in_row_pct(const struct analysis *analysis, const struct gate_sums *sums)
 {
-    double threshold_pct = analysis->results.facts.threshold_pct;
-    return fmax(isnan(threshold_pct) ? COMPARE_DEFAULTS.threshold_pct : threshold_pct,
+    if (!sums->heaviest)
+        return NAN;
+    return fmax(analysis->results.facts.threshold_pct,
                 100 * sums->limit_ns / typical_base_ns(sums->heaviest) +
                     margin_pct(analysis, sums->heaviest));
 }
 
-static const char *note_on_rows(struct analysis *analysis, const struct gate_sums *sums)
-{
-    struct strbuf note = {0};
-    if (!analysis->gate.failed && sums->heaviest)
-        strbuf_printf(&note,
-                      "It would have seen all kernels %s slower, or the heaviest %s slower. ",
-                      human_percent(analysis->gate.least_seen_pct, false).text,
-                      human_percent(least_seen_in_row_pct(analysis, sums), false).text);
-    if (sums->collectives_ns > sums->limit_ns)
-        strbuf_printf(&note, "Not counted: %s in slower collectives (--count-collectives). ",
-                      human_time(sums->collectives_ns / analysis->divisor).text);
-    if (sums->unsure_ns > sums->limit_ns && !analysis->gate.total_failure)
-        strbuf_printf(&note, "Not counted: %s that may be noise, or a wrong pairing.",
-                      human_time(sums->unsure_ns / analysis->divisor).text);
-    const char *kept = prose_format(&analysis->texts, "%.*s", STR_ARG(str_trim(strbuf_str(&note))));
-    strbuf_free(&note);
-    return kept;
-}
-
-static bool judge_kernels(struct analysis *analysis, struct error *err)
+static void judge_kernels(struct analysis *analysis)
 {
     struct gate *gate = &analysis->gate;
     struct gate_sums sums = sum_rows(analysis);
     gate->step_ns = sums.step_ns / analysis->divisor;
     gate->cost_ns = (sums.slower_ns + sums.added_ns) / analysis->divisor;
     gate->failed = sums.slower_ns + sums.added_ns > sums.limit_ns;
-    gate->verdict =
-        prose_format(&analysis->texts, "The gate %s: %s%s; the limit is %g%%.",
-                     gate->failed ? "fails" : "passes",
-                     gate->cost_ns > 0 ? "regressions cost at least " : "no regression was found",
-                     gate->cost_ns > 0 ? share_of_step(analysis, gate->cost_ns) : "",
-                     gate->options.min_impact_pct);
-
-    double margin = margin_between_steps_pct(analysis, any_row(analysis, SIDE_BASE)->total_se_pct,
-                                             any_row(analysis, SIDE_NEW)->total_se_pct);
-    gate->total_pct = 100 * sums.tested_ns / sums.typical_ns;
-    gate->total_margin_pct = isnan(margin) ? sqrt(sums.margin_squares) / sums.typical_ns : margin;
-    judge_total(analysis, "the sum of the kernels' typical times");
-    double with_untested_pct = 100 * (sums.tested_ns + sums.untested_ns) / sums.typical_ns;
-    if (!gate->failed && with_untested_pct > gate->least_seen_pct)
-        return refuse(analysis,
-                      prose_format(&analysis->texts,
-                                   "Kernels that ran too seldom for a test lose %s.",
-                                   share_of_step(analysis, sums.untested_ns / analysis->divisor)),
-                      "Record more steps", err);
-
     if (sums.added_ns > 0)
         blame_added_launches(analysis, &sums);
     if (gate->regressions.count)
         qsort(gate->regressions.items, gate->regressions.count, sizeof *gate->regressions.items,
               compare_regressions);
-    gate->note = note_on_rows(analysis, &sums);
-    return true;
+
+    const struct side_facts *sides = analysis->results.facts.sides;
+    double margin = margin_between_steps_pct(analysis, sides[SIDE_BASE].total_se_pct,
+                                             sides[SIDE_NEW].total_se_pct);
+    gate->has_margin_between_steps = !isnan(margin);
+    gate->total_pct = 100 * sums.tested_ns / sums.typical_ns;
+    gate->total_margin_pct = isnan(margin) ? sqrt(sums.margin_squares) / sums.typical_ns : margin;
+    judge_total(analysis);
+
+    double with_untested_pct = 100 * (sums.tested_ns + sums.untested_ns) / sums.typical_ns;
+    gate->lacks_samples = !gate->failed && with_untested_pct > gate->least_seen_pct;
+    gate->least_seen_in_row_pct = least_seen_in_row_pct(analysis, &sums);
+    gate->untested_ns = sums.untested_ns / analysis->divisor;
+    if (sums.collectives_ns > sums.limit_ns)
+        gate->collectives_ns = sums.collectives_ns / analysis->divisor;
+    if (sums.unsure_ns > sums.limit_ns && !gate->by_total)
+        gate->unsure_ns = sums.unsure_ns / analysis->divisor;
 }
 
-bool analysis_add_gate(struct analysis *analysis, const struct gate_options *options,
-                       struct error *err)
+void analysis_add_gate(struct analysis *analysis)
 {
-    analysis->has_gate = true;
-    analysis->gate = (struct gate){.options = *options};
-    if (isnan(options->min_impact_pct))
-        analysis->gate.options.min_impact_pct = DEFAULT_LIMIT_PCT;
-    if (!can_judge(analysis, err))
-        return false;
-    if (options->mode == GATE_SLOWER)
-        return judge_kernels(analysis, err);
-    judge_wall(analysis);
-    return true;
+    struct gate *gate = &analysis->gate;
+    if (gate->options.mode == GATE_SLOWER)
+        judge_kernels(analysis);
+    else
+        judge_wall(analysis);
+    gate->cost_pct = 100 * gate->cost_ns / gate->step_ns;
 }

@@ -26,7 +26,7 @@ static const char *outsized_loss(struct analysis *analysis, bool total_is_worse)
         const struct result_judgement *judgement = &ranked->group->judgement;
         bool counts = judgement->verdict == RESULT_SLOWER || result_is_untested(ranked->group);
         if (counts && judgement->typical_pct >= OUTSIZED_PCT && !judgement->doubt.len &&
-            !result_is_collective(ranked->group) && result_impact_ns(ranked->group->sums) > 0 &&
+            !ranked->group->is_collective && result_impact_ns(ranked->group->sums) > 0 &&
             ranked->weight_ns >= MIN_OUTSIZED * results->sums[SIDE_BASE].total_ns) {
             worst = worst ? worst : ranked;
             count++;
@@ -34,17 +34,16 @@ static const char *outsized_loss(struct analysis *analysis, bool total_is_worse)
     }
     if (!worst)
         return "";
-    struct intern *texts = &analysis->texts;
     double factor = 1 + worst->group->judgement.typical_pct / 100;
-    const char *work = wording_work_change(texts, worst->group);
+    const char *work = wording_work_change(worst->group);
     const char *others =
         count == 1
             ? ""
-            : prose_format(texts, " %s three times as long or more.",
+            : prose_format(" %s three times as long or more.",
                            human_count((double)count - 1, "other takes", "others take").text);
     return prose_format(
-        texts, " %s %s takes %s times as long%s%s%s, which costs %s%s.%s",
-        total_is_worse ? "Note that" : "But", wording_subject(texts, worst->group),
+        " %s %s takes %s times as long%s%s%s, which costs %s%s.%s",
+        total_is_worse ? "Note that" : "But", wording_subject(worst->group),
         human_number(factor, factor < 10, false).text, *work ? " (" : "", work, *work ? ")" : "",
         human_time(worst->weight_ns / analysis->divisor).text,
         result_is_untested(worst->group) ? ", though it ran too seldom for a test" : "", others);
@@ -56,37 +55,36 @@ static const char *kernel_time_apart(struct analysis *analysis)
     double pct = 100 * (sides[SIDE_NEW].kernel_ns / sides[SIDE_BASE].kernel_ns - 1);
     if (!analysis->times_disagree)
         return "";
-    return prose_format(&analysis->texts, " It has %s %s kernel time.",
-                        human_percent(fabs(pct), false).text, pct > 0 ? "more" : "less");
+    return prose_format(" It has %s %s kernel time.", human_percent(fabs(pct), false).text,
+                        pct > 0 ? "more" : "less");
 }
 
 /* What leaves the gate without an answer also leaves the headline unsure. */
 static const char *reservation(const struct analysis *analysis)
 {
-    for (size_t i = 0; i < analysis->warnings.count; i++)
-        if (analysis->warnings.items[i].way_out)
+    for (size_t i = 0; i < analysis->overview.warnings.count; i++)
+        if (analysis->overview.warnings.items[i].way_out)
             return " The sides may not hold equal work: see the warning below.";
     return "";
 }
 
 static const char *comparison_headline(struct analysis *analysis)
 {
-    struct intern *texts = &analysis->texts;
     const char *base = analysis->sides[SIDE_BASE].called, *fresh = analysis->sides[SIDE_NEW].called;
-    double base_ns = analysis_step_ns(analysis, SIDE_BASE);
-    double new_ns = analysis_step_ns(analysis, SIDE_NEW), pct = 100 * (new_ns / base_ns - 1);
-    const char *verb = analysis_has_wall(analysis) ? "takes" : "has";
-    const char *what = analysis_has_wall(analysis) ? "time" : "kernel time";
+    double base_ns = analysis->sides[SIDE_BASE].step_ns;
+    double new_ns = analysis->sides[SIDE_NEW].step_ns, pct = 100 * (new_ns / base_ns - 1);
+    const char *verb = analysis->has_wall ? "takes" : "has";
+    const char *what = analysis->has_wall ? "time" : "kernel time";
     if (!isfinite(pct) || !analysis->results.sums[SIDE_NEW].rows)
-        return prose_sentence(texts, "%s has no kernel time, so nothing is compared.",
+        return prose_sentence("%s has no kernel time, so nothing is compared.",
                               isfinite(pct) ? fresh : base);
-    const char *how = prose_format(texts, "about the same %s as", what);
+    const char *how = prose_format("about the same %s as", what);
     if (fabs(pct) >= MIN_CHANGE_PCT)
-        how = prose_format(texts, "%s %s %s than",
+        how = prose_format("%s %s %s than",
                            pct <= -ROUNDS_TO_ALL_PCT ? "over 99%"
                                                      : human_percent(fabs(pct), false).text,
                            pct > 0 ? "more" : "less", what);
-    return prose_sentence(texts, "%s %s %s %s%s: %s%s%s against %s.%s%s%s", fresh, verb, how, base,
+    return prose_sentence("%s %s %s %s%s: %s%s%s against %s.%s%s%s", fresh, verb, how, base,
                           analysis->is_scaled ? " for equal work" : "", human_time(new_ns).text,
                           analysis->per_step ? " a step" : "",
                           analysis->is_scaled ? " (scaled)" : "", human_time(base_ns).text,
@@ -115,23 +113,20 @@ static void add_cause(struct causes *causes, const char *where, double change_ns
 }
 
 /* A group is one cause, whatever it holds: its part of the model, or else its family. */
-static const char *cause_of(struct analysis *analysis, const struct result_group *group)
+static const char *cause_of(const struct analysis *analysis, const struct result_group *group)
 {
-    struct result_subject subject = result_subject(group->sums);
+    struct str family = group->subject.stats->family;
     if (analysis_counts_as_unpaired(analysis, group))
         return ANALYSIS_UNPAIRED;
     if (analysis->roles.count)
-        return wording_share(&analysis->texts, group, false);
+        return wording_share(group, false);
     if (!analysis->families.count)
         return "kernels";
-    for (size_t i = 0; i < SIDES * group->row_count; i++) {
-        const struct result_row *row = &group->rows[i / SIDES];
-        if (row->has[i % SIDES] && !str_equal(row->sides[i % SIDES].family, subject.stats->family))
-            return str_is(row->match_type, "fused") ? "fused kernels" : "replaced kernels";
-    }
-    return prose_format(
-        &analysis->texts, "%s kernels",
-        subject.stats->family.len ? prose_quote(&analysis->texts, subject.stats->family) : "mixed");
+    for (const struct result_row *row = group->rows; row < group->rows + group->row_count; row++)
+        for (int side = 0; side < SIDES; side++)
+            if (row->has[side] && !str_equal(row->sides[side].family, family))
+                return str_is(row->match_type, "fused") ? "fused kernels" : "replaced kernels";
+    return prose_format("%s kernels", wording_family(family));
 }
 
 static int compare_causes(const void *left, const void *right)
@@ -148,15 +143,14 @@ static struct causes find_causes(struct analysis *analysis)
     const struct results *results = &analysis->results;
     const double *base = analysis->sides[SIDE_BASE].parts_ns;
     const double *fresh = analysis->sides[SIDE_NEW].parts_ns;
-    bool has_wall = analysis_has_wall(analysis);
+    bool has_wall = analysis->has_wall;
     struct causes causes = {0};
     for (size_t i = 0; i < results->groups.count; i++) {
         const struct result_group *group = &results->groups.items[i];
-        double ns =
-            has_wall ? result_exposed_change_ns(results, group) : result_impact_ns(group->sums);
+        double ns = has_wall ? group->exposed_change_ns : result_impact_ns(group->sums);
         add_cause(&causes,
-                  has_wall && result_is_collective(group) ? "exposed communication"
-                                                          : cause_of(analysis, group),
+                  has_wall && group->is_collective ? "exposed communication"
+                                                   : cause_of(analysis, group),
                   ns / analysis->divisor);
     }
     if (has_wall) {
@@ -169,20 +163,17 @@ static struct causes find_causes(struct analysis *analysis)
     return causes;
 }
 
-static void name_causes(struct strbuf *out, const struct causes *causes, bool losses,
-                        double least_ns)
+/* "loses 2 ms in A and 1 ms in B", or nothing. */
+static const char *name_causes(const struct causes *causes, bool losses, double least_ns)
 {
-    size_t named = 0;
-    for (size_t i = 0; i < causes->all.count && named < NAMED_CAUSES; i++) {
+    const char *list = "";
+    for (size_t i = 0, named = 0; i < causes->all.count && named < NAMED_CAUSES; i++) {
         const struct cause *cause = &causes->all.items[i];
-        if ((cause->ns > 0) != losses || fabs(cause->ns) <= least_ns)
-            continue;
-        if (named++ == 0)
-            strbuf_printf(out, "%s %s", out->len ? ", and" : "It", losses ? "loses" : "wins");
-        else
-            strbuf_add_cstr(out, " and");
-        strbuf_printf(out, " %s in %s", human_time(fabs(cause->ns)).text, cause->where);
+        if ((cause->ns > 0) == losses && fabs(cause->ns) > least_ns)
+            list = prose_format("%s%s%s in %s", list, named++ ? " and " : "",
+                                human_time(fabs(cause->ns)).text, cause->where);
     }
+    return *list ? prose_format("%s %s", losses ? "loses" : "wins", list) : "";
 }
 
 /* The tables of kernel time count each kernel in full, so they differ where kernels overlap. */
@@ -192,8 +183,8 @@ static bool computation_overlaps(const struct analysis *analysis)
     double hidden_ns = 0;
     for (size_t i = 0; i < results->groups.count; i++) {
         const struct result_group *group = &results->groups.items[i];
-        if (!result_is_collective(group))
-            hidden_ns += result_impact_ns(group->sums) - result_exposed_change_ns(results, group);
+        if (!group->is_collective)
+            hidden_ns += result_impact_ns(group->sums) - group->exposed_change_ns;
     }
     return fabs(hidden_ns) > MIN_CAUSE * results->sums[SIDE_BASE].total_ns;
 }
@@ -203,28 +194,25 @@ static const char *comparison_explanation(struct analysis *analysis)
     if (!analysis->results.sums[SIDE_BASE].rows || !analysis->results.sums[SIDE_NEW].rows)
         return "";
     struct causes causes = find_causes(analysis);
-    double base_ns = analysis_step_ns(analysis, SIDE_BASE);
+    double base_ns = analysis->sides[SIDE_BASE].step_ns;
     double largest_ns = causes.all.count ? fabs(causes.all.items[0].ns) : 0;
     double least_ns = fmax(MIN_CAUSE * base_ns, MIN_BESIDE_LARGEST * largest_ns);
-    bool loses = analysis_step_ns(analysis, SIDE_NEW) >= base_ns;
-    struct strbuf text = {0};
-    name_causes(&text, &causes, loses, least_ns);
-    name_causes(&text, &causes, !loses, least_ns);
-    if (text.len && computation_overlaps(analysis))
-        strbuf_add_cstr(&text, ", counting overlapped time once");
-    const char *kept = text.len ? prose_format(&analysis->texts, "%s.", text.ptr)
-                                : "No part of the time has moved by much.";
-    strbuf_free(&text);
+    bool loses = analysis->sides[SIDE_NEW].step_ns >= base_ns;
+    const char *named = prose_join(name_causes(&causes, loses, least_ns), ", and ",
+                                   name_causes(&causes, !loses, least_ns));
     free(causes.all.items);
-    return kept;
+    if (!*named)
+        return "No part of the time has moved by much.";
+    return prose_format("It %s%s.", named,
+                        computation_overlaps(analysis) ? ", counting overlapped time once" : "");
 }
 
 static const char *run_headline(struct analysis *analysis)
 {
-    bool has_wall = analysis_has_wall(analysis);
-    return prose_sentence(&analysis->texts, "%s %s %s%s%s.", analysis->sides[SIDE_BASE].called,
+    bool has_wall = analysis->has_wall;
+    return prose_sentence("%s %s %s%s%s.", analysis->sides[SIDE_BASE].called,
                           has_wall ? "takes" : "has",
-                          human_time(analysis_step_ns(analysis, SIDE_BASE)).text,
+                          human_time(analysis->sides[SIDE_BASE].step_ns).text,
                           has_wall ? "" : " of kernel time", analysis->per_step ? " a step" : "");
 }
 
@@ -232,47 +220,45 @@ static const char *run_explanation(struct analysis *analysis)
 {
     const struct side_totals *run = &analysis->sides[SIDE_BASE];
     const struct shares *shares = analysis->roles.count ? &analysis->roles : &analysis->families;
-    struct strbuf text = {0};
+    const char *busy = "", *list = "";
     if (run->wall_ns > 0)
-        strbuf_printf(
-            &text, "The GPU is busy for %s of it. ",
+        busy = prose_format(
+            "The GPU is busy for %s of it.",
             human_percent(100 - 100 * run->parts_ns[WALL_IDLE] / run->wall_ns, false).text);
     size_t named = run->kernel_ns > 0 ? MIN(shares->count, NAMED_SHARES) : 0;
-    for (size_t i = 0; i < named; i++) {
-        const struct share *share = &shares->items[i];
-        const char *before = i == 0 ? "Its kernel time is " : human_list_separator(i, named);
-        strbuf_printf(&text, "%s%s %s%s", before,
-                      human_percent(100 * share->ns[SIDE_BASE] / run->kernel_ns, false).text,
-                      share->name, i + 1 == named ? "." : "");
-    }
-    const char *kept = prose_format(&analysis->texts, "%.*s", STR_ARG(str_trim(strbuf_str(&text))));
-    strbuf_free(&text);
-    return kept;
+    for (size_t i = 0; i < named; i++)
+        list = prose_format(
+            "%s%s%s %s", list, human_list_separator(i, named),
+            human_percent(100 * shares->items[i].ns[SIDE_BASE] / run->kernel_ns, false).text,
+            shares->items[i].name);
+    return prose_join(busy, " ", named ? prose_format("Its kernel time is %s.", list) : "");
 }
 
-static const char *terms(struct analysis *analysis)
+static const char *terms(const struct analysis *analysis)
 {
-    const struct results *results = &analysis->results;
-    const char *place = results->layout.by_place
-                            ? "Place 2:7 is kernel 7, from 0, of cycle 2, a pattern that repeats. "
+    const struct result_facts *facts = &analysis->results.facts;
+    const char *place = analysis->results.layout.by_place
+                            ? "Place 2:7 is kernel 7, from 0, of cycle 2, a pattern that repeats."
                             : "";
     if (!analysis->compared)
-        return prose_format(&analysis->texts, "%.*s", STR_ARG(str_trim(str_of(place))));
-    double threshold_pct = results->facts.threshold_pct;
-    return prose_format(
-        &analysis->texts,
-        "%sTypical is the change of a launch's time without outliers; the true one lies in the "
-        "interval, with 95%% confidence. Same: within the threshold%s, even if real. Unsure: past "
-        "it, but perhaps noise or a wrong pairing.",
-        place,
-        isnan(threshold_pct) ? " (5% by default)"
-                             : prose_format(&analysis->texts, " of %g%%", threshold_pct));
+        return place;
+    const char *threshold = prose_format(
+        facts->threshold_is_assumed ? "(%g%% by default)" : "of %g%%", facts->threshold_pct);
+    return prose_join(
+        place, " ",
+        prose_format(
+            "Typical is the change of a launch's time without outliers; the true one lies in the "
+            "interval, with 95%% confidence. Same: within the threshold %s, even if real. Unsure: "
+            "past "
+            "it, but perhaps noise or a wrong pairing.",
+            threshold));
 }
 
 void analysis_add_headline(struct analysis *analysis)
 {
     bool compared = analysis->compared;
-    analysis->headline = compared ? comparison_headline(analysis) : run_headline(analysis);
-    analysis->explanation = compared ? comparison_explanation(analysis) : run_explanation(analysis);
+    analysis->overview.headline = compared ? comparison_headline(analysis) : run_headline(analysis);
+    analysis->overview.explanation =
+        compared ? comparison_explanation(analysis) : run_explanation(analysis);
     analysis->terms = terms(analysis);
 }

@@ -7,8 +7,7 @@
 #ifndef UPLIFTER_ANALYSIS_MODEL_H
 #define UPLIFTER_ANALYSIS_MODEL_H
 
-#include <math.h>
-
+#include "analysis/remarks.h"
 #include "analysis/results.h"
 #include "stats/history.h"
 
@@ -19,22 +18,33 @@ struct recorded { /* a side's totals as they were measured, over all its steps a
     double launches, kernel_ns, wall_ns;
 };
 
+/* What the host was doing while the GPU waited for a launch. A row names only the commonest
+ * activity before its launches, and all its late time counts for that one. */
+struct host_activity {
+    struct str name; /* empty where the trace does not show it */
+    bool synchronises;
+    bool is_one_gap; /* most of its time is one gap, or one in each step */
+    double late_ns;
+    const struct stats_row *worst; /* the row that waits longest for it */
+};
+
 struct side_totals {
-    struct str name, gpu, rank; /* each may be empty */
-    struct str brief;           /* the name, short enough for a narrow table */
-    const char *called;         /* in prose */
-    int64_t steps, runs;        /* NA where unknown */
-    int64_t ranks, devices;     /* the devices are summed over ranks and runs */
+    struct str name;    /* may be empty */
+    struct str brief;   /* the name, short enough for a narrow table */
+    const char *called; /* in prose */
+    const struct side_facts *facts;
     struct recorded recorded;
     double launches; /* in one of its own steps, or else all; never scaled */
     double kernel_ns, wall_ns;
-    double parts_ns[WALL_PARTS];   /* communication and copies may be NAN alone */
-    double early_ns;               /* of kernel_ns: kernels that started early, and waited */
-    double late_ns, queued_ns;     /* of the idle time, by the cause of the gap */
-    const struct history *history; /* NULL where single launches were not given */
+    double step_ns;              /* the wall time if every side has one, else the kernel time */
+    double parts_ns[WALL_PARTS]; /* communication and copies may be NAN alone */
+    double early_ns;             /* of kernel_ns: kernels that started early, and waited */
+    double late_ns, queued_ns;   /* of the idle time, by the cause of the gap */
+    ARRAY(struct host_activity) activities; /* the costliest first */
+    struct history history;                 /* empty where single launches were not given */
 };
 
-struct share { /* of the kernel time: a family, a role, or a part of the model */
+struct share { /* a family, a role, a part of the model, or a part of the wall time */
     const char *name;
     double ns[SIDES];
     double pct_of_limit; /* for one run */
@@ -47,29 +57,14 @@ struct shares { /* by the size of their change, or for one run by time */
 
 struct ranked_group {
     const struct result_group *group;
-    double weight_ns; /* what it is ranked by, over the whole base run */
+    double weight_ns;   /* what it is ranked by, over the whole base run */
+    bool is_overlapped; /* other kernels hide part of its change, which weighs less for it */
 };
 
-struct remark {
-    const char *kind; /* one fixed word, for scripts */
-    const char *text;
-    int side;         /* SIDES where it concerns both */
-    int64_t dispatch; /* or NA */
-
-    /* Set if the remark leaves the gate without an answer: what the user can do about it. */
-    const char *way_out;
-    bool spares_totals; /* it spoils only the rows, so a gate on wall time can go on */
-};
-
-struct remarks {
-    struct remark *items;
-    size_t count, capacity;
-};
-
-struct advice {       /* something to do about one run */
-    const char *kind; /* one fixed word, for scripts */
-    const char *text; /* with its evidence */
-    double gain_ns;   /* the most that it can win, on the terms that the text states */
+struct advice {               /* something to do about one run */
+    const char *kind;         /* one fixed word, for scripts */
+    const char *text;         /* with its evidence */
+    double gain_ns, gain_pct; /* the most that it can win, on the terms that the text states */
     const struct result_group *group; /* the heaviest row that it concerns, or NULL */
 };
 
@@ -90,35 +85,42 @@ struct gate_regression {
 struct gate {
     struct gate_options options;
     bool failed;
-    const char *total_failure; /* why the total, and not the rows, gives the verdict; or NULL */
-    double step_ns, cost_ns;
+    bool by_total;      /* the total, and not the rows, failed it and gives the cost */
+    bool lacks_samples; /* only kernels without a test would fail it, so it has no answer */
+    double step_ns, cost_ns, cost_pct;
     double total_pct, total_margin_pct; /* the change of the whole, and half its interval */
-    double least_seen_pct;              /* the least change of the whole that would have failed */
+    bool has_margin_between_steps;
+    double least_seen_pct;            /* the least change of the whole that would have failed */
+    double least_seen_in_row_pct;     /* the same for the heaviest tested kernel alone, or NAN */
+    double collectives_ns, unsure_ns; /* what was not counted, where it passes the limit; else 0 */
+    double untested_ns;
     ARRAY(struct gate_regression) regressions; /* the costliest first */
     const char *verdict, *note;                /* the note may be empty */
+    const char *complaint; /* a failure in one line, with its costliest causes */
 };
 
 struct analysis { /* all zero is empty */
     struct results results;
     bool compared, per_step;
+    bool has_wall;       /* on every side */
     bool times_disagree; /* kernel time and wall time change unlike; a wall note says why */
     bool is_scaled; /* the new side's times are neither as recorded nor those of its own step */
     double divisor; /* brings the table's totals to the times of the model */
     struct side_totals sides[SIDES];
-    double paired_pct;   /* the smaller of the two sides' shares of kernel time with a partner */
-    double launch_ratio; /* how often the paired kernels run in the new run after scaling, over
-                            the base */
+    double paired_pct; /* the smaller of the two sides' shares of kernel time with a partner */
+    struct share wall_parts[WALL_PARTS]; /* alike for both sides: NAN where either cannot tell */
 
-    const char *headline, *explanation;
-    const char *terms;       /* what the words of the tables mean */
-    struct remarks warnings; /* on what was compared */
-    struct remarks wall_notes;
-    struct remarks doubts; /* the gravest first */
+    struct overview overview; /* its notes are on the wall time */
+    const char *terms;        /* what the words of the tables mean */
+    struct remarks doubts;    /* the gravest first */
 
     struct shares families;
     struct shares roles; /* for a comparison, the model's parts; none if most time has no role */
     ARRAY(struct ranked_group) ranked; /* only those worth a row */
     const char *ranking_note;          /* why the largest change is not the first; may be empty */
+    ARRAY(const struct result_pair *) cycles; /* the heaviest first */
+    size_t verdict_counts[RESULT_VERDICTS];   /* of the groups */
+    double moved_ns; /* the sum of the sizes of all groups' changes, over the whole base run */
 
     ARRAY(struct advice) advice; /* for one run; the largest gain first */
     struct remarks hints;        /* how to record what would let the report say more */
@@ -127,16 +129,7 @@ struct analysis { /* all zero is empty */
 
     bool has_gate;
     struct gate gate;
-
-    struct history histories[SIDES];
-    struct intern texts;
 };
-
-/* Whether every side's wall time is known. */
-bool analysis_has_wall(const struct analysis *analysis);
-
-/* A side's wall time if so, else its kernel time. */
-double analysis_step_ns(const struct analysis *analysis, int side);
 
 /* Brings a time from one of the side's rows to the model's measure. */
 static inline double analysis_ns(const struct analysis *analysis, int side, int64_t table_ns)
@@ -145,9 +138,16 @@ static inline double analysis_ns(const struct analysis *analysis, int side, int6
                           : (double)table_ns * analysis->results.scales[side] / analysis->divisor;
 }
 
-/* Adds a remark without a dispatch. The result is valid until the next is added. */
-struct remark *remarks_add(struct remarks *remarks, const char *kind, int side, const char *text);
+struct side_times {
+    double ns[SIDES];
+};
 
-void analysis_free(struct analysis *analysis);
+/* The same for the sums of a group or a pair. */
+static inline struct side_times analysis_times(const struct analysis *analysis,
+                                               const struct result_sum sums[SIDES])
+{
+    return (struct side_times){{sums[SIDE_BASE].total_ns / analysis->divisor,
+                                sums[SIDE_NEW].total_ns / analysis->divisor}};
+}
 
 #endif

@@ -1,58 +1,71 @@
 #include "analysis/prose.h"
 
+#include "base/intern.h"
 #include "base/utf8.h"
 
 #define MARK "\x01"
 
 enum { MAX_NAME_BYTES = 96, MAX_QUOTE_BYTES = 800, MAX_COMMAND_BYTES = 16384 };
 
-static const char *keep(struct intern *store, struct strbuf *text)
+/* Frees the text. */
+static const char *keep(struct strbuf *text)
 {
-    const char *kept = intern_keep(store, strbuf_str(text)).ptr;
+    static struct intern all_prose;
+    const char *kept = intern_keep(&all_prose, strbuf_str(text)).ptr;
     strbuf_free(text);
     return kept;
 }
 
-const char *prose_format(struct intern *store, const char *format, ...)
+const char *prose_format(const char *format, ...)
 {
     struct strbuf text = {0};
     va_list args;
     va_start(args, format);
     strbuf_vprintf(&text, format, args);
     va_end(args);
-    return keep(store, &text);
+    return keep(&text);
 }
 
-const char *prose_sentence(struct intern *store, const char *format, ...)
+const char *prose_vsentence(const char *format, va_list args)
 {
     struct strbuf text = {0};
-    va_list args;
-    va_start(args, format);
     strbuf_vprintf(&text, format, args);
-    va_end(args);
     if (text.len && text.ptr[0] >= 'a' && text.ptr[0] <= 'z')
         text.ptr[0] = (char)(text.ptr[0] - 'a' + 'A');
-    return keep(store, &text);
+    return keep(&text);
 }
 
-static const char *keep_printable(struct intern *store, struct str text, size_t max_bytes,
-                                  const char *mark)
+const char *prose_sentence(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *sentence = prose_vsentence(format, args);
+    va_end(args);
+    return sentence;
+}
+
+const char *prose_of(struct human number)
+{
+    return prose_format("%s", number.text);
+}
+
+static const char *keep_printable(struct str text, size_t max_bytes, const char *mark)
 {
     struct strbuf printable = {0};
     utf8_add_printable(&printable, utf8_clip(text, 2 * max_bytes));
     struct str start = utf8_clip(strbuf_str(&printable), max_bytes);
-    const char *kept = prose_format(store, "%s%.*s%s%s", mark, STR_ARG(start),
+    const char *kept = prose_format("%s%.*s%s%s", mark, STR_ARG(start),
                                     start.len < printable.len ? "…" : "", mark);
     strbuf_free(&printable);
     return kept;
 }
 
-const char *prose_name(struct intern *store, struct str name)
+const char *prose_name(struct str name)
 {
-    return keep_printable(store, name, MAX_NAME_BYTES, name.len ? MARK : "");
+    return keep_printable(name, MAX_NAME_BYTES, name.len ? MARK : "");
 }
 
-const char *prose_shapes(struct intern *store, struct str shapes)
+const char *prose_shapes(struct str shapes)
 {
     struct strbuf brief = {0};
     const char *before_number = "";
@@ -67,28 +80,27 @@ const char *prose_shapes(struct intern *store, struct str shapes)
             before_number = *before_number ? before_number : "×";
         } else {
             strbuf_free(&brief);
-            return prose_name(store, shapes);
+            return prose_name(shapes);
         }
     }
-    const char *kept = prose_name(store, strbuf_str(&brief));
+    const char *kept = prose_name(strbuf_str(&brief));
     strbuf_free(&brief);
     return kept;
 }
 
-const char *prose_join(struct intern *store, const char *first, const char *separator,
-                       const char *second)
+const char *prose_join(const char *first, const char *separator, const char *second)
 {
-    return prose_format(store, "%s%s%s", first, *first && *second ? separator : "", second);
+    return prose_format("%s%s%s", first, *first && *second ? separator : "", second);
 }
 
-const char *prose_command(struct intern *store, struct str command)
+const char *prose_command(struct str command)
 {
-    return keep_printable(store, command, MAX_COMMAND_BYTES, command.len ? MARK : "");
+    return keep_printable(command, MAX_COMMAND_BYTES, command.len ? MARK : "");
 }
 
-const char *prose_quote(struct intern *store, struct str text)
+const char *prose_quote(struct str text)
 {
-    return keep_printable(store, text, MAX_QUOTE_BYTES, "");
+    return keep_printable(text, MAX_QUOTE_BYTES, "");
 }
 
 bool prose_next(struct str *rest, struct str *piece, bool *is_name)
@@ -102,10 +114,11 @@ bool prose_next(struct str *rest, struct str *piece, bool *is_name)
     return true;
 }
 
-void prose_add_plain(struct strbuf *out, const char *prose)
+struct str prose_plain(const char *prose)
 {
+    struct strbuf plain = {0};
     struct str rest = str_of(prose), piece;
-    bool is_name;
-    while (prose_next(&rest, &piece, &is_name))
-        strbuf_add(out, piece);
+    for (bool is_name; prose_next(&rest, &piece, &is_name);)
+        strbuf_add(&plain, piece);
+    return str_of(keep(&plain));
 }

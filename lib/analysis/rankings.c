@@ -1,4 +1,4 @@
-/* Where the kernel time is, or where it moved: by family, by role, and by row. */
+/* Where the kernel time is, or where it moved: by family, by role, by row and by cycle. */
 #include "analysis/prose.h"
 #include "analysis/steps.h"
 #include "analysis/wording.h"
@@ -6,6 +6,7 @@
 #include "base/sort.h"
 
 static const double MIN_ROW_SHARE = 0.005; /* of the kernel time, for a row that is `same` */
+static const double MIN_EXPOSED = 0.9;     /* of a row's change, or it is overlapped */
 static const double MAX_SHARE_WITHOUT_FAMILY = 0.2, MAX_SHARE_WITHOUT_ROLE = 0.5;
 static const double MIN_SHARE_WITH_LIMIT = 0.8; /* of a role's time, to give its share of a limit */
 
@@ -45,15 +46,16 @@ static void sum_families(struct analysis *analysis)
     const struct results *results = &analysis->results;
     struct intern ids = {0};
     double unknown_ns = 0;
-    for (size_t i = 0; i < SIDES * results->rows.count; i++) {
-        const struct result_row *row = &results->rows.items[i / SIDES];
-        int side = (int)(i % SIDES);
-        if (!row->has[side])
-            continue;
-        struct str family = row->sides[side].family, key = family.len ? family : STR("mixed");
-        double ns = analysis_ns(analysis, side, row->sides[side].total_ns);
-        share_named(&analysis->families, &ids, prose_quote(&analysis->texts, key))->ns[side] += ns;
-        unknown_ns += family.len ? 0 : ns;
+    for (size_t i = 0; i < results->rows.count; i++) {
+        const struct result_row *row = &results->rows.items[i];
+        for (int side = 0; side < SIDES; side++) {
+            if (!row->has[side])
+                continue;
+            struct str family = row->sides[side].family;
+            double ns = analysis_ns(analysis, side, row->sides[side].total_ns);
+            share_named(&analysis->families, &ids, wording_family(family))->ns[side] += ns;
+            unknown_ns += family.len ? 0 : ns;
+        }
     }
     intern_free(&ids);
     double all_ns = analysis->sides[SIDE_BASE].kernel_ns + analysis->sides[SIDE_NEW].kernel_ns;
@@ -71,24 +73,22 @@ static void sum_roles(struct analysis *analysis)
     double unknown_ns = 0, computing_ns = 0;
     for (size_t i = 0; i < results->groups.count; i++) {
         const struct result_group *group = &results->groups.items[i];
-        const struct result_sum *sums = group->sums;
-        struct result_subject subject = result_subject(sums);
+        const struct result_subject *subject = &group->subject;
+        struct side_times times = analysis_times(analysis, group->sums);
         bool is_unpaired = analysis_counts_as_unpaired(analysis, group);
-        struct share *share =
-            share_named(&analysis->roles, &ids,
-                        is_unpaired ? ANALYSIS_UNPAIRED
-                                    : wording_share(&analysis->texts, group, !analysis->compared));
+        struct share *share = share_named(&analysis->roles, &ids,
+                                          is_unpaired ? ANALYSIS_UNPAIRED
+                                                      : wording_share(group, !analysis->compared));
         for (int side = 0; side < SIDES; side++) {
-            double ns = sums[side].total_ns / analysis->divisor;
+            double ns = times.ns[side];
             share->ns[side] += ns;
-            computing_ns += result_is_collective(group) ? 0 : ns;
-            unknown_ns +=
-                result_is_collective(group) || (subject.role.len && !is_unpaired) ? 0 : ns;
+            computing_ns += group->is_collective ? 0 : ns;
+            unknown_ns += group->is_collective || (subject->role.len && !is_unpaired) ? 0 : ns;
         }
-        if (!analysis->compared && !isnan(subject.stats->pct_of_limit)) {
-            double ns = sums[SIDE_BASE].total_ns / analysis->divisor;
+        if (!analysis->compared && !isnan(subject->stats->pct_of_limit)) {
+            double ns = times.ns[SIDE_BASE];
             rated[share - analysis->roles.items].ns += ns;
-            rated[share - analysis->roles.items].at_limit_ns += ns * subject.stats->pct_of_limit;
+            rated[share - analysis->roles.items].at_limit_ns += ns * subject->stats->pct_of_limit;
         }
     }
     for (size_t i = 0; i < analysis->roles.count; i++)
@@ -104,10 +104,10 @@ static void sum_roles(struct analysis *analysis)
 static double weight_ns(const struct analysis *analysis, const struct result_group *group)
 {
     double size_ns = fabs(result_impact_ns(group->sums));
-    bool waits = result_is_collective(group) || group->judgement.on_own_time;
+    bool waits = group->is_collective || group->judgement.on_own_time;
     if (!analysis->compared || !analysis->results.layout.by_place || !waits)
         return size_ns;
-    return fmin(size_ns, fabs(result_exposed_change_ns(&analysis->results, group)));
+    return fmin(size_ns, fabs(group->exposed_change_ns));
 }
 
 static int compare_ranked(const void *left, const void *right)
@@ -124,12 +124,10 @@ static const char *explain_ranking(struct analysis *analysis, const struct resul
     bool is_first = analysis->ranked.count && analysis->ranked.items[0].group == largest;
     if (is_first || counted_ns >= size_ns)
         return "";
-    return prose_format(&analysis->texts,
-                        "The largest change of kernel time is %s%s in %s. It ranks lower, as other "
+    return prose_format("The largest change of kernel time is %s%s in %s. It ranks lower, as other "
                         "kernels hide all but %s of it.",
                         result_impact_ns(largest->sums) > 0 ? "+" : "-",
-                        human_time(size_ns / analysis->divisor).text,
-                        wording_subject(&analysis->texts, largest),
+                        human_time(size_ns / analysis->divisor).text, wording_subject(largest),
                         human_time(counted_ns / analysis->divisor).text);
 }
 
@@ -142,13 +140,16 @@ static void rank_groups(struct analysis *analysis)
     double least_ns = MIN_ROW_SHARE * results->sums[SIDE_BASE].total_ns;
     for (size_t i = 0; i < results->groups.count; i++) {
         const struct result_group *group = &results->groups.items[i];
-        enum result_verdict verdict = group->judgement.verdict;
-        bool confirmed = verdict != RESULT_SAME && verdict != RESULT_UNSURE;
-        struct ranked_group ranked = {group, weight_ns(analysis, group)};
-        if (!analysis->compared || confirmed || ranked.weight_ns > least_ns)
-            ARRAY_PUSH(&analysis->ranked, ranked);
-        if (fabs(result_impact_ns(group->sums)) > fabs(result_impact_ns(largest->sums)))
+        double size_ns = fabs(result_impact_ns(group->sums)),
+               counted_ns = weight_ns(analysis, group);
+        if (!analysis->compared || result_is_confirmed(group) || counted_ns > least_ns)
+            ARRAY_PUSH(
+                &analysis->ranked,
+                (struct ranked_group){group, counted_ns, counted_ns < MIN_EXPOSED * size_ns});
+        if (size_ns > fabs(result_impact_ns(largest->sums)))
             largest = group;
+        analysis->verdict_counts[group->judgement.verdict]++;
+        analysis->moved_ns += size_ns;
     }
     if (analysis->ranked.count)
         qsort(analysis->ranked.items, analysis->ranked.count, sizeof *analysis->ranked.items,
@@ -157,10 +158,24 @@ static void rank_groups(struct analysis *analysis)
     analysis->ranking_note = matters ? explain_ranking(analysis, largest) : "";
 }
 
+static int compare_cycles(const void *left, const void *right)
+{
+    const struct result_pair *a = *(const struct result_pair *const *)left;
+    const struct result_pair *b = *(const struct result_pair *const *)right;
+    double a_ns = a->sums[SIDE_BASE].total_ns + a->sums[SIDE_NEW].total_ns;
+    double b_ns = b->sums[SIDE_BASE].total_ns + b->sums[SIDE_NEW].total_ns;
+    return a_ns != b_ns ? ORDER(b_ns, a_ns) : ORDER(a, b);
+}
+
 void analysis_add_rankings(struct analysis *analysis)
 {
     sum_families(analysis);
     if (analysis->results.layout.extras & STATS_ROLES)
         sum_roles(analysis);
     rank_groups(analysis);
+    for (size_t i = 0; i < analysis->results.pairs.count; i++)
+        ARRAY_PUSH(&analysis->cycles, &analysis->results.pairs.items[i]);
+    if (analysis->cycles.count)
+        qsort(analysis->cycles.items, analysis->cycles.count, sizeof *analysis->cycles.items,
+              compare_cycles);
 }

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "kernel/demangle.h"
 #include "kernel/kernel.h"
+#include "merge/rankset.h"
 
 static const char *const verdict_words[] = {
     [RESULT_SAME] = "same",     [RESULT_UNSURE] = "unsure", [RESULT_FASTER] = "faster",
@@ -19,11 +20,6 @@ const char *result_verdict_word(enum result_verdict verdict)
 const char *result_side_word(int side)
 {
     return side == SIDE_BASE ? "base" : "new";
-}
-
-static struct str brief_name(const struct stats_row *stats)
-{
-    return stats->short_name.len ? stats->short_name : stats->kernel_name;
 }
 
 /* A number needs its column's name beside it, as in "step 3"; a word speaks for itself. */
@@ -44,11 +40,11 @@ static struct str label_of(struct results *results, const struct stats_row *stat
 {
     const struct stats_layout *layout = &results->layout;
     if (layout->by_place)
-        return brief_name(stats);
+        return stats_brief_name(stats);
     struct strbuf label = {0};
     for (size_t i = 0; i < layout->key_count; i++) {
         bool is_name = str_is(layout->names[i], "kernel_name");
-        add_key(&label, layout->names[i], is_name ? brief_name(stats) : stats->keys[i]);
+        add_key(&label, layout->names[i], is_name ? stats_brief_name(stats) : stats->keys[i]);
     }
     struct str kept = intern_keep(&results->texts, strbuf_str(&label));
     strbuf_free(&label);
@@ -66,33 +62,20 @@ static void add_to_sums(const struct results *results, struct result_sum sums[SI
         sum->rows++;
         sum->launches += (double)stats->count * results->scales[side];
         sum->total_ns += (double)stats->total_ns * results->scales[side];
+        sum->averages_ns += stats->avg_ns == NA ? 0 : (double)stats->avg_ns;
         if (!sum->heaviest || stats->total_ns > sum->heaviest->sides[side].total_ns)
             sum->heaviest = row;
     }
 }
 
-/* The default columns do not state the scale. They do define it: an impact is the new total times
- * the scale, less the base total. */
-static double scale_of_new_side(const struct results *results)
-{
-    double scaled_ns = 0, recorded_ns = 0;
-    for (size_t i = 0; i < results->rows.count; i++) {
-        const struct result_row *row = &results->rows.items[i];
-        if (!row->has[SIDE_NEW])
-            continue;
-        scaled_ns += (double)row->impact_ns;
-        scaled_ns += row->has[SIDE_BASE] ? (double)row->sides[SIDE_BASE].total_ns : 0;
-        recorded_ns += (double)row->sides[SIDE_NEW].total_ns;
-    }
-    return scaled_ns > 0 && recorded_ns > 0 ? scaled_ns / recorded_ns : 1;
-}
-
 static int compare_rows(const void *left, const void *right)
 {
     const struct result_row *a = left, *b = right;
-    if (a->pair != b->pair)
-        return b->pair == 0 || (a->pair != 0 && a->pair < b->pair) ? -1 : 1;
-    return a->group != b->group ? ORDER(a->group, b->group) : ORDER(a->position, b->position);
+    if (a->pair_number != b->pair_number)
+        return b->pair_number == 0 || (a->pair_number != 0 && a->pair_number < b->pair_number) ? -1
+                                                                                               : 1;
+    return a->group_number != b->group_number ? ORDER(a->group_number, b->group_number)
+                                              : ORDER(a->position, b->position);
 }
 
 /* A table of nothing but copies keeps them as its rows. */
@@ -115,7 +98,101 @@ static void set_copies_apart(struct results *results)
         results->copies[SIDE_BASE].count = results->copies[SIDE_NEW].count = 0;
 }
 
-/* Undoes any sort, and gathers the rows into groups and pairs. */
+static struct result_subject subject_of(const struct results *results,
+                                        const struct result_sum sums[SIDES])
+{
+    int side = sums[SIDE_NEW].rows ? SIDE_NEW : SIDE_BASE;
+    const struct result_row *row = sums[side].heaviest, *base = sums[SIDE_BASE].heaviest;
+    const struct stats_row *stats = &row->sides[side];
+    const struct stats_row *with_op = !stats->op.len && base ? &base->sides[SIDE_BASE] : stats;
+    const struct stats_row *with_role = !stats->role.len && base ? &base->sides[SIDE_BASE] : stats;
+    return (struct result_subject){
+        .row = row,
+        .stats = stats,
+        .side = side,
+        .is_gone = results->side_count == SIDES && side == SIDE_BASE,
+        .has_place = results->layout.by_place && stats->cycle > 0 && stats->index != NA,
+        .label = row->labels[side],
+        .op = with_op->op,
+        .shapes = with_op->shapes,
+        .role = with_role->role,
+        .source = stats->source.len ? stats->source : with_op->source,
+    };
+}
+
+static void add_to_group(struct results *results, struct result_group *group,
+                         struct result_row *row)
+{
+    for (int side = 0; side < SIDES; side++) {
+        if (!row->has[side])
+            continue;
+        row->labels[side] = label_of(results, &row->sides[side]);
+        group->exposed_change_ns += number_or_nan(row->sides[side].exposed_ns) *
+                                    (side == SIDE_NEW ? results->scales[side] : -1);
+    }
+    row->group = group;
+    group->row_count++;
+    group->stated_impact_ns += (double)row->impact_ns;
+    add_to_sums(results, group->sums, row);
+    group->subject = subject_of(results, group->sums);
+    group->is_collective = str_is(group->subject.stats->family, FAMILY_COMMUNICATION);
+}
+
+static void gather_rows(struct results *results)
+{
+    ARRAY_RESERVE(&results->groups, results->rows.count); /* rows and pairs point into it */
+    struct result_pair *pair = NULL;
+    struct result_group *group = NULL;
+    for (size_t i = 0; i < results->rows.count; i++) {
+        struct result_row *row = &results->rows.items[i];
+        bool opens_pair = !pair || row->pair_number != pair->number;
+        bool opens_group = opens_pair || row->group_number != group->rows->group_number;
+        if (opens_group) {
+            group = &results->groups.items[results->groups.count++];
+            *group = (struct result_group){.rows = row, .judgement = row->judgement};
+        }
+        if (opens_pair) {
+            ARRAY_PUSH(
+                &results->pairs,
+                (struct result_pair){.number = row->pair_number, .rows = row, .groups = group});
+            pair = &results->pairs.items[results->pairs.count - 1];
+        }
+        add_to_group(results, group, row);
+        pair->row_count++;
+        pair->group_count += opens_group;
+        add_to_sums(results, pair->sums, row);
+        pair->subject = subject_of(results, pair->sums);
+        add_to_sums(results, results->sums, row);
+    }
+}
+
+/* A rank counts if any row has it. The other facts are the same in every row. */
+static struct side_facts stated_facts(struct results *results, int side)
+{
+    const struct result_row *heaviest = results->sums[side].heaviest;
+    struct stats_row row = heaviest ? heaviest->sides[side] : stats_row_empty();
+    struct side_facts facts = {
+        .gpu = row.gpu,
+        .steps = row.steps > 0 ? row.steps : NA,
+        .runs = row.runs,
+        .devices = row.devices,
+        .samples = row.runs > 1 ? row.runs : row.passes,
+        .total_se_pct = row.total_se_pct,
+        .wall_se_pct = row.wall_se_pct,
+    };
+    struct rankset ranks = {0};
+    struct strbuf text = {0};
+    for (size_t i = 0; i < results->rows.count; i++)
+        rankset_add_text(&ranks, results->rows.items[i].sides[side].rank);
+    for (size_t i = 0; i < ranks.spans.count; i++)
+        facts.ranks += ranks.spans.items[i].last - ranks.spans.items[i].first + 1;
+    facts.rank = intern_keep(&results->texts, rankset_format(&ranks, &text));
+    strbuf_free(&text);
+    rankset_free(&ranks);
+    return facts;
+}
+
+/* Undoes any sort, gathers the rows into groups and pairs, and completes the facts. */
 static void arrange(struct results *results)
 {
     if (results->rows.count == 0)
@@ -123,35 +200,11 @@ static void arrange(struct results *results)
     set_copies_apart(results);
     qsort(results->rows.items, results->rows.count, sizeof *results->rows.items, compare_rows);
     results->scales[SIDE_BASE] = 1;
-    if (!(results->scales[SIDE_NEW] > 0))
-        results->scales[SIDE_NEW] = scale_of_new_side(results);
-    ARRAY_RESERVE(&results->groups, results->rows.count); /* pairs point into it */
-
-    struct result_pair *pair = NULL;
-    struct result_group *group = NULL;
-    for (size_t i = 0; i < results->rows.count; i++) {
-        struct result_row *row = &results->rows.items[i];
-        bool opens_pair = !pair || row->pair != pair->number;
-        bool opens_group = opens_pair || row->group != group->rows->group;
-        if (opens_group) {
-            group = &results->groups.items[results->groups.count++];
-            *group = (struct result_group){.rows = row, .judgement = row->judgement};
-        }
-        if (opens_pair) {
-            ARRAY_PUSH(&results->pairs,
-                       (struct result_pair){.number = row->pair, .rows = row, .groups = group});
-            pair = &results->pairs.items[results->pairs.count - 1];
-        }
-        for (int side = 0; side < SIDES; side++)
-            if (row->has[side])
-                row->labels[side] = label_of(results, &row->sides[side]);
-        group->row_count++;
-        pair->row_count++;
-        pair->group_count += opens_group;
-        add_to_sums(results, group->sums, row);
-        add_to_sums(results, pair->sums, row);
-        add_to_sums(results, results->sums, row);
-    }
+    results_recover_scale(results);
+    gather_rows(results);
+    for (int side = 0; side < SIDES; side++)
+        results->facts.sides[side] = stated_facts(results, side);
+    results_recover_facts(results);
 }
 
 void results_from_stats(struct results *results, struct stats_table *stats)
@@ -161,8 +214,8 @@ void results_from_stats(struct results *results, struct stats_table *stats)
     for (size_t i = 0; i < stats->rows.count; i++) {
         const struct stats_row *own = &stats->rows.items[i];
         struct result_row row = {
-            .pair = stats->layout.by_place ? own->cycle : 0,
-            .group = (int64_t)i + 1,
+            .pair_number = stats->layout.by_place ? own->cycle : 0,
+            .group_number = (int64_t)i + 1,
             .has = {true, false},
             .sides = {*own, stats_row_empty()},
         };
@@ -236,8 +289,8 @@ static struct result_row read_row(struct results *results, const struct comparis
                                   struct table *table)
 {
     struct result_row row = {.position = results->rows.count};
-    row.pair = table_int(table, at->pair);
-    row.group = table_int(table, at->group);
+    row.pair_number = table_int(table, at->pair);
+    row.group_number = table_int(table, at->group);
     row.match_type = intern_keep(&results->texts, table_text(table, at->match_type));
     row.judgement.verdict = read_verdict(table, at->verdict);
     row.judgement.change_pct = table_double(table, at->change);
@@ -246,10 +299,12 @@ static struct result_row read_row(struct results *results, const struct comparis
     row.judgement.ci_low_pct = table_double(table, at->ci_low);
     row.judgement.ci_high_pct = table_double(table, at->ci_high);
     row.judgement.p_value = table_double(table, at->p_value);
+    row.judgement.shown_pct =
+        isnan(row.judgement.typical_pct) ? row.judgement.change_pct : row.judgement.typical_pct;
     row.judgement.on_own_time = str_is(table_text(table, at->judged_on), "own_time");
     row.judgement.doubt = read_word(results, table, at->doubt);
 
-    bool whole = row.pair != NA && row.group != NA && row.impact_ns != NA;
+    bool whole = row.pair_number != NA && row.group_number != NA && row.impact_ns != NA;
     for (int side = 0; side < SIDES; side++) {
         row.sides[side] = stats_row_read(&at->sides[side], table, &results->texts);
         row.has[side] = row.sides[side].count != NA;
@@ -261,7 +316,8 @@ static struct result_row read_row(struct results *results, const struct comparis
     return row;
 }
 
-/* The Go Uplifter's files have only names, and those as recorded. */
+/* The Go Uplifter's files have only names, and those as recorded. No rule of the user's has reached
+ * them. */
 static void name_kernels(struct stats_table *stats)
 {
     for (size_t i = 0; i < stats->rows.count; i++) {
@@ -323,38 +379,12 @@ bool results_has_key(const struct results *results, const char *column)
     return false;
 }
 
-bool result_is_untested(const struct result_group *group)
-{
-    return group->judgement.verdict == RESULT_UNSURE && isnan(group->judgement.p_value);
-}
-
-bool result_is_collective(const struct result_group *group)
-{
-    return str_is(result_subject(group->sums).stats->family, FAMILY_COMMUNICATION);
-}
-
-struct result_subject result_subject(const struct result_sum sums[SIDES])
-{
-    int side = sums[SIDE_NEW].rows ? SIDE_NEW : SIDE_BASE;
-    const struct result_row *row = sums[side].heaviest, *base = sums[SIDE_BASE].heaviest;
-    const struct stats_row *stats = &row->sides[side];
-    const struct stats_row *with_op = !stats->op.len && base ? &base->sides[SIDE_BASE] : stats;
-    const struct stats_row *with_role = !stats->role.len && base ? &base->sides[SIDE_BASE] : stats;
-    return (struct result_subject){.stats = stats,
-                                   .side = side,
-                                   .label = row->labels[side],
-                                   .op = with_op->op,
-                                   .shapes = with_op->shapes,
-                                   .role = with_role->role,
-                                   .source = stats->source.len ? stats->source : with_op->source};
-}
-
 double results_paired_pct(const struct results *results, bool with_collectives)
 {
     double paired_ns[SIDES] = {0}, all_ns[SIDES] = {0}, pct = 100;
     for (size_t i = 0; i < results->groups.count; i++) {
         const struct result_group *group = &results->groups.items[i];
-        if (!with_collectives && result_is_collective(group))
+        if (!with_collectives && group->is_collective)
             continue;
         for (int side = 0; side < SIDES; side++) {
             all_ns[side] += group->sums[side].total_ns;
@@ -371,13 +401,11 @@ double results_added_by_name_ns(const struct results *results, double launch_rat
 {
     struct intern names = {0};
     struct result_sum(*sums)[SIDES] = mem_zalloc(SIDES * results->rows.count, sizeof *sums);
-    for (size_t i = 0; i < results->groups.count; i++) {
-        const struct result_group *group = &results->groups.items[i];
-        bool counts = with_collectives || !result_is_collective(group);
-        for (size_t j = 0; counts && j < SIDES * group->row_count; j++) {
-            size_t side = j % SIDES;
-            const struct stats_row *row = &group->rows[j / SIDES].sides[side];
-            if (!group->rows[j / SIDES].has[side])
+    for (size_t i = 0; i < results->rows.count; i++) {
+        const struct result_row *both = &results->rows.items[i];
+        for (int side = 0; side < SIDES; side++) {
+            const struct stats_row *row = &both->sides[side];
+            if (!both->has[side] || (both->group->is_collective && !with_collectives))
                 continue;
             double scale = side == SIDE_NEW ? results->scales[side] / launch_ratio : 1;
             struct result_sum *sum = &sums[intern_add(&names, row->kernel_name)][side];
@@ -396,13 +424,19 @@ double results_added_by_name_ns(const struct results *results, double launch_rat
     return ns;
 }
 
-double result_exposed_change_ns(const struct results *results, const struct result_group *group)
+/* The averages sum to one repetition on each side. That is the same work only within one pair of
+ * cycles, and not where one side's repetition holds two layers and the other's one. */
+struct result_total results_total(const struct results *results, const struct result_row *rows,
+                                  size_t count)
 {
-    double change_ns = 0;
-    for (size_t i = 0; i < group->row_count; i++)
-        for (int side = 0; side < SIDES; side++)
-            if (group->rows[i].has[side])
-                change_ns += number_or_nan(group->rows[i].sides[side].exposed_ns) *
-                             (side == SIDE_NEW ? results->scales[side] : -1);
-    return change_ns;
+    const double least_closeness = 2.0 / 3; /* of the two sides' repetitions */
+    struct result_total total = {.change_pct = NAN};
+    for (size_t i = 0; i < count; i++)
+        add_to_sums(results, total.sums, &rows[i]);
+    const struct result_sum *base = &total.sums[SIDE_BASE], *fresh = &total.sums[SIDE_NEW];
+    if (rows->pair_number != 0 && rows->pair_number == rows[count - 1].pair_number &&
+        closeness(base->total_ns / base->averages_ns, fresh->total_ns / fresh->averages_ns) >
+            least_closeness)
+        total.change_pct = 100 * (fresh->averages_ns / base->averages_ns - 1);
+    return total;
 }

@@ -2,6 +2,7 @@
 #ifndef UPLIFTER_ANALYSIS_STEPS_H
 #define UPLIFTER_ANALYSIS_STEPS_H
 
+#include "analysis/caveats.h"
 #include "analysis/model.h"
 
 /* Below this share of paired kernel time, the rows of a comparison say little. */
@@ -21,18 +22,23 @@ static inline bool analysis_counts_as_unpaired(const struct analysis *analysis,
            !result_is_paired(group->sums);
 }
 
-/* The families, the roles and the ranked rows. */
+/* The families, the roles, the cycles and the ranked rows. */
 void analysis_add_rankings(struct analysis *analysis);
 
+void analysis_add_host_activities(struct analysis *analysis, int side);
 void analysis_add_wall_notes(struct analysis *analysis);
-void analysis_add_warnings(struct analysis *analysis);
+void analysis_add_warnings(struct analysis *analysis, const struct caveats *caveats);
 void analysis_add_headline(struct analysis *analysis);
 void analysis_add_doubts(struct analysis *analysis);
 void analysis_add_advice(struct analysis *analysis);
 void analysis_add_hints(struct analysis *analysis);
 
-/* If the comparison cannot support an answer, fills err and returns false. */
-bool analysis_add_gate(struct analysis *analysis, const struct gate_options *options,
-                       struct error *err);
+/* Fills the gate's numbers, given its options and a comparison that it can judge. */
+void analysis_add_gate(struct analysis *analysis);
+
+/* Checks that the gate can judge, has it do so, and words the result. If it has no answer, fills
+ * err and returns false. */
+bool analysis_add_gate_verdict(struct analysis *analysis, const struct gate_options *options,
+                               struct error *err);
 
 #endif

@@ -1,9 +1,7 @@
 /* Each side's totals, and what brings them to one step on one device. */
 #include "analysis/prose.h"
 #include "analysis/steps.h"
-#include "base/sort.h"
 #include "kernel/kernel.h"
-#include "merge/rankset.h"
 
 /* Of a file's path, its name without the endings; any other name as it is. */
 static struct str stem_of(struct str name)
@@ -32,63 +30,33 @@ static struct str brief_name(struct str name, struct str other)
     return str_slice(name, shared, name.len);
 }
 
-/* A rank counts if any row has it. */
-static void find_ranks(struct analysis *analysis, int side)
-{
-    const struct results *results = &analysis->results;
-    struct side_totals *totals = &analysis->sides[side];
-    struct rankset ranks = {0};
-    struct strbuf text = {0};
-    for (size_t i = 0; i < results->rows.count; i++)
-        rankset_add_text(&ranks, results->rows.items[i].sides[side].rank);
-    for (size_t i = 0; i < ranks.spans.count; i++)
-        totals->ranks += ranks.spans.items[i].last - ranks.spans.items[i].first + 1;
-    totals->rank = intern_keep(&analysis->texts, rankset_format(&ranks, &text));
-    strbuf_free(&text);
-    rankset_free(&ranks);
-}
-
 static void describe_side(struct analysis *analysis, int side, const char *const names[SIDES])
 {
     static const char *const unnamed[] = {"the base run", "the new run"};
-    const struct results *results = &analysis->results;
     struct side_totals *totals = &analysis->sides[side];
     struct str other = str_of(names[!side] ? names[!side] : "");
     totals->name = str_of(names[side] ? names[side] : "");
     totals->brief = brief_name(totals->name, other);
     totals->called = analysis->compared ? unnamed[side] : "the run";
     if (totals->name.len && !(analysis->compared && str_equal(totals->name, other)))
-        totals->called = prose_name(&analysis->texts, totals->brief);
-    totals->steps = totals->runs = NA;
-    totals->devices = 1;
-    if (!results->sums[side].rows)
-        return;
-
-    const struct stats_row *heaviest = &results->sums[side].heaviest->sides[side];
-    find_ranks(analysis, side);
-    totals->gpu = heaviest->gpu;
-    totals->steps = heaviest->steps > 0 ? heaviest->steps : NA;
-    totals->runs = heaviest->runs;
-    if (heaviest->devices > 0)
-        totals->devices = heaviest->devices;
-    else /* the default columns show ranks and runs, each of which has a device at least */
-        totals->devices =
-            llround(fmin((double)MAX(totals->ranks, 1) * (double)MAX(totals->runs, 1), INT32_MAX));
+        totals->called = prose_name(totals->brief);
+    totals->facts = &analysis->results.facts.sides[side];
 }
 
 static void choose_measure(struct analysis *analysis)
 {
     const struct results *results = &analysis->results;
     double scale = results->scales[SIDE_NEW];
-    double base_steps = number_or_nan(analysis->sides[SIDE_BASE].steps);
-    double new_steps = number_or_nan(analysis->sides[SIDE_NEW].steps) * scale;
+    double base_steps = number_or_nan(analysis->sides[SIDE_BASE].facts->steps);
+    double new_steps = number_or_nan(analysis->sides[SIDE_NEW].facts->steps) * scale;
     double steps = isnan(base_steps) ? new_steps : base_steps;
     analysis->per_step = steps > 0 && !results_has_key(results, "step");
-    analysis->divisor = analysis->per_step ? steps : (double)analysis->sides[SIDE_BASE].devices;
+    analysis->divisor =
+        analysis->per_step ? steps : (double)analysis->sides[SIDE_BASE].facts->devices;
 
     const double rounding = 0.005;
     double own_measure =
-        analysis->per_step ? new_steps : (double)analysis->sides[SIDE_NEW].devices * scale;
+        analysis->per_step ? new_steps : (double)analysis->sides[SIDE_NEW].facts->devices * scale;
     analysis->is_scaled =
         fabs(scale - 1) >= rounding && !(fabs(own_measure / analysis->divisor - 1) < rounding);
 }
@@ -136,9 +104,11 @@ static void bring_to_measure(struct analysis *analysis, int side)
 {
     struct side_totals *totals = &analysis->sides[side];
     double scale = analysis->results.scales[side], factor = scale / analysis->divisor;
-    double wall_factor = scale == 1 && !analysis->per_step ? 1 / (double)totals->devices : factor;
-    bool has_own_steps = analysis->per_step && totals->steps != NA;
-    totals->launches = totals->recorded.launches / (has_own_steps ? (double)totals->steps : 1);
+    double wall_factor =
+        scale == 1 && !analysis->per_step ? 1 / (double)totals->facts->devices : factor;
+    bool has_own_steps = analysis->per_step && totals->facts->steps != NA;
+    totals->launches =
+        totals->recorded.launches / (has_own_steps ? (double)totals->facts->steps : 1);
     totals->kernel_ns = totals->recorded.kernel_ns * factor;
     totals->early_ns *= factor;
     totals->wall_ns = totals->recorded.wall_ns * wall_factor;
@@ -166,37 +136,21 @@ static void settle_copies(struct analysis *analysis)
     }
 }
 
-struct weighted {
-    double value, weight;
-};
-
-static int compare_weighted(const void *left, const void *right)
+/* Communication stands apart from computation only if both sides can tell it. */
+static void compare_wall_parts(struct analysis *analysis)
 {
-    double a = ((const struct weighted *)left)->value, b = ((const struct weighted *)right)->value;
-    return ORDER(a, b);
-}
-
-/* The median, weighted by time, over the groups that pair their kernels one to one. */
-static double launch_ratio(const struct results *results)
-{
-    struct weighted *ratios = NEW(struct weighted, results->groups.count);
-    size_t count = 0;
-    double left_ns = 0, ratio = 1;
-    for (size_t i = 0; results->layout.by_place && i < results->groups.count; i++) {
-        const struct result_sum *base = &results->groups.items[i].sums[SIDE_BASE];
-        const struct result_sum *fresh = &results->groups.items[i].sums[SIDE_NEW];
-        if (base->rows != fresh->rows || base->launches <= 0 || fresh->launches <= 0)
-            continue;
-        ratios[count++] = (struct weighted){fresh->launches / base->launches, base->total_ns};
-        left_ns += base->total_ns / 2;
-    }
-    qsort(ratios, count, sizeof *ratios, compare_weighted);
-    for (size_t i = 0; i < count && left_ns > 0; i++) {
-        ratio = ratios[i].value;
-        left_ns -= ratios[i].weight;
-    }
-    free(ratios);
-    return ratio;
+    const double *base = analysis->sides[SIDE_BASE].parts_ns;
+    const double *fresh = analysis->sides[SIDE_NEW].parts_ns;
+    static const char *const names[] = {"computation", "exposed communication", "exposed copies",
+                                        "idle"};
+    for (int part = 0; part < WALL_PARTS; part++)
+        analysis->wall_parts[part] = (struct share){names[part], {base[part], fresh[part]}, NAN};
+    if (!isnan(base[WALL_COMMUNICATION] + fresh[WALL_COMMUNICATION]))
+        return;
+    struct share *busy = &analysis->wall_parts[WALL_COMPUTATION];
+    busy->name = "busy";
+    for (int side = 0; side < SIDES; side++)
+        busy->ns[side] += fmax(analysis->sides[side].parts_ns[WALL_COMMUNICATION], 0);
 }
 
 void analysis_add_totals(struct analysis *analysis, const char *const names[SIDES])
@@ -209,6 +163,10 @@ void analysis_add_totals(struct analysis *analysis, const char *const names[SIDE
         bring_to_measure(analysis, side);
     }
     settle_copies(analysis);
+    compare_wall_parts(analysis);
+    struct side_totals *sides = analysis->sides;
+    analysis->has_wall = !isnan(sides[SIDE_BASE].wall_ns + sides[SIDE_NEW].wall_ns);
+    for (int side = 0; side < SIDES; side++)
+        sides[side].step_ns = analysis->has_wall ? sides[side].wall_ns : sides[side].kernel_ns;
     analysis->paired_pct = results_paired_pct(&analysis->results, true);
-    analysis->launch_ratio = launch_ratio(&analysis->results);
 }

@@ -1,7 +1,6 @@
 /* Notes on the wall time: why it disagrees with the kernel time, and why the GPU idles. */
 #include "analysis/prose.h"
 #include "analysis/steps.h"
-#include "analysis/waits.h"
 #include "analysis/wording.h"
 #include "base/human.h"
 #include "kernel/kernel.h"
@@ -57,9 +56,9 @@ static const char *why_they_disagree(struct analysis *analysis)
     if (same_sign && base->wall_ns > base->kernel_ns &&
         fabs(terms[largest].change_ns) < MIN_TERM * fabs(kernel_change_ns))
         return prose_format(
-            &analysis->texts, "kernels run for only %s of the base's wall time",
+            "kernels run for only %s of the base's wall time",
             human_percent(100 * (base->kernel_ns - overlap_ns(base)) / base->wall_ns, false).text);
-    return prose_format(&analysis->texts, "%s %s by %s", terms[largest].what,
+    return prose_format("%s %s by %s", terms[largest].what,
                         terms[largest].change_ns > 0 ? "grew" : "fell",
                         human_time(fabs(terms[largest].change_ns)).text);
 }
@@ -75,66 +74,56 @@ static void note_disagreement(struct analysis *analysis)
     if (kernel_pct * wall_pct < 0 && fmin(fabs(kernel_pct), fabs(wall_pct)) >= MIN_CHANGE_PCT) {
         int heavier = kernel_pct > 0 ? SIDE_NEW : SIDE_BASE;
         double more_pct = change_pct_of(sides[!heavier].kernel_ns, sides[heavier].kernel_ns);
-        remarks_add(&analysis->wall_notes, "wrong_sign", heavier,
-                    prose_format(&analysis->texts,
-                                 "Kernel time alone gives the wrong sign: %s has %s more of it, "
-                                 "and the shorter %s. From base to new, %s.",
-                                 sides[heavier].called, human_percent(more_pct, false).text,
-                                 analysis->per_step ? "step" : "run", why_they_disagree(analysis)));
+        remarks_add(&analysis->overview.notes, "wrong_sign", heavier,
+                    "Kernel time alone gives the wrong sign: %s has %s more of it, "
+                    "and the shorter %s. From base to new, %s.",
+                    sides[heavier].called, human_percent(more_pct, false).text,
+                    analysis->per_step ? "step" : "run", why_they_disagree(analysis));
     } else if (fabs(kernel_pct - wall_pct) >=
                fmax(MIN_DISAGREEMENT_PCT, MIN_DISAGREEMENT * larger_pct)) {
-        remarks_add(&analysis->wall_notes, "disagreement", SIDES,
-                    prose_format(&analysis->texts,
-                                 "Kernel time changes by %s but wall time by %s, because %s.",
-                                 human_percent(kernel_pct, true).text,
-                                 human_percent(wall_pct, true).text, why_they_disagree(analysis)));
+        remarks_add(&analysis->overview.notes, "disagreement", SIDES,
+                    "Kernel time changes by %s but wall time by %s, because %s.",
+                    human_percent(kernel_pct, true).text, human_percent(wall_pct, true).text,
+                    why_they_disagree(analysis));
     }
 }
 
-static const char *main_activity(struct analysis *analysis, int side)
+static const char *main_activity(const struct side_totals *run)
 {
-    struct host_activities all = host_activities_of(analysis, side);
-    double share = all.count ? all.items[0].late_ns / analysis->sides[side].late_ns : 0;
-    const char *text = "";
-    if (share >= MIN_ACTIVITY && all.items[0].name.len)
-        text = prose_format(&analysis->texts, ", about %s of that %swith the host in %s",
-                            human_percent(100 * share, false).text,
-                            all.items[0].is_one_gap ? "at one place, " : "",
-                            wording_host(&analysis->texts, all.items[0].name));
-    free(all.items);
-    return text;
+    const struct host_activity *first = run->activities.items;
+    double share = first ? first->late_ns / run->late_ns : 0;
+    if (!(share >= MIN_ACTIVITY) || !first->name.len)
+        return "";
+    return prose_format(", about %s of that %swith the host in %s",
+                        human_percent(100 * share, false).text,
+                        first->is_one_gap ? "at one place, " : "", wording_host(first->name));
 }
 
 /* An idle GPU is no evidence against the host: the next kernel may long have been queued. */
 static void note_idle_time(struct analysis *analysis, int side)
 {
-    struct intern *texts = &analysis->texts;
     const struct side_totals *run = &analysis->sides[side];
     double idle_ns = run->parts_ns[WALL_IDLE];
     if (run->late_ns >= MIN_LATE * run->wall_ns && run->wall_ns > 0) {
-        remarks_add(&analysis->wall_notes, "host_bound", side,
-                    prose_sentence(texts,
-                                   "%s is bound by its host: for %s of the time the GPU waits for "
-                                   "a launch that came late%s.",
-                                   run->called,
-                                   human_percent(100 * run->late_ns / run->wall_ns, false).text,
-                                   main_activity(analysis, side)));
+        remarks_add(&analysis->overview.notes, "host_bound", side,
+                    "%s is bound by its host: for %s of the time the GPU waits for "
+                    "a launch that came late%s.",
+                    run->called, human_percent(100 * run->late_ns / run->wall_ns, false).text,
+                    main_activity(run));
         return;
     }
     if (!(idle_ns >= MIN_IDLE * run->wall_ns && idle_ns > 0))
         return;
     const char *why = "The table cannot tell why; trace2seq --waits --copies can.";
     if (run->late_ns + run->queued_ns >= idle_ns / 2)
-        why = prose_format(texts,
-                           "For %s of that the next kernel was already queued, and for %s its "
+        why = prose_format("For %s of that the next kernel was already queued, and for %s its "
                            "launch came late.",
                            human_percent(100 * run->queued_ns / idle_ns, false).text,
                            human_percent(100 * run->late_ns / idle_ns, false).text);
     else if (!isnan(run->late_ns))
         why = "The trace cannot tell why: it lacks the launch calls, or other launches ran then.";
-    remarks_add(&analysis->wall_notes, "idle", side,
-                prose_format(texts, "In %s the GPU idles %s of the time. %s", run->called,
-                             human_percent(100 * idle_ns / run->wall_ns, false).text, why));
+    remarks_add(&analysis->overview.notes, "idle", side, "In %s the GPU idles %s of the time. %s",
+                run->called, human_percent(100 * idle_ns / run->wall_ns, false).text, why);
 }
 
 static void note_overlap(struct analysis *analysis)
@@ -148,31 +137,30 @@ static void note_overlap(struct analysis *analysis)
     if (!(fmax(hidden_ns[SIDE_BASE], hidden_ns[SIDE_NEW]) >
           MIN_HIDDEN * analysis->sides[SIDE_BASE].wall_ns))
         return;
-    struct intern *texts = &analysis->texts;
-    const char *amount = prose_format(texts, "%s", human_time(hidden_ns[SIDE_BASE]).text);
+    const char *amount = prose_of(human_time(hidden_ns[SIDE_BASE]));
     if (analysis->compared)
-        amount = prose_format(texts, "%s (base) and %s (new)", amount,
-                              human_time(hidden_ns[SIDE_NEW]).text);
-    remarks_add(&analysis->wall_notes, "overlap", analysis->compared ? SIDES : SIDE_BASE,
-                prose_format(texts, "Other kernels hide a further %s of communication.", amount));
+        amount =
+            prose_format("%s (base) and %s (new)", amount, human_time(hidden_ns[SIDE_NEW]).text);
+    remarks_add(&analysis->overview.notes, "overlap", analysis->compared ? SIDES : SIDE_BASE,
+                "Other kernels hide a further %s of communication.", amount)
+        ->is_minor = true;
 }
 
 static void note_early_starts(struct analysis *analysis)
 {
     const struct side_totals *run = &analysis->sides[SIDE_BASE];
     if (run->early_ns > MIN_HIDDEN * run->wall_ns)
-        remarks_add(&analysis->wall_notes, "early_start", SIDE_BASE,
-                    prose_format(&analysis->texts,
-                                 "For %s of the kernel time, kernels have started before the "
-                                 "previous one on their stream has ended, and may only be waiting.",
-                                 human_percent(100 * run->early_ns / run->kernel_ns, false).text));
+        remarks_add(&analysis->overview.notes, "early_start", SIDE_BASE,
+                    "For %s of the kernel time, kernels have started before the "
+                    "previous one on their stream has ended, and may only be waiting.",
+                    human_percent(100 * run->early_ns / run->kernel_ns, false).text);
 }
 
 void analysis_add_wall_notes(struct analysis *analysis)
 {
     if (analysis->compared)
         note_disagreement(analysis);
-    analysis->times_disagree = analysis->wall_notes.count > 0;
+    analysis->times_disagree = analysis->overview.notes.count > 0;
     for (int side = 0; side < analysis->results.side_count; side++)
         note_idle_time(analysis, side);
     note_overlap(analysis);

@@ -1,12 +1,13 @@
-/* Warnings on what was compared: the scale and its evidence, and whatever makes the sides unlike.
- */
+/* Warnings on what was compared: the scale and its evidence, whatever makes the sides unlike, and
+ * the earlier filters' caveats. */
 #include "analysis/prose.h"
 #include "analysis/steps.h"
 #include "base/human.h"
 
 static const double MIN_HELD_PCT = 99.5;
 static const double MAX_LAUNCH_RATIO = 1.1;
-static const double MIN_OTHER_SHAPES = 0.25; /* of the kernel time */
+static const double MIN_OTHER_SHAPES = 0.25;  /* of the kernel time */
+static const double MAX_UNEVEN_IF_CUT = 0.01; /* likewise */
 
 static const char *scale_evidence(struct analysis *analysis)
 {
@@ -16,11 +17,9 @@ static const char *scale_evidence(struct analysis *analysis)
     if (str_is(facts->scale_basis, "option"))
         return "as --scale asked";
     if (str_is(facts->scale_basis, "steps"))
-        return prose_format(&analysis->texts, "as it has %s marked steps against %s", fresh.text,
-                            base.text);
+        return prose_format("as it has %s marked steps against %s", fresh.text, base.text);
     if (str_is(facts->scale_basis, "repetitions"))
-        return prose_format(&analysis->texts,
-                            "as its work repeats %s times against %s, and %s of the paired time "
+        return prose_format("as its work repeats %s times against %s, and %s of the paired time "
                             "agrees on that ratio",
                             fresh.text, base.text,
                             human_percent(facts->scale_agreement_pct, false).text);
@@ -31,51 +30,35 @@ static void warn_of_scale(struct analysis *analysis)
 {
     const struct side_totals *fresh = &analysis->sides[SIDE_NEW];
     double scale = analysis->results.scales[SIDE_NEW];
-    bool has_wall = analysis_has_wall(analysis);
+    bool has_wall = analysis->has_wall;
     if (!analysis->is_scaled)
         return;
-    remarks_add(&analysis->warnings, "scaled", SIDE_NEW,
-                prose_format(&analysis->texts,
-                             "The times of %s are scaled by %s, %s. It recorded %s of %s time.",
-                             fresh->called, human_number(scale, scale < 0.1 ? 4 : 2, false).text,
-                             scale_evidence(analysis),
-                             human_time(has_wall ? fresh->recorded.wall_ns / (double)fresh->devices
-                                                 : fresh->recorded.kernel_ns)
-                                 .text,
-                             has_wall ? "wall" : "kernel"));
+    remarks_add(&analysis->overview.warnings, "scaled", SIDE_NEW,
+                "The times of %s are scaled by %s, %s. It recorded %s of %s time.", fresh->called,
+                human_number(scale, scale < 0.1 ? 4 : 2, false).text, scale_evidence(analysis),
+                human_time(has_wall ? fresh->recorded.wall_ns / (double)fresh->facts->devices
+                                    : fresh->recorded.kernel_ns)
+                    .text,
+                has_wall ? "wall" : "kernel");
 }
 
 static void warn_of_gpus(struct analysis *analysis)
 {
-    struct str base = analysis->sides[SIDE_BASE].gpu, fresh = analysis->sides[SIDE_NEW].gpu;
+    struct str base = analysis->sides[SIDE_BASE].facts->gpu,
+               fresh = analysis->sides[SIDE_NEW].facts->gpu;
     if (base.len && fresh.len && !str_equal(base, fresh))
-        remarks_add(&analysis->warnings, "different_gpus", SIDES,
+        remarks_add(&analysis->overview.warnings, "different_gpus", SIDES,
                     "The GPUs differ, so a change may be the hardware's and not the code's.");
-}
-
-/* A row's share is rounded to two decimals, so it gives the least that the whole can have been. */
-static double held_pct(const struct analysis *analysis, int side)
-{
-    const struct results *results = &analysis->results;
-    if (!results->sums[side].rows)
-        return NAN;
-    const struct stats_row *heaviest = &results->sums[side].heaviest->sides[side];
-    double held_ns = analysis->sides[side].recorded.kernel_ns;
-    for (size_t i = 0; i < results->copies[side].count; i++)
-        held_ns += (double)results->copies[side].items[i].total_ns;
-    return held_ns * (heaviest->pct_of_trace + 0.005) / (double)heaviest->total_ns;
 }
 
 static void warn_of_missing_rows(struct analysis *analysis, int side)
 {
-    double pct = held_pct(analysis, side);
+    double pct = analysis->sides[side].facts->held_pct;
     if (pct < MIN_HELD_PCT)
-        remarks_add(&analysis->warnings, "rows_missing", side,
-                    prose_format(&analysis->texts,
-                                 "Rows are missing: the table holds only %s%% of the kernel time "
-                                 "of %s.",
-                                 human_number(floor(pct), 0, false).text,
-                                 analysis->sides[side].called))
+        remarks_add(&analysis->overview.warnings, "rows_missing", side,
+                    "Rows are missing: the table holds only %s%% of the kernel time "
+                    "of %s.",
+                    human_number(floor(pct), 0, false).text, analysis->sides[side].called)
             ->way_out = "Give the gate whole tables";
 }
 
@@ -83,27 +66,30 @@ static void warn_of_ranks(struct analysis *analysis)
 {
     const struct side_totals *base = &analysis->sides[SIDE_BASE],
                              *fresh = &analysis->sides[SIDE_NEW];
-    if (base->ranks && fresh->ranks && base->ranks != fresh->ranks)
-        remarks_add(
-            &analysis->warnings, "ranks_differ", fresh->ranks < base->ranks ? SIDE_NEW : SIDE_BASE,
-            prose_format(&analysis->texts,
-                         "A rank may be missing: %s has %s (%s), and %s has %lld (%s).",
-                         base->called, human_count((double)base->ranks, "rank", "ranks").text,
-                         prose_name(&analysis->texts, base->rank), fresh->called,
-                         (long long)fresh->ranks, prose_name(&analysis->texts, fresh->rank)))
+    if (base->facts->ranks && fresh->facts->ranks && base->facts->ranks != fresh->facts->ranks)
+        remarks_add(&analysis->overview.warnings, "ranks_differ",
+                    fresh->facts->ranks < base->facts->ranks ? SIDE_NEW : SIDE_BASE,
+                    "A rank may be missing: %s has %s (%s), and %s has %lld (%s).", base->called,
+                    human_count((double)base->facts->ranks, "rank", "ranks").text,
+                    prose_name(base->facts->rank), fresh->called, (long long)fresh->facts->ranks,
+                    prose_name(fresh->facts->rank))
             ->way_out = "Give both sides the same ranks";
 }
 
-static void warn_of_work(struct analysis *analysis)
+/* A saved table holds the launches outside steps, which uplifter leaves out of a trace. So a single
+ * caveat on launches that were left out may be the cause. */
+static void warn_of_work(struct analysis *analysis, const struct caveats *caveats)
 {
-    double ratio = analysis->launch_ratio;
+    double ratio = analysis->results.facts.launch_ratio;
+    const char *or_else = caveats->counts[CAVEAT_LEFT_OUT] != 1
+                              ? ""
+                              : " Or one side is a table that kept the launches which the other "
+                                "left out: then give --all-launches.";
     if (fmax(ratio, 1 / ratio) > MAX_LAUNCH_RATIO)
-        remarks_add(&analysis->warnings, "unequal_work", SIDES,
-                    prose_format(&analysis->texts,
-                                 "The work differs: the paired kernels run %s times as often in "
-                                 "%s. A step may be cut short, or the model another.",
-                                 human_number(ratio, 2, false).text,
-                                 analysis->sides[SIDE_NEW].called))
+        remarks_add(&analysis->overview.warnings, "unequal_work", SIDES,
+                    "The work differs: the paired kernels run %s times as often in "
+                    "%s. A step may be cut short, or the model another.%s",
+                    human_number(ratio, 2, false).text, analysis->sides[SIDE_NEW].called, or_else)
             ->way_out = "Record whole steps, or give cycalign --scale";
 }
 
@@ -124,17 +110,57 @@ static void warn_of_shapes(struct analysis *analysis)
     }
     double share = differing_ns / results->sums[SIDE_BASE].total_ns;
     if (example && share >= MIN_OTHER_SHAPES)
-        remarks_add(&analysis->warnings, "different_shapes", SIDES,
-                    prose_format(&analysis->texts,
-                                 "The shapes differ for %s of the kernel time, as in %s: %s became "
-                                 "%s.",
-                                 human_percent(100 * share, false).text,
-                                 prose_name(&analysis->texts, example->op),
-                                 prose_shapes(&analysis->texts, example[SIDE_BASE].shapes),
-                                 prose_shapes(&analysis->texts, example[SIDE_NEW].shapes)));
+        remarks_add(&analysis->overview.warnings, "different_shapes", SIDES,
+                    "The shapes differ for %s of the kernel time, as in %s: %s became "
+                    "%s.",
+                    human_percent(100 * share, false).text, prose_name(example->op),
+                    prose_shapes(example[SIDE_BASE].shapes),
+                    prose_shapes(example[SIDE_NEW].shapes));
 }
 
-void analysis_add_warnings(struct analysis *analysis)
+/* The side whose file, or a file in whose folder, the text opens with; else SIDES. */
+static int side_named(const struct analysis *analysis, struct str text)
+{
+    int found = SIDES;
+    for (int side = 0; side < SIDES; side++) {
+        struct str name = analysis->sides[side].name;
+        if (name.len == 0 || text.len <= name.len || memcmp(text.ptr, name.ptr, name.len) != 0 ||
+            !(strchr(":/", text.ptr[name.len]) || str_ends(name, "/")))
+            continue;
+        if (found != SIDES)
+            return SIDES;
+        found = side;
+    }
+    return found;
+}
+
+static const char *way_out_for_gate(const struct analysis *analysis, enum caveat kind)
+{
+    const struct results *results = &analysis->results;
+    if (kind == CAVEAT_FILE_LOST || kind == CAVEAT_RANKS_DIFFER)
+        return "Record every rank again, or take the same ones from both sides";
+    if (kind == CAVEAT_SCALE)
+        return "Mark the steps, or give --scale";
+    if (kind == CAVEAT_CUT && !results->facts.work_is_counted)
+        return "Nothing shows that the sides hold equal work, so record it again";
+    if (kind == CAVEAT_CUT && analysis->compared &&
+        fabs(results_added_by_name_ns(results, 1, false)) >
+            MAX_UNEVEN_IF_CUT * results->sums[SIDE_BASE].total_ns)
+        return "The sides' launches differ, and the cut may have taken them, so record it again";
+    return NULL;
+}
+
+static void warn_of_caveat(struct analysis *analysis, const struct caveat_line *line)
+{
+    int side = analysis->compared ? side_named(analysis, line->text) : SIDE_BASE;
+    const char *text = side == SIDES ? caveat_sentence(line, STR(""), STR(""))
+                                     : caveat_sentence(line, analysis->sides[side].name,
+                                                       analysis->sides[side].brief);
+    remarks_add(&analysis->overview.warnings, caveat_word(line->kind), side, "%s", text)->way_out =
+        way_out_for_gate(analysis, line->kind);
+}
+
+void analysis_add_warnings(struct analysis *analysis, const struct caveats *caveats)
 {
     if (analysis->compared)
         warn_of_scale(analysis);
@@ -142,8 +168,11 @@ void analysis_add_warnings(struct analysis *analysis)
         warn_of_missing_rows(analysis, side);
     if (analysis->compared) {
         warn_of_ranks(analysis);
-        warn_of_work(analysis);
+        warn_of_work(analysis, caveats);
         warn_of_gpus(analysis);
         warn_of_shapes(analysis);
     }
+    for (size_t i = 0; i < caveats->quoted.count; i++)
+        warn_of_caveat(analysis, &caveats->quoted.items[i]);
+    caveats_warn_of_rest(caveats, &analysis->overview.warnings);
 }

@@ -24,7 +24,12 @@ static size_t span_of(const struct history *history, uint32_t cycle, enum heatgr
     return span;
 }
 
-static void add_repetition(struct heatgrid *grid, uint32_t *counts, const struct history *history,
+struct cell_sum {
+    double ns, launches;
+};
+
+static void add_repetition(struct heatgrid *grid, struct cell_sum *sums,
+                           const struct history *history,
                            const struct history_repetition *repetition, size_t column)
 {
     const struct history_launch *launches = history->launches.items;
@@ -32,8 +37,8 @@ static void add_repetition(struct heatgrid *grid, uint32_t *counts, const struct
         grid->dispatches[column] = launches[repetition->first].dispatch;
     for (uint32_t at = repetition->first; at != NO_ID; at = launches[at].next) {
         size_t cell = history->places.items[launches[at].place].position * grid->columns + column;
-        grid->mean_ns[cell] += (double)launches[at].duration_ns;
-        counts[cell]++;
+        sums[cell].ns += (double)launches[at].duration_ns;
+        sums[cell].launches++;
     }
 }
 
@@ -46,30 +51,34 @@ struct heatgrid heatgrid_make(const struct history *history, uint32_t cycle,
     };
     grid.per_column = (grid.span + max_columns - 1) / max_columns;
     grid.columns = (grid.span + grid.per_column - 1) / grid.per_column;
-    grid.mean_ns = NEW(double, grid.rows *grid.columns);
+    size_t cells = grid.rows * grid.columns;
+    grid.excess_pct = NEW(double, cells);
     grid.dispatches = NEW(uint32_t, grid.columns);
     for (size_t column = 0; column < grid.columns; column++)
         grid.dispatches[column] = NO_ID;
 
-    uint32_t *counts = NEW(uint32_t, grid.rows * grid.columns);
+    struct cell_sum *sums = NEW(struct cell_sum, cells);
     size_t before = 0;
     for (size_t t = 0; t < history->tracks.count; t++) {
         const struct history_track *track = &history->tracks.items[t];
         for (size_t i = 0; track->cycle == cycle && i < track->repetitions.count; i++) {
             const struct history_repetition *repetition = &track->repetitions.items[i];
             size_t column = position(repetition, axis, before++) / grid.per_column;
-            add_repetition(&grid, counts, history, repetition, column);
+            add_repetition(&grid, sums, history, repetition, column);
         }
     }
-    for (size_t cell = 0; cell < grid.rows * grid.columns; cell++)
-        grid.mean_ns[cell] = counts[cell] ? grid.mean_ns[cell] / counts[cell] : NAN;
-    free(counts);
+    const uint32_t *places = history->cycles.items[cycle].places.items;
+    for (size_t i = 0; i < cells; i++) {
+        double median_ns = history->places.items[places[i / grid.columns]].median_ns;
+        grid.excess_pct[i] =
+            sums[i].launches ? 100 * (sums[i].ns / sums[i].launches / median_ns - 1) : NAN;
+    }
+    free(sums);
     return grid;
 }
 
 void heatgrid_free(struct heatgrid *grid)
 {
-    free(grid->mean_ns);
+    free(grid->excess_pct);
     free(grid->dispatches);
-    *grid = (struct heatgrid){0};
 }

@@ -12,7 +12,7 @@ enum heatgrid_axis {
 struct heatgrid {
     size_t rows, columns;
     size_t span, per_column; /* how many repetitions or layers there are, and share a column */
-    double *mean_ns;         /* row by row; NAN where there is no launch */
+    double *excess_pct;      /* row by row, over the place's median; NAN where there is no launch */
     uint32_t *dispatches;    /* the first of each column, or NO_ID */
 };
 

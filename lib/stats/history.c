@@ -3,28 +3,23 @@
 #include "base/sort.h"
 #include "cycle/repetitions.h"
 #include "kernel/kernel.h"
-
-struct history_reading {
-    int cycle, rep, index, parent_rep, dispatch, start, duration, name;
-    int device[3]; /* the columns that together name one */
-    struct idmap cycle_ids, place_ids;
-    struct strbuf scratch;
-};
+#include "stats/median.h"
 
 void history_start(struct history *history, struct table *table)
 {
-    struct history_reading *reading = history->reading = NEW(struct history_reading, 1);
-    reading->cycle = table_require(table, "cycle");
-    reading->rep = table_require(table, "rep");
-    reading->index = table_require(table, "index");
-    reading->duration = table_require(table, "duration_us");
-    reading->name = table_find(table, "kernel_name");
-    reading->parent_rep = table_find(table, "parent_rep");
-    reading->dispatch = table_find(table, "dispatch");
-    reading->start = table_find(table, "start_us");
-    reading->device[0] = table_find(table, "trace");
-    reading->device[1] = table_find(table, "rank");
-    reading->device[2] = table_find(table, "device");
+    struct history_columns *at = &history->columns;
+    at->cycle = table_require(table, "cycle");
+    at->rep = table_require(table, "rep");
+    at->index = table_require(table, "index");
+    at->duration = table_require(table, "duration_us");
+    at->name = table_find(table, "kernel_name");
+    at->parent_rep = table_find(table, "parent_rep");
+    at->dispatch = table_find(table, "dispatch");
+    at->start = table_find(table, "start_us");
+    at->device[0] = table_find(table, "trace");
+    at->device[1] = table_find(table, "rank");
+    at->device[2] = table_find(table, "device");
+    at->device_watch = table_watch(at->device, COUNT_OF(at->device));
 }
 
 static uint32_t read_number(struct table *table, int column)
@@ -35,89 +30,91 @@ static uint32_t read_number(struct table *table, int column)
 
 static uint32_t read_device(struct history *history, const struct table *table)
 {
-    struct history_reading *reading = history->reading;
-    strbuf_set_len(&reading->scratch, 0);
-    for (size_t i = 0; i < COUNT_OF(reading->device); i++) {
-        strbuf_add(&reading->scratch, table_text(table, reading->device[i]));
-        strbuf_add_char(&reading->scratch, '\t');
+    struct history_columns *at = &history->columns;
+    if (table_may_have_changed(table, &at->device_watch) || history->launches.count == 0) {
+        struct strbuf key = {0};
+        for (size_t i = 0; i < COUNT_OF(at->device); i++)
+            strbuf_printf(&key, "%.*s\t", STR_ARG(table_text(table, at->device[i])));
+        history->device = intern_add(&history->devices, strbuf_str(&key));
+        strbuf_free(&key);
     }
-    return intern_add(&history->devices, strbuf_str(&reading->scratch));
-}
-
-static struct history_kernel describe_kernel(struct history *history, struct str family,
-                                             struct str short_name)
-{
-    return (struct history_kernel){intern_keep(&history->texts, short_name),
-                                   str_is(family, FAMILY_COMMUNICATION)};
-}
-
-void history_learn_kernel(struct history *history, const struct stats_row *row)
-{
-    if (row->short_name.len == 0 || row->cycle <= 0 || row->index == NA)
-        return;
-    uint64_t place = idmap_pair((uint32_t)row->cycle, (uint32_t)row->index);
-    if (idmap_number(&history->kernel_ids, place) == history->kernels.count)
-        ARRAY_PUSH(&history->kernels, describe_kernel(history, row->family, row->short_name));
-}
-
-static struct history_kernel find_kernel(struct history *history, uint64_t place, struct str name)
-{
-    struct history_reading *reading = history->reading;
-    uint32_t id = idmap_get(&history->kernel_ids, place);
-    if (id != NO_ID)
-        return history->kernels.items[id];
-    strbuf_set_len(&reading->scratch, 0);
-    kernel_short_name(&reading->scratch, BUILT_IN_RULES, name);
-    return describe_kernel(history, str_of(kernel_family(BUILT_IN_RULES, name)),
-                           strbuf_str(&reading->scratch));
+    return history->device;
 }
 
 static void add_place(struct history *history, uint32_t number, uint32_t index, struct str name)
 {
-    struct history_reading *reading = history->reading;
-    uint32_t cycle = idmap_number(&reading->cycle_ids, number);
+    uint32_t cycle = idmap_number(&history->cycle_ids, number);
     if (cycle == history->cycles.count)
         ARRAY_PUSH(&history->cycles, (struct history_cycle){.number = number});
     ARRAY_PUSH(&history->cycles.items[cycle].places, (uint32_t)history->places.count);
-
-    struct history_kernel kernel = find_kernel(history, idmap_pair(number, index), name);
-    struct history_place place = {.cycle = cycle,
-                                  .index = index,
-                                  .short_name = kernel.short_name,
-                                  .is_collective = kernel.is_collective};
-    ARRAY_PUSH(&history->places, place);
+    name = intern_keep(&history->texts, name);
+    ARRAY_PUSH(&history->places,
+               (struct history_place){.cycle = cycle, .index = index, .kernel_name = name});
 }
 
 static uint32_t read_place(struct history *history, struct table *table)
 {
-    struct history_reading *reading = history->reading;
-    uint32_t cycle = read_number(table, reading->cycle), index = read_number(table, reading->index);
+    const struct history_columns *at = &history->columns;
+    uint32_t cycle = read_number(table, at->cycle), index = read_number(table, at->index);
     if (cycle == 0 || cycle == NO_ID || index == NO_ID)
         return NO_ID;
-    uint32_t place = idmap_number(&reading->place_ids, idmap_pair(cycle, index));
+    uint32_t place = idmap_number(&history->place_ids, idmap_pair(cycle, index));
     if (place == history->places.count)
-        add_place(history, cycle, index, table_text(table, reading->name));
+        add_place(history, cycle, index, table_text(table, at->name));
     return place;
 }
 
 void history_add(struct history *history, struct table *table)
 {
-    const struct history_reading *reading = history->reading;
+    const struct history_columns *at = &history->columns;
     struct history_launch launch = {.next = NO_ID};
-    launch.duration_ns = table_ns(table, reading->duration);
+    launch.duration_ns = table_ns(table, at->duration);
     if (launch.duration_ns < 0) /* NA too */
         return;
     if (history->launches.count == NO_ID) {
         table_fail(table, "more than %u launches; keep fewer with trace2seq --step", NO_ID);
         return;
     }
-    launch.start_ns = table_ns(table, reading->start);
-    launch.dispatch = read_number(table, reading->dispatch);
-    launch.rep = read_number(table, reading->rep);
-    launch.parent_rep = read_number(table, reading->parent_rep);
+    launch.start_ns = table_ns(table, at->start);
+    launch.dispatch = read_number(table, at->dispatch);
+    launch.rep = read_number(table, at->rep);
+    launch.parent_rep = read_number(table, at->parent_rep);
     launch.device = read_device(history, table);
     launch.place = read_place(history, table);
     ARRAY_PUSH(&history->launches, launch);
+}
+
+bool history_read(struct history *history, const char *path, struct error *err)
+{
+    struct table *table = table_open(path, TABLE_LABELLED, err);
+    if (!table)
+        return false;
+    history_start(history, table);
+    while (table_next(table))
+        history_add(history, table);
+    return table_close(table);
+}
+
+void history_name_place(struct history *history, const struct stats_row *row)
+{
+    if (row->cycle <= 0 || row->index == NA)
+        return;
+    uint32_t id =
+        idmap_get(&history->place_ids, idmap_pair((uint32_t)row->cycle, (uint32_t)row->index));
+    if (id != NO_ID) {
+        history->places.items[id].short_name = row->short_name;
+        history->places.items[id].is_collective = str_is(row->family, FAMILY_COMMUNICATION);
+    }
+}
+
+static void name_by_built_in_rules(struct history *history, struct history_place *place)
+{
+    struct strbuf name = {0};
+    kernel_short_name(&name, BUILT_IN_RULES, place->kernel_name);
+    place->short_name = intern_keep(&history->texts, strbuf_str(&name));
+    place->is_collective =
+        strcmp(kernel_family(BUILT_IN_RULES, place->kernel_name), FAMILY_COMMUNICATION) == 0;
+    strbuf_free(&name);
 }
 
 static int compare_launches(const void *left, const void *right)
@@ -175,16 +172,13 @@ static void measure_places(struct history *history)
     size_t *ends = NEW(size_t, history->places.count);
     for (size_t i = 1; i < history->places.count; i++)
         ends[i] = ends[i - 1] + places[i - 1].count;
-    int64_t *durations = NEW(int64_t, history->launches.count);
+    double *durations = NEW(double, history->launches.count);
     for (size_t i = 0; i < history->launches.count; i++)
         if (launches[i].place != NO_ID)
-            durations[ends[launches[i].place]++] = launches[i].duration_ns;
-    for (size_t i = 0; i < history->places.count; i++) {
-        int64_t *own = durations + ends[i] - places[i].count;
-        size_t middle = (places[i].count - 1) / 2;
-        sort_int64(own, places[i].count);
-        places[i].median_ns = (double)own[middle];
-    }
+            durations[ends[launches[i].place]++] = (double)launches[i].duration_ns;
+    for (size_t i = 0; i < history->places.count; i++)
+        places[i].median_ns =
+            lower_median_of(durations + ends[i] - places[i].count, places[i].count);
     free(durations);
     free(ends);
 }
@@ -240,32 +234,29 @@ static void gather_repetitions(struct history *history)
     free(in_track);
 }
 
-void history_finish(struct history *history)
+static int compare_cycles(const void *left, const void *right, void *history)
 {
-    struct history_reading *reading = history->reading;
-    idmap_free(&reading->cycle_ids);
-    idmap_free(&reading->place_ids);
-    strbuf_free(&reading->scratch);
-    free(reading);
-    history->reading = NULL;
-
-    restore_order(history);
-    for (size_t i = 0; i < history->cycles.count; i++)
-        number_positions(history, &history->cycles.items[i]);
-    measure_places(history);
-    gather_repetitions(history);
+    const struct history_cycle *cycles = ((const struct history *)history)->cycles.items;
+    const struct history_cycle *a = &cycles[*(const uint32_t *)left],
+                               *b = &cycles[*(const uint32_t *)right];
+    return a->total_ns != b->total_ns ? ORDER(b->total_ns, a->total_ns) : ORDER(a, b);
 }
 
-bool history_read(struct history *history, const char *path, struct error *err)
+void history_finish(struct history *history)
 {
-    struct table *table = table_open(path, TABLE_LABELLED, err);
-    if (!table)
-        return false;
-    history_start(history, table);
-    while (table_next(table))
-        history_add(history, table);
-    history_finish(history);
-    return table_close(table);
+    for (size_t i = 0; i < history->places.count; i++)
+        if (history->places.items[i].short_name.len == 0)
+            name_by_built_in_rules(history, &history->places.items[i]);
+    restore_order(history);
+    measure_places(history);
+    for (uint32_t i = 0; i < history->cycles.count; i++) {
+        number_positions(history, &history->cycles.items[i]);
+        ARRAY_PUSH(&history->heaviest_cycles, i);
+    }
+    if (history->cycles.count)
+        qsort_r(history->heaviest_cycles.items, history->cycles.count, sizeof(uint32_t),
+                compare_cycles, history);
+    gather_repetitions(history);
 }
 
 void history_free(struct history *history)
@@ -280,7 +271,8 @@ void history_free(struct history *history)
     free(history->tracks.items);
     intern_free(&history->devices);
     intern_free(&history->texts);
-    idmap_free(&history->kernel_ids);
-    free(history->kernels.items);
-    *history = (struct history){0};
+    free(history->heaviest_cycles.items);
+    idmap_free(&history->cycle_ids);
+    idmap_free(&history->place_ids);
+    strbuf_free(&history->columns.device_watch.last);
 }

@@ -19,7 +19,7 @@ struct history_launch { /* an id or a number that is missing is NO_ID */
 struct history_place {
     uint32_t cycle, position; /* history.cycles.items[cycle].places.items[position] is this place */
     int64_t index;
-    struct str short_name;
+    struct str kernel_name, short_name;
     bool is_collective;
     size_t count;
     double median_ns;
@@ -45,36 +45,43 @@ struct history_track { /* one cycle on one device */
     ARRAY(struct history_repetition) repetitions; /* in order of time */
 };
 
-struct history_kernel {
-    struct str short_name;
-    bool is_collective;
+struct history_columns { /* private */
+    int cycle, rep, index, parent_rep, dispatch, start, duration, name;
+    int device[3]; /* those that together name one */
+    struct table_watch device_watch;
 };
 
 struct history {                           /* all zero is empty */
     ARRAY(struct history_launch) launches; /* each device's in order of time */
     ARRAY(struct history_place) places;
     ARRAY(struct history_cycle) cycles;
+    ARRAY(uint32_t) heaviest_cycles; /* all of them, by falling time */
     ARRAY(struct history_track) tracks;
     double total_ns;
-    struct intern devices, texts;
-    struct idmap kernel_ids; /* by cycle and index */
-    ARRAY(struct history_kernel) kernels;
-    struct history_reading *reading; /* private */
+    struct intern devices;
+
+    /* private */
+    struct history_columns columns;
+    uint32_t device; /* of the last row */
+    struct idmap cycle_ids, place_ids;
+    struct intern texts;
 };
 
-/* Before reading: takes the family and short name that a stats table gives a place, which the
- * user's rules may have set. Other places are named by the built-in rules. */
-void history_learn_kernel(struct history *history, const struct stats_row *row);
+/* To fill a history: add the labelled rows, name the places, and finish. */
 
-/* For a caller that reads the labelled rows itself: start, add each row, and finish. A failure is
- * the table's. */
+/* For a caller that reads the rows itself. A failure is the table's. */
 void history_start(struct history *history, struct table *table);
 void history_add(struct history *history, struct table *table);
-void history_finish(struct history *history);
 
-/* All three, on path. The caller frees the history either way. On failure, fills err and returns
- * false. */
+/* Both, on path. The caller frees the history either way. On failure, fills err and returns false.
+ */
 bool history_read(struct history *history, const char *path, struct error *err);
+
+/* Takes the family and short name that a stats table gives a place, which the user's rules may have
+ * set. The row's texts must outlive the history. Other places are named by the built-in rules. */
+void history_name_place(struct history *history, const struct stats_row *row);
+
+void history_finish(struct history *history);
 
 void history_free(struct history *history);
 

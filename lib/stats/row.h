@@ -116,6 +116,11 @@ static inline bool stats_is_double(enum stats_type type)
 /* A row in which everything is missing. */
 struct stats_row stats_row_empty(void);
 
+static inline struct str stats_brief_name(const struct stats_row *row)
+{
+    return row->short_name.len ? row->short_name : row->kernel_name;
+}
+
 /* Whether the row is of copies or memsets, which only a table with STATS_FACTS can tell. */
 bool stats_is_copy(const struct stats_row *row);
 

@@ -13,6 +13,8 @@ enum { FEWEST_LAUNCHES = 3 };
 /* Tables hold whole nanoseconds, so an error of 0 is one that was rounded away. */
 static const double least_error_ns = 0.5;
 
+static const double interval_end = 0.975; /* the quantile at which a 95% interval ends */
+
 static int64_t runs_of(const struct stats_row *row)
 {
     return row->runs > 1 ? row->runs : 1;
@@ -154,8 +156,16 @@ struct change change_between(struct estimate before, struct estimate after)
                    square(square(after.error_ns)) / after.freedom);
     double t = (after.mean_ns - before.mean_ns) / hypot(before.error_ns, after.error_ns);
     change.p_value = student_two_sided_p(t, freedom);
-    set_interval(&change, before, after, student_quantile(0.975, freedom));
+    set_interval(&change, before, after, student_quantile(interval_end, freedom));
     return change;
+}
+
+double change_margin_pct(double before_se_pct, double after_se_pct, int64_t samples)
+{
+    double error_pct = hypot(before_se_pct, after_se_pct);
+    if (samples < 2 || isnan(error_pct))
+        return NAN;
+    return student_quantile(interval_end, (double)samples - 1) * error_pct;
 }
 
 static int by_value(const void *left, const void *right)

@@ -45,6 +45,10 @@ struct change { /* what cannot be told is NAN */
 /* Where only one side has several runs, the other is taken to vary as much between runs. */
 struct change change_between(struct estimate before, struct estimate after);
 
+/* Half the 95% interval of a change, given each side's standard error in percent and the samples
+ * on the side that has fewer. NAN for an unknown error, and for fewer than two samples. */
+double change_margin_pct(double before_se_pct, double after_se_pct, int64_t samples);
+
 /* Corrects p-values in place by Benjamini and Hochberg's method. NAN is no test, and stays. */
 void significance_correct(double *p_values, size_t count);
 

@@ -81,7 +81,7 @@ static enum flag read_flag(struct table *table, int column)
     return str_is_nocase(word, "yes") ? FLAG_YES : FLAG_NO;
 }
 
-static const char *flags_sentence(const struct findings *findings, struct intern *store)
+static const char *flags_sentence(const struct findings *findings)
 {
     double flagged = 0, flagged_pct = 0, checks = 0, checked = 0;
     for (size_t i = 0; i < findings->kernels.count; i++) {
@@ -96,27 +96,23 @@ static const char *flags_sentence(const struct findings *findings, struct intern
     }
     struct human kernels = human_count((double)findings->kernels.count, "kernel", "kernels");
     if (flagged > 0 && (isnan(flagged_pct) || findings->several_sources))
-        return prose_format(store, "Flagged: %.0f of %s.", flagged, kernels.text);
+        return prose_format("Flagged: %.0f of %s.", flagged, kernels.text);
     if (flagged > 0)
-        return prose_format(store, "Flagged: %.0f of %s, with %s of the kernel time.", flagged,
+        return prose_format("Flagged: %.0f of %s, with %s of the kernel time.", flagged,
                             kernels.text, human_percent(flagged_pct, false).text);
     if (checked == 0 && checks > 0)
         return "Nothing could be checked: the counters are missing.";
     if (checked < checks)
-        return prose_format(store,
-                            "Nothing is flagged in %s, but %.0f of %.0f checks lack counters.",
+        return prose_format("Nothing is flagged in %s, but %.0f of %.0f checks lack counters.",
                             kernels.text, checks - checked, checks);
-    return prose_format(store, "Nothing is flagged in %s.", kernels.text);
+    return prose_format("Nothing is flagged in %s.", kernels.text);
 }
 
 struct human findings_number(double value)
 {
     double size = fabs(value);
-    return human_number(value,
-                        size >= 100 || value == round(value) ? 0
-                        : size >= 10                         ? 1
-                                                             : 2,
-                        false);
+    int decimals = size >= 100 || value == round(value) ? 0 : size >= 10 ? 1 : 2;
+    return human_number(value, decimals, false);
 }
 
 struct advice_group { /* the rows that give one piece of advice */
@@ -125,29 +121,29 @@ struct advice_group { /* the rows that give one piece of advice */
     size_t count;
 };
 
-static struct findings_advice word_advice(const struct advice_group *group, struct intern *store)
+static struct findings_advice word_advice(const struct advice_group *group)
 {
     const struct findings_row *row = group->first;
     struct str command = row->command;
     if (row->flag == FLAG_UNKNOWN && command.len > 0)
-        return (struct findings_advice){prose_command(store, command), true};
-    const char *text = prose_quote(store, row->advice), *others = "", *rule = "";
+        return (struct findings_advice){prose_command(command), true};
+    const char *text = prose_quote(row->advice), *others = "", *rule = "";
     if (row->flag == FLAG_UNKNOWN)
         return (struct findings_advice){text, false};
     if (group->count > NAMED_KERNELS)
-        others = prose_format(store, " and %zu more", group->count - NAMED_KERNELS);
+        others = prose_format(" and %zu more", group->count - NAMED_KERNELS);
     if (row->flag == FLAG_YES && !isnan(row->threshold))
-        rule = prose_format(store, " (%s %s %s)", prose_name(store, row->metric),
+        rule = prose_format(" (%s %s %s)", prose_name(row->metric),
                             row->value < row->threshold ? "under" : "over",
                             findings_number(row->threshold).text);
-    return (struct findings_advice){
-        prose_format(store, "%s%s%s: %s", group->kernels, others, rule, text), false};
+    return (struct findings_advice){prose_format("%s%s%s: %s", group->kernels, others, rule, text),
+                                    false};
 }
 
 /* Of the advice on missing counters only the command matters, and many rows share that. */
 static void gather_advice(struct findings *findings, enum flag flag, enum findings_topic topic)
 {
-    struct intern *store = &findings->texts, keys = {0};
+    struct intern keys = {0};
     struct advice_group *groups = NEW(struct advice_group, findings->rows.count);
     for (size_t i = 0; i < findings->rows.count; i++) {
         const struct findings_row *row = &findings->rows.items[i];
@@ -160,43 +156,43 @@ static void gather_advice(struct findings *findings, enum flag flag, enum findin
         if (group->count == 0)
             *group = (struct advice_group){row, "", 0};
         if (group->count++ < NAMED_KERNELS)
-            group->kernels =
-                prose_format(store, "%s%s%s", group->kernels, group->count > 1 ? ", " : "",
-                             prose_name(store, findings->kernels.items[row->kernel].short_name));
+            group->kernels = prose_join(
+                group->kernels, ", ", prose_name(findings->kernels.items[row->kernel].short_name));
     }
     for (size_t i = 0; i < intern_count(&keys); i++)
-        ARRAY_PUSH(&findings->advice[topic], word_advice(&groups[i], store));
+        ARRAY_PUSH(&findings->advice[topic], word_advice(&groups[i]));
     free(groups);
     intern_free(&keys);
 }
 
 static void gather_warnings(struct findings *findings)
 {
-    struct intern *store = &findings->texts;
     for (size_t i = 0; i < findings->rows.count; i++) {
         struct findings_kernel *kernel = &findings->kernels.items[findings->rows.items[i].kernel];
         struct str warning = findings->rows.items[i].warning;
         if (warning.len == 0 || kernel->has_warning)
             continue;
         kernel->has_warning = true;
-        const char *text = prose_format(store, "%s: %s.", prose_name(store, kernel->short_name),
-                                        prose_quote(store, warning));
+        const char *text =
+            prose_format("%s: %s.", prose_name(kernel->short_name), prose_quote(warning));
         ARRAY_PUSH(&findings->advice[FINDINGS_WARNINGS], (struct findings_advice){text, false});
     }
 }
 
-static void conclude(struct findings *findings)
+void findings_conclude(struct findings *findings, const struct caveats *caveats)
 {
+    caveats_warn(caveats, &findings->overview.warnings);
     gather_warnings(findings);
     gather_advice(findings, FLAG_YES, FINDINGS_CURES);
     gather_advice(findings, FLAG_UNKNOWN, FINDINGS_MISSING);
     gather_advice(findings, FLAG_NO, FINDINGS_NOTES);
-    findings->headline = flags_sentence(findings, &findings->texts);
+    findings->overview.explanation = "";
+    findings->overview.headline = flags_sentence(findings);
     size_t warning_count = findings->advice[FINDINGS_WARNINGS].count;
     if (warning_count > 0)
-        findings->headline = prose_format(
-            &findings->texts, "%s The comparison is in doubt for %s.", findings->headline,
-            human_count((double)warning_count, "kernel", "kernels").text);
+        findings->overview.headline =
+            prose_format("%s The comparison is in doubt for %s.", findings->overview.headline,
+                         human_count((double)warning_count, "kernel", "kernels").text);
 }
 
 void findings_load(struct findings *findings, struct table *table)
@@ -227,8 +223,6 @@ void findings_load(struct findings *findings, struct table *table)
         findings->kernels.items[row.kernel].flagged |= row.flag == FLAG_YES;
         ARRAY_PUSH(&findings->rows, row);
     }
-    if (table_ok(table))
-        conclude(findings);
     intern_free(&loader.kernel_ids);
     intern_free(&loader.short_names);
     free(loader.namesakes.items);
@@ -236,11 +230,11 @@ void findings_load(struct findings *findings, struct table *table)
 
 void findings_free(struct findings *findings)
 {
+    free(findings->overview.warnings.items);
     free(findings->rows.items);
     free(findings->kernels.items);
     for (enum findings_topic topic = 0; topic < FINDINGS_TOPICS; topic++)
         free(findings->advice[topic].items);
     intern_free(&findings->formulas);
     intern_free(&findings->texts);
-    *findings = (struct findings){0};
 }

@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_ANALYSIS_COUNTERS_FINDINGS_H
 #define UPLIFTER_ANALYSIS_COUNTERS_FINDINGS_H
 
-#include "base/human.h"
+#include "analysis/caveats.h"
 #include "counter/diagnose.h"
 #include "table/reader.h"
 
@@ -26,7 +26,7 @@ struct findings_kernel {
 enum findings_topic {
     FINDINGS_WARNINGS, /* why a change should not be trusted */
     FINDINGS_CURES,    /* for what is flagged */
-    FINDINGS_MISSING,  /* how to collect the counters that are */
+    FINDINGS_MISSING,  /* how to collect the counters that are missing */
     FINDINGS_NOTES,    /* on what is clear */
     FINDINGS_TOPICS,
 };
@@ -42,12 +42,15 @@ struct findings { /* all zero is empty */
     struct intern formulas, texts;
     bool has_before, several_sources;
 
-    const char *headline;                                  /* prose */
+    struct overview overview; /* a headline, and the caveats as its warnings */
     ARRAY(struct findings_advice) advice[FINDINGS_TOPICS]; /* each piece once */
 };
 
-/* Reads a findings table, which stays open; a failure is the table's, whose `err` this is. */
+/* Reads a findings table, which stays open; a failure is the table's. */
 void findings_load(struct findings *findings, struct table *table);
+
+/* Sets the overview and the advice of findings that were loaded. */
+void findings_conclude(struct findings *findings, const struct caveats *caveats);
 
 /* A value or a threshold, to about three digits. */
 struct human findings_number(double value);

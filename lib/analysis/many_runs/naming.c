@@ -1,7 +1,5 @@
 #include "analysis/many_runs/naming.h"
 
-#include <inttypes.h>
-
 #include "analysis/prose.h"
 #include "analysis/wording.h"
 
@@ -51,25 +49,14 @@ struct place_naming naming_read(const struct naming_columns *columns, struct tab
     return naming;
 }
 
-static const char *place_of(struct intern *store, const struct place_naming *naming)
+const char *naming_where(const struct place_naming *naming)
 {
-    if (naming->cycle <= 0 || naming->index == NA)
-        return "";
-    return prose_format(store, "%" PRId64 ":%" PRId64, naming->cycle, naming->index);
+    const char *place =
+        naming->cycle == 0 ? "outside cycles" : wording_place(naming->cycle, naming->index);
+    return prose_join(place, " · ", wording_role(naming->role));
 }
 
-const char *naming_where(struct intern *store, const struct place_naming *naming)
+const char *naming_subject(const struct place_naming *naming)
 {
-    const char *place = naming->cycle == 0 ? "outside cycles" : place_of(store, naming);
-    const char *role = naming->role.len ? wording_role(store, naming->role) : "";
-    return prose_join(store, place, " · ", role);
-}
-
-const char *naming_subject(struct intern *store, const struct place_naming *naming)
-{
-    const char *place = place_of(store, naming);
-    const char *kernel = prose_join(store, prose_name(store, naming->name), " at ", place);
-    return naming->role.len
-               ? prose_format(store, "%s (%s)", wording_role(store, naming->role), kernel)
-               : kernel;
+    return wording_kernel(naming->role, naming->name, naming->cycle, naming->index);
 }

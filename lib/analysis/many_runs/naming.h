@@ -2,7 +2,8 @@
 #ifndef UPLIFTER_ANALYSIS_MANY_RUNS_NAMING_H
 #define UPLIFTER_ANALYSIS_MANY_RUNS_NAMING_H
 
-#include "analysis/model.h"
+#include "base/intern.h"
+#include "table/reader.h"
 
 struct place_naming { /* what is missing is NA or empty */
     int64_t cycle, index;
@@ -21,9 +22,9 @@ struct naming_columns naming_columns_find(const struct table *table, int first_k
 struct place_naming naming_read(const struct naming_columns *columns, struct table *table,
                                 struct intern *texts);
 
-/* Prose that lives as long as `store`: "2:7 · MLP up projection", which may be empty; and for a
+/* Prose: "2:7 · MLP up projection", which may be empty; and for a
  * sentence, "MLP up projection (gemm 128x128 at 2:7)". */
-const char *naming_where(struct intern *store, const struct place_naming *naming);
-const char *naming_subject(struct intern *store, const struct place_naming *naming);
+const char *naming_where(const struct place_naming *naming);
+const char *naming_subject(const struct place_naming *naming);
 
 #endif

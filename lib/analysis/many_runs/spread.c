@@ -20,34 +20,32 @@ struct spread_columns {
     struct naming_columns naming;
 };
 
-static const char *rank_called(struct intern *texts, struct str name)
+static const char *rank_called(struct str name)
 {
     bool is_number = strspn(name.ptr, "0123456789,-") == name.len;
     const char *word = strpbrk(name.ptr, ",-") ? "ranks" : "rank";
-    return is_number ? prose_format(texts, "%s %s", word, prose_quote(texts, name))
-                     : prose_name(texts, name);
+    return is_number ? prose_format("%s %s", word, prose_quote(name)) : prose_name(name);
 }
 
 static void read_absence(struct rank_spread *spread, struct table *table,
                          const struct spread_columns *at)
 {
-    struct intern *texts = &spread->texts;
     bool is_cut = str_is(table_text(table, at->work), "cut");
-    const char *rank = rank_called(texts, intern_keep(texts, table_text(table, at->straggler)));
+    const char *rank = rank_called(intern_keep(&spread->texts, table_text(table, at->straggler)));
     const char *why =
         table_is_na(table, at->naming.short_name)
             ? ""
-            : prose_format(texts, " (%s)",
-                           prose_quote(texts, table_text(table, at->naming.short_name)));
-    remarks_add(&spread->warnings, is_cut ? "rank_cut" : "rank_missing", SIDES,
-                is_cut ? prose_sentence(texts,
-                                        "%s was cut, or recorded less%s. Its mean times are "
-                                        "compared, but its sums are too low.",
-                                        rank, why)
-                       : prose_format(texts,
-                                      "Missing: %s%s. The others are compared, and may all have "
-                                      "waited for a missing rank.",
-                                      rank, why));
+            : prose_format(" (%s)", prose_quote(table_text(table, at->naming.short_name)));
+    if (is_cut)
+        remarks_add(&spread->overview.warnings, "rank_cut", SIDES,
+                    "%s was cut, or recorded less%s. Its mean times are compared, but its sums are "
+                    "too low.",
+                    rank, why);
+    else
+        remarks_add(
+            &spread->overview.warnings, "rank_missing", SIDES,
+            "Missing: %s%s. The others are compared, and may all have waited for a missing rank.",
+            rank, why);
 }
 
 static void read_place(struct rank_spread *spread, struct table *table,
@@ -69,6 +67,8 @@ static void read_place(struct rank_spread *spread, struct table *table,
         table_fail(table,
                    "a time is missing or below zero; make the table again with cycmerge --spread");
     place.base_ns = place.excess_ns > 0 ? place.usual_ns * place.impact_ns / place.excess_ns : NAN;
+    place.excess_pct =
+        100 * place.excess_ns / (place.usual_ns + (is_collective ? place.excess_ns : 0));
     ARRAY_PUSH(&spread->places, place);
 }
 
@@ -97,16 +97,24 @@ static void add_up(struct rank_spread *spread)
         const struct spread_place *place = &spread->places.items[i];
         spread->rank_count = MAX(spread->rank_count, place->ranks);
         spread->collectives += place->is_collective;
-        *(place->is_collective ? &spread->transfer_ns : &spread->computing_ns) +=
-            isnan(place->base_ns) ? place->usual_ns : place->base_ns;
-        *(place->is_collective ? &spread->waiting_ns : &spread->lost_ns) += place->impact_ns;
+        double usual_ns = isnan(place->base_ns) ? place->usual_ns : place->base_ns;
+        if (place->is_collective) {
+            spread->transfer_ns += usual_ns;
+            spread->waiting_ns += place->impact_ns;
+        } else {
+            spread->computing_ns += usual_ns;
+            spread->lost_ns += place->impact_ns;
+        }
         if (place->straggler.len == 0)
             continue;
         uint32_t id = intern_add(&names, place->straggler);
         if (id == spread->ranks.count)
             ARRAY_PUSH(&spread->ranks, (struct spread_rank){.name = place->straggler});
         struct spread_rank *rank = &spread->ranks.items[id];
-        *(place->is_collective ? &rank->waited_ns : &rank->lost_ns) += place->impact_ns;
+        if (place->is_collective)
+            rank->waited_ns += place->impact_ns;
+        else
+            rank->lost_ns += place->impact_ns;
     }
     intern_free(&names);
 }
@@ -151,8 +159,7 @@ static const char *worst_place(struct rank_spread *spread, const struct spread_r
     for (size_t i = 0; i + spread->collectives < spread->places.count; i++) {
         const struct spread_place *place = &spread->places.items[i];
         if (str_equal(place->straggler, rank->name))
-            return prose_format(&spread->texts, ", most of all in %s (%s)",
-                                naming_subject(&spread->texts, &place->naming),
+            return prose_format(", most of all in %s (%s)", naming_subject(&place->naming),
                                 human_time(place->impact_ns).text);
     }
     return "";
@@ -161,40 +168,36 @@ static const char *worst_place(struct rank_spread *spread, const struct spread_r
 static void name_late_rank(struct rank_spread *spread, const struct spread_rank *rank,
                            size_t others)
 {
-    struct intern *texts = &spread->texts;
-    const char *name = rank_called(texts, rank->name);
-    const char *more =
-        others
-            ? prose_format(texts, ", and so %s",
-                           others > 1
-                               ? prose_format(texts, "do %zu more", others)
-                               : prose_format(texts, "does %s", rank_called(texts, rank[1].name)))
-            : "";
-    const char *slower = prose_format(texts, "Its kernels take %s longer than the median rank's%s.",
+    const char *name = rank_called(rank->name);
+    const char *more = "";
+    if (others == 1)
+        more = prose_format(", and so does %s", rank_called(rank[1].name));
+    else if (others > 1)
+        more = prose_format(", and so do %zu more", others);
+    const char *slower = prose_format("Its kernels take %s longer than the median rank's%s.",
                                       human_time(rank->lost_ns).text, worst_place(spread, rank));
     if (!stands_out(spread, rank->waited_ns, spread->waiting_ns)) {
-        spread->headline =
-            prose_sentence(texts, "%s computes more slowly than the others%s", name, more);
-        spread->explanation = prose_format(
-            texts, "%s%s", slower,
+        spread->overview.headline =
+            prose_sentence("%s computes more slowly than the others%s", name, more);
+        spread->overview.explanation = prose_format(
+            "%s%s", slower,
             spread->collectives ? " The collectives do not show that the others mainly wait for it."
                                 : "");
         return;
     }
-    spread->headline = prose_sentence(texts, "%s comes late to the collectives%s", name, more);
-    spread->explanation = prose_format(
-        texts, "Each of the others waits %s for it. %s", human_time(rank->waited_ns).text,
+    spread->overview.headline = prose_sentence("%s comes late to the collectives%s", name, more);
+    spread->overview.explanation = prose_format(
+        "Each of the others waits %s for it. %s", human_time(rank->waited_ns).text,
         2 * rank->lost_ns >= rank->waited_ns
             ? slower
-            : prose_format(texts,
-                           "Slower kernels account for only %s of that, so look at its host and "
+            : prose_format("Slower kernels account for only %s of that, so look at its host and "
                            "its idle time, with uplifter report on its trace.",
                            human_time(rank->lost_ns).text));
 }
 
-void spread_conclude(struct rank_spread *spread)
+void spread_conclude(struct rank_spread *spread, const struct caveats *caveats)
 {
-    struct intern *texts = &spread->texts;
+    caveats_warn(caveats, &spread->overview.warnings);
     size_t late = 0;
     for (size_t i = 0; i < spread->ranks.count; i++) {
         struct spread_rank *rank = &spread->ranks.items[i];
@@ -204,28 +207,29 @@ void spread_conclude(struct rank_spread *spread)
     }
     if (spread->ranks.count)
         qsort(spread->ranks.items, spread->ranks.count, sizeof *spread->ranks.items, by_lateness);
-    spread->headline = prose_format(texts, "None of the %" PRId64 " ranks stands out as late",
-                                    MAX(spread->rank_count, 0));
-    spread->explanation = "";
+    spread->overview.headline = prose_format("None of the %" PRId64 " ranks stands out as late",
+                                             MAX(spread->rank_count, 0));
+    spread->overview.explanation = "";
     if (late)
         name_late_rank(spread, spread->ranks.items, late - 1);
     double collective_ns = spread->transfer_ns + spread->waiting_ns;
-    remarks_add(
-        &spread->notes, "collectives", SIDES,
-        collective_ns > 0
-            ? prose_format(texts,
-                           "Of %s in collectives, at least %s is waiting, and the rest is transfer "
-                           "as far as mean times show.",
-                           human_time(collective_ns).text,
-                           human_percent(100 * spread->waiting_ns / collective_ns, false).text)
-            : "There is no collective, so a rank that is late because of its host would not show.");
+    if (collective_ns > 0)
+        remarks_add(&spread->overview.notes, "collectives", SIDES,
+                    "Of %s in collectives, at least %s is waiting, and the rest is transfer "
+                    "as far as mean times show.",
+                    human_time(collective_ns).text,
+                    human_percent(100 * spread->waiting_ns / collective_ns, false).text);
+    else
+        remarks_add(
+            &spread->overview.notes, "collectives", SIDES,
+            "There is no collective, so a rank that is late because of its host would not show.");
 }
 
 void spread_free(struct rank_spread *spread)
 {
     free(spread->places.items);
     free(spread->ranks.items);
-    free(spread->warnings.items);
-    free(spread->notes.items);
+    free(spread->overview.warnings.items);
+    free(spread->overview.notes.items);
     intern_free(&spread->texts);
 }

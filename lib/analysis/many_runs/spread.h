@@ -1,8 +1,9 @@
 /* What a report concludes from the table of cycmerge --spread: which rank is late, and where. Sums
- * are over one rank's recording. What is not known is NAN, and `const char *` is prose. */
+ * are over one rank's recording. What is not known is NAN. */
 #ifndef UPLIFTER_ANALYSIS_MANY_RUNS_SPREAD_H
 #define UPLIFTER_ANALYSIS_MANY_RUNS_SPREAD_H
 
+#include "analysis/caveats.h"
 #include "analysis/many_runs/naming.h"
 
 struct spread_place {
@@ -10,11 +11,11 @@ struct spread_place {
     bool is_collective;
     struct str straggler; /* empty if no rank stands out */
     int64_t ranks;
-    double usual_ns; /* a launch on the median rank; in a collective, the transfer alone */
-    double
-        excess_ns; /* a launch's further time on the slowest rank; in a collective, its waiting */
-    double impact_ns; /* the sum of those */
-    double base_ns;   /* the sum of the usual times, unknown where there is no excess */
+    double usual_ns;   /* a launch on the median rank; in a collective, the transfer alone */
+    double excess_ns;  /* what it takes more on the slowest rank; in a collective, the waiting */
+    double excess_pct; /* of the usual time; in a collective, of the whole */
+    double impact_ns;  /* the sum of those */
+    double base_ns;    /* the sum of the usual times, unknown where there is no excess */
 };
 
 struct spread_rank {
@@ -30,8 +31,7 @@ struct rank_spread {                   /* all zero is empty */
     size_t collectives;
     int64_t rank_count;
     double computing_ns, lost_ns, transfer_ns, waiting_ns;
-    const char *headline, *explanation;
-    struct remarks warnings, notes;
+    struct overview overview;
     struct intern texts;
 };
 
@@ -39,8 +39,8 @@ struct rank_spread {                   /* all zero is empty */
  * either way. */
 void spread_load(struct rank_spread *spread, struct table *table);
 
-/* Sets the headline, the explanation and the notes of a spread that was loaded. */
-void spread_conclude(struct rank_spread *spread);
+/* Sets the overview of a spread that was loaded. */
+void spread_conclude(struct rank_spread *spread, const struct caveats *caveats);
 
 void spread_free(struct rank_spread *spread);
 

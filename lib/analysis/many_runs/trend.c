@@ -61,7 +61,7 @@ void trend_free(struct trend *trend)
     free(trend->runs.items);
     free(trend->jobs.items);
     free(trend->changes.items);
-    free(trend->warnings.items);
-    free(trend->notes.items);
+    free(trend->overview.warnings.items);
+    free(trend->overview.notes.items);
     intern_free(&trend->texts);
 }

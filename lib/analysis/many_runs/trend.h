@@ -1,8 +1,9 @@
 /* What a report concludes from either table of cyctrend. Times are those of a step, or of a
- * recording where no steps are marked. What is not known is NAN, and `const char *` is prose. */
+ * recording where no steps are marked. What is not known is NAN. */
 #ifndef UPLIFTER_ANALYSIS_MANY_RUNS_TREND_H
 #define UPLIFTER_ANALYSIS_MANY_RUNS_TREND_H
 
+#include "analysis/caveats.h"
 #include "analysis/many_runs/naming.h"
 
 struct trend_run {
@@ -12,6 +13,11 @@ struct trend_run {
     double step_ns, wall_ns, pace_pct;
     size_t slower, faster; /* its changes that cost time, and that save some */
 };
+
+static inline double trend_run_ns(const struct trend_run *run, bool of_wall)
+{
+    return of_wall ? run->wall_ns : run->step_ns;
+}
 
 struct trend_job {              /* a place, or places that took over each other's job */
     struct place_naming naming; /* of its heaviest place in its last run */
@@ -38,12 +44,13 @@ struct trend {      /* all zero is empty */
     bool has_times; /* the table is from --all; any other has no jobs, and only runs that changed */
     bool per_step;
     bool is_side_by_side; /* so few runs that they may be configurations */
+    bool is_history;      /* it has times, of more runs than that */
     ARRAY(struct trend_run) runs;
     ARRAY(struct trend_job) jobs;       /* those that lead first, each kind by falling weight */
     ARRAY(struct trend_change) changes; /* by run */
+    const struct trend_change *largest; /* NULL without changes */
     double first_step_ns;               /* the step's usual time at first */
-    const char *headline, *explanation;
-    struct remarks warnings, notes;
+    struct overview overview;
     struct intern texts;
 };
 
@@ -51,8 +58,8 @@ struct trend {      /* all zero is empty */
  * caller frees the trend either way. */
 void trend_load(struct trend *trend, struct table *table);
 
-/* Sets the headline, the explanation and the remarks of a trend that was loaded. */
-void trend_conclude(struct trend *trend);
+/* Sets the overview of a trend that was loaded. */
+void trend_conclude(struct trend *trend, const struct caveats *caveats);
 
 /* A job's usual time in the first runs, or for a NULL job the step's. */
 double trend_first_ns(const struct trend *trend, const struct trend_job *job);

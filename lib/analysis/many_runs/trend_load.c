@@ -192,8 +192,9 @@ static int by_weight(const void *left, const void *right)
         return ORDER(b->leads, a->leads);
     if (a->weight_ns != b->weight_ns)
         return ORDER(b->weight_ns, a->weight_ns);
-    return a->naming.cycle != b->naming.cycle ? ORDER(a->naming.cycle, b->naming.cycle)
-           : a->naming.index != b->naming.index
+    if (a->naming.cycle != b->naming.cycle)
+        return ORDER(a->naming.cycle, b->naming.cycle);
+    return a->naming.index != b->naming.index
                ? ORDER(a->naming.index, b->naming.index)
                : str_compare(a->naming.kernel_name, b->naming.kernel_name);
 }
@@ -277,6 +278,8 @@ static void rank_changes(struct trend *trend, const uint32_t *positions)
     for (size_t i = 0; i < count; i++)
         changes[i].rank = i;
     qsort(changes, count, sizeof *changes, by_run);
+    for (trend->largest = changes; trend->largest->rank > 0;)
+        trend->largest++;
 }
 
 void trend_load(struct trend *trend, struct table *table)
@@ -295,6 +298,7 @@ void trend_load(struct trend *trend, struct table *table)
     }
     if (table_ok(table) && trend->runs.count) {
         trend->is_side_by_side = trend->has_times && trend->runs.count <= FEW_RUNS;
+        trend->is_history = trend->has_times && !trend->is_side_by_side;
         uint32_t *positions = sort_runs(&loader);
         shorten_names(trend);
         count_places(&loader, positions);

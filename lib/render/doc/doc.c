@@ -1,9 +1,5 @@
 #include "render/doc/doc.h"
 
-#include <math.h>
-
-#include "analysis/prose.h"
-
 static const double SECOND_NS = 1e9;
 
 void doc_choose_unit(struct doc *doc, double largest_ns)
@@ -15,6 +11,16 @@ void doc_choose_unit(struct doc *doc, double largest_ns)
         doc->unit = human_time_unit(SECOND_NS / 1000);
         doc->decimals = size < 10;
     }
+}
+
+const char *doc_heading(const struct doc *doc, const char *what)
+{
+    return prose_format("%s, %s%s", what, doc->unit.name, doc->per_step ? " a step" : "");
+}
+
+const char *doc_partial_heading(const char *what, size_t shown, size_t count)
+{
+    return shown < count ? prose_format("%s (%zu of %zu)", what, shown, count) : what;
 }
 
 struct doc_block *doc_add(struct doc *doc, enum block_kind kind, enum tone tone, const char *text)
@@ -41,6 +47,13 @@ struct doc_row *doc_add_row(struct doc_block *table)
     return &table->rows.items[table->rows.count - 1];
 }
 
+void doc_add_left_out(struct doc *doc, size_t count, const char *one, const char *many)
+{
+    if (count)
+        doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET,
+                prose_format("Not shown: %s.", human_count((double)count, one, many).text));
+}
+
 void doc_drop_empty_columns(struct doc_block *table)
 {
     size_t kept = 1;
@@ -62,13 +75,19 @@ struct doc_cell doc_text(const char *text, enum tone tone)
     return (struct doc_cell){.text = text, .tone = tone};
 }
 
+struct doc_cell doc_name(const char *text, struct str full)
+{
+    return (struct doc_cell){.text = text, .full = full};
+}
+
 /* A kernel may run in one step of five. */
 static int count_decimals(double count)
 {
     return count >= 10 || count == round(count) ? 0 : count >= 1 ? 1 : 2;
 }
 
-struct doc_cell doc_number(struct doc *doc, enum cell_format format, double value, enum tone tone)
+struct doc_cell doc_number(const struct doc *doc, enum cell_format format, double value,
+                           enum tone tone)
 {
     if (!isfinite(value))
         return doc_text("", tone);
@@ -82,8 +101,7 @@ struct doc_cell doc_number(struct doc *doc, enum cell_format format, double valu
     } else {
         text = human_percent(value, format == CELL_PERCENT_CHANGE);
     }
-    return (struct doc_cell){
-        prose_format(&doc->texts, "%s", text.text), tone, format, value, decimals, {0}};
+    return (struct doc_cell){prose_of(text), tone, format, value, decimals, {0}};
 }
 
 struct doc_range doc_bar_range(const struct doc_block *table, size_t column)
@@ -122,9 +140,9 @@ double doc_part_length(const struct doc_block *table, size_t row, size_t column)
 
 void doc_free(struct doc *doc)
 {
-    for (size_t i = 0; i < doc->blocks.count; i++)
+    for (size_t i = 0; i < doc->blocks.count; i++) {
         free(doc->blocks.items[i].rows.items);
+        strbuf_free(&doc->blocks.items[i].markup);
+    }
     free(doc->blocks.items);
-    intern_free(&doc->texts);
-    *doc = (struct doc){0};
 }

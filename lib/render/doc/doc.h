@@ -1,11 +1,11 @@
-/* A report before it has a form: sentences and tables, in order. The terminal, Markdown, HTML and
+/* A report before it has a format: sentences and tables, in order. The terminal, Markdown, HTML and
  * the workbook each know how to draw these few things, and nothing of kernels. All text is prose,
  * as in prose.h. */
 #ifndef UPLIFTER_RENDER_DOC_DOC_H
 #define UPLIFTER_RENDER_DOC_DOC_H
 
-#include "base/human.h"
-#include "base/intern.h"
+#include "analysis/prose.h"
+#include "base/mem.h"
 
 enum tone {
     TONE_PLAIN,
@@ -74,17 +74,18 @@ enum block_kind {
     BLOCK_TABLE,   /* its text is its heading; without one, the columns' titles need not be shown */
 };
 
-enum doc_chart { /* what a form may draw of a table that opens with a time for each side */
-                 CHART_NONE,
-                 CHART_PARTS, /* the rows but the last are the parts of a whole: stack them */
-                 CHART_ROWS,
+/* What a format may draw of a table that opens with a time for each side. */
+enum doc_chart {
+    CHART_NONE,
+    CHART_PARTS, /* the rows but the last are the parts of a whole: stack them */
+    CHART_ROWS,
 };
 
 struct doc_block {
     enum block_kind kind;
     enum tone tone;
     const char *text;
-    struct str markup;    /* of a picture after the text, for the page alone; it is trusted */
+    struct strbuf markup; /* of a picture after the text, for the page alone; it is trusted */
     struct doc_link link; /* of an item */
     enum doc_chart chart;
     bool is_narrow; /* two such tables fit side by side */
@@ -92,13 +93,6 @@ struct doc_block {
     size_t column_count;
     ARRAY(struct doc_row) rows;
     double least_bar_span; /* keeps a change that is only noise from filling its bar */
-};
-
-struct doc { /* all zero is empty */
-    ARRAY(struct doc_block) blocks;
-    struct time_unit unit;
-    int decimals;
-    struct intern texts;
 };
 
 enum doc_detail {
@@ -112,24 +106,46 @@ struct doc_limits {
     enum doc_detail detail;
     bool is_roomy;     /* with families beside roles */
     bool for_workbook; /* with gains apart from losses */
+    bool has_pictures; /* the format draws a history itself, so it needs none in glyphs */
+};
+
+struct doc { /* all zero is empty */
+    ARRAY(struct doc_block) blocks;
+    struct doc_limits limits;
+    struct time_unit unit;
+    int decimals;
+    bool per_step; /* its times are those of a step */
 };
 
 /* Chooses one unit for all times, so that `largest_ns` has four or five digits. */
 void doc_choose_unit(struct doc *doc, double largest_ns);
 
-/* Each result is valid until the next of its kind is added. A text must outlive the doc. */
+/* "Wall time, ms a step". */
+const char *doc_heading(const struct doc *doc, const char *what);
+
+/* "Kernels (10 of 42)", where not all are shown. */
+const char *doc_partial_heading(const char *what, size_t shown, size_t count);
+
+/* Each result is valid until the next of its kind is added. */
 struct doc_block *doc_add(struct doc *doc, enum block_kind kind, enum tone tone, const char *text);
 struct doc_block *doc_add_table(struct doc *doc, const char *heading,
                                 const struct doc_column *columns, size_t column_count);
 struct doc_row *doc_add_row(struct doc_block *table);
+
+/* The line under a table that was cut short, unless `count` is 0. */
+void doc_add_left_out(struct doc *doc, size_t count, const char *one, const char *many);
 
 /* Takes out the columns in which every cell is empty. */
 void doc_drop_empty_columns(struct doc_block *table);
 
 struct doc_cell doc_text(const char *text, enum tone tone);
 
+/* A name that was shortened from `full`. */
+struct doc_cell doc_name(const char *text, struct str full);
+
 /* A time is given in nanoseconds. NAN gives an empty cell. */
-struct doc_cell doc_number(struct doc *doc, enum cell_format format, double value, enum tone tone);
+struct doc_cell doc_number(const struct doc *doc, enum cell_format format, double value,
+                           enum tone tone);
 
 struct doc_range { /* what the room for a column's bars spans; it holds 0 */
     double low, high;

@@ -1,46 +1,35 @@
-/* Lays an analysis out as a doc. */
+/* Lays a report out as a doc. */
 #ifndef UPLIFTER_RENDER_DOC_OUTLINE_H
 #define UPLIFTER_RENDER_DOC_OUTLINE_H
 
-#include "analysis/model.h"
+#include "analysis/report.h"
 #include "render/doc/doc.h"
 
-struct outline {
-    struct doc *doc;
-    const struct analysis *analysis;
-    struct doc_limits limits;
-};
+/* The result points into the report. The caller frees it. */
+struct doc outline_report(const struct report *report, struct doc_limits limits);
 
-/* Fills the empty doc, which points into the analysis. */
-void outline_analysis(const struct outline *outline);
+/* Its four topics, each in a file of its own. */
+void outline_results(struct doc *doc, const struct analysis *analysis);
+void outline_trend(struct doc *doc, const struct trend *trend);
+void outline_spread(struct doc *doc, const struct rank_spread *spread);
+void outline_findings(struct doc *doc, const struct findings *findings);
 
-/* Its parts that list kernels, cycles and advice. */
-void outline_regressions(const struct outline *outline);
-void outline_changes(const struct outline *outline);
-void outline_heaviest(const struct outline *outline);
-void outline_cycles(const struct outline *outline);
-void outline_advice(const struct outline *outline);
+/* What those share: the headline with its explanation, a list of remarks, and the first cell of a
+ * place's row. */
+void outline_headline(struct doc *doc, const struct overview *overview);
+void outline_remarks(struct doc *doc, const struct remarks *remarks, enum tone tone, size_t most);
+struct doc_cell outline_place(const struct place_naming *naming);
 
-/* Leads to the group's heaviest row. The key, which lives as long as `store`, is that row's place
- * ("2:7", or "base2:7" if it is only in the base run), or else the group's number. */
-struct doc_link outline_link(struct intern *store, const struct results *results,
-                             const struct result_group *group);
+/* How many of a history's runs make one of at most `columns` columns. */
+static inline size_t runs_in_column(const struct trend *trend, size_t columns)
+{
+    return (trend->runs.count + columns - 1) / columns;
+}
 
-/* What those parts share. */
-
-/* "Wall time, ms a step". */
-const char *outline_heading(const struct outline *outline, const char *what);
-
-/* The title of a column of the new side's times. */
-const char *outline_new_title(const struct outline *outline);
-
-/* Fills five cells, with a time on each side, its change twice and a bar; or for one run three,
- * with the time, its share of `whole_ns` and a bar. */
-void outline_times(const struct outline *outline, struct doc_cell *cells, const double ns[SIDES],
-                   double whole_ns);
-
-/* Adds a table with a column of labels, and the columns that outline_times fills. */
-struct doc_block *outline_add_totals_table(const struct outline *outline, const char *what,
-                                           const char *label);
+/* A heat map's shade for a change: 0 for a small one, up to HEAT_STEPS for slower and down to
+ * -HEAT_STEPS for faster. heat_least_pct has where each step from 1 begins. */
+enum { HEAT_STEPS = 4 };
+extern const int heat_least_pct[HEAT_STEPS];
+int heat_shade(double pct);
 
 #endif

@@ -1,29 +1,24 @@
 /* A trend's tables: its few runs side by side, its changes, and its history in glyphs. */
 #include <inttypes.h>
 
-#include "analysis/prose.h"
-#include "render/doc/many_runs_doc.h"
+#include "render/doc/outline.h"
 
 enum { HISTORY_GLYPHS = 32, USUAL_CHANGES = 40 };
 
 /* The glyphs of a history span at least so much, so that noise looks flat. */
 static const double least_span_pct = 15;
 
-static const char *heading(struct doc *doc, const struct trend *trend, const char *what)
+static const char *where_changed(const struct trend_change *change)
 {
-    return prose_format(&doc->texts, "%s, %s%s", what, doc->unit.name,
-                        trend->per_step ? " a step" : "");
-}
-
-static const char *where_changed(struct doc *doc, const struct trend_change *change)
-{
-    const char *place = naming_where(&doc->texts, &change->naming);
+    const char *place = naming_where(&change->naming);
     if (isnan(change->pct) || !change->places_before || !change->places_after ||
         change->places_before == change->places_after)
         return place;
-    return prose_format(&doc->texts, "%s%s%s became %zu", place, *place ? " · " : "",
-                        human_count((double)change->places_before, "kernel", "kernels").text,
-                        change->places_after);
+    return prose_join(
+        place, " · ",
+        prose_format("%s became %zu",
+                     human_count((double)change->places_before, "kernel", "kernels").text,
+                     change->places_after));
 }
 
 /* Places are a small part of a step, and need a digit more. */
@@ -40,11 +35,9 @@ static void add_changes(struct doc *doc, const struct trend *trend, size_t most)
         {"Verdict", COLUMN_WORDS, 1},      {"", COLUMN_BAR, 2},
         {"From", COLUMN_ASIDE, 0},         {"Where", COLUMN_ASIDE, 0},
     };
-    for (size_t i = 0; i < trend->changes.count; i++)
-        if (trend->changes.items[i].rank == 0)
-            doc_choose_unit(doc, fabs(trend->changes.items[i].impact_ns));
+    doc_choose_unit(doc, fabs(trend->largest->impact_ns));
     struct doc_block *table =
-        doc_add_table(doc, heading(doc, trend, "Lasting changes"), columns, COUNT_OF(columns));
+        doc_add_table(doc, doc_heading(doc, "Lasting changes"), columns, COUNT_OF(columns));
     for (size_t i = 0; i < trend->changes.count; i++) {
         const struct trend_change *change = &trend->changes.items[i];
         const struct trend_run *run = &trend->runs.items[change->run];
@@ -52,30 +45,27 @@ static void add_changes(struct doc *doc, const struct trend *trend, size_t most)
             continue;
         enum tone tone = change->impact_ns < 0 ? TONE_BETTER : TONE_WORSE;
         struct doc_cell *cells = doc_add_row(table)->cells;
-        cells[0] = doc_place_label(doc, &change->naming);
+        cells[0] = outline_place(&change->naming);
         cells[1] = doc_number(doc, CELL_COUNT, (double)run->number, TONE_PLAIN);
         cells[2] = doc_number(doc, CELL_PERCENT_CHANGE, change->pct, tone);
         cells[3] = cells[5] = doc_number(doc, CELL_TIME_CHANGE, change->impact_ns, tone);
-        cells[4] = doc_text(prose_quote(&doc->texts, change->verdict), tone);
-        cells[6] =
-            doc_text(run->is_just_number ? "" : prose_name(&doc->texts, run->brief), TONE_QUIET);
-        cells[7] = doc_text(where_changed(doc, change), TONE_QUIET);
+        cells[4] = doc_text(prose_quote(change->verdict), tone);
+        cells[6] = doc_text(run->is_just_number ? "" : prose_name(run->brief), TONE_QUIET);
+        cells[7] = doc_text(where_changed(change), TONE_QUIET);
     }
     doc_add_left_out(doc, trend->changes.count - table->rows.count, "smaller change",
                      "smaller changes");
 }
 
-static const char *where(struct doc *doc, const struct trend_job *job)
+static const char *where(const struct trend_job *job)
 {
-    const char *place = naming_where(&doc->texts, &job->naming);
+    const char *place = naming_where(&job->naming);
     if (job->places < 2)
         return place;
-    return prose_format(&doc->texts, "%s%s%zu places over all runs", place, *place ? " · " : "",
-                        job->places);
+    return prose_join(place, " · ", prose_format("%zu places over all runs", job->places));
 }
 
-static const char *history_glyphs(struct doc *doc, const struct trend *trend,
-                                  const struct trend_job *job)
+static const char *history_glyphs(const struct trend *trend, const struct trend_job *job)
 {
     static const char *const glyphs[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     size_t width = runs_in_column(trend, HISTORY_GLYPHS), count = 0;
@@ -87,14 +77,12 @@ static const char *history_glyphs(struct doc *doc, const struct trend *trend,
     }
     double span = fmax(high - low, least_span_pct), bottom = (low + high - span) / 2;
     size_t tallest = COUNT_OF(glyphs) - 1;
-    struct strbuf line = {0};
+    const char *line = "";
     for (size_t i = 0; i < count; i++)
-        strbuf_add_cstr(&line, isfinite(pcts[i])
-                                   ? glyphs[lround((pcts[i] - bottom) / span * (double)tallest)]
-                                   : "·");
-    const char *text = prose_format(&doc->texts, "%s", line.ptr);
-    strbuf_free(&line);
-    return text;
+        line = prose_format(
+            "%s%s", line,
+            isfinite(pcts[i]) ? glyphs[lround((pcts[i] - bottom) / span * (double)tallest)] : "·");
+    return line;
 }
 
 static void add_history(struct doc *doc, const struct trend *trend, size_t most)
@@ -104,27 +92,26 @@ static void add_history(struct doc *doc, const struct trend *trend, size_t most)
         {"Place", COLUMN_LABEL, 0},
         {"At first", COLUMN_NUMBER, 1},
         {"By now", COLUMN_NUMBER, 0},
-        {prose_format(&doc->texts, "Runs %" PRId64 " to %" PRId64, trend->runs.items[0].number,
+        {prose_format("Runs %" PRId64 " to %" PRId64, trend->runs.items[0].number,
                       trend->runs.items[runs - 1].number),
          COLUMN_WORDS, 0},
         {"Where", COLUMN_ASIDE, 0},
     };
     choose_unit_for_places(doc, trend);
     struct doc_block *table =
-        doc_add_table(doc, heading(doc, trend, "History"), columns, COUNT_OF(columns));
+        doc_add_table(doc, doc_heading(doc, "History"), columns, COUNT_OF(columns));
     for (size_t i = 0; i <= MIN(trend->jobs.count, most); i++) {
         const struct trend_job *job = i ? &trend->jobs.items[i - 1] : NULL;
         struct doc_row *row = doc_add_row(table);
         row->is_total = !job;
-        row->cells[0] =
-            job ? doc_place_label(doc, &job->naming) : doc_text("Kernel time", TONE_PLAIN);
+        row->cells[0] = job ? outline_place(&job->naming) : doc_text("Kernel time", TONE_PLAIN);
         row->cells[1] =
             doc_number(doc, CELL_TIME, job ? job->first_ns : trend->first_step_ns, TONE_PLAIN);
         row->cells[2] = doc_number(doc, CELL_PERCENT_CHANGE, trend_latest_pct(trend, job),
                                    job && !job->changes ? TONE_QUIET : TONE_PLAIN);
-        row->cells[3] = doc_text(history_glyphs(doc, trend, job),
-                                 job && !job->changes ? TONE_QUIET : TONE_ACCENT);
-        row->cells[4] = doc_text(job ? where(doc, job) : "", TONE_QUIET);
+        row->cells[3] =
+            doc_text(history_glyphs(trend, job), job && !job->changes ? TONE_QUIET : TONE_ACCENT);
+        row->cells[4] = doc_text(job ? where(job) : "", TONE_QUIET);
     }
 }
 
@@ -146,8 +133,8 @@ static void add_totals_beside(struct doc *doc, struct doc_block *table, const st
         row->is_total = true;
         row->cells[0] = doc_text(is_wall ? "Wall time" : "Kernel time", TONE_PLAIN);
         for (size_t run = 0; run < trend->runs.count; run++)
-            row->cells[1 + run] = is_wall ? time_beside(doc, runs[run].wall_ns, runs->wall_ns)
-                                          : time_beside(doc, runs[run].step_ns, runs->step_ns);
+            row->cells[1 + run] =
+                time_beside(doc, trend_run_ns(&runs[run], is_wall), trend_run_ns(runs, is_wall));
     }
 }
 
@@ -157,10 +144,10 @@ static const char *column_title(struct doc *doc, const struct trend *trend,
 {
     enum { ROOM = 54 };
     if (run->brief.len <= MIN(ROOM / trend->runs.count, ROOM / 3))
-        return prose_name(&doc->texts, run->brief);
-    const char *title = prose_format(&doc->texts, "Run %" PRId64, run->number);
+        return prose_name(run->brief);
+    const char *title = prose_format("Run %" PRId64, run->number);
     doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET,
-            prose_format(&doc->texts, "%s is %s.", title, prose_name(&doc->texts, run->brief)));
+            prose_format("%s is %s.", title, prose_name(run->brief)));
     return title;
 }
 
@@ -174,30 +161,31 @@ static void add_side_by_side(struct doc *doc, const struct trend *trend, size_t 
     choose_unit_for_places(doc, trend);
     columns[1 + runs] = (struct doc_column){"Where", COLUMN_ASIDE, 0};
     struct doc_block *table =
-        doc_add_table(doc, heading(doc, trend, "Side by side"), columns, runs + 2);
+        doc_add_table(doc, doc_heading(doc, "Side by side"), columns, runs + 2);
     add_totals_beside(doc, table, trend);
-    for (const struct trend_job *job = trend->jobs.items; shown && job < trend->jobs.items + shown;
-         job++) {
+    for (size_t i = 0; i < shown; i++) {
+        const struct trend_job *job = &trend->jobs.items[i];
         struct doc_cell *cells = doc_add_row(table)->cells;
-        cells[0] = doc_place_label(doc, &job->naming);
+        cells[0] = outline_place(&job->naming);
         for (size_t run = 0; run < runs; run++)
             cells[1 + run] = isnan(job->ns[run]) ? doc_text("absent", TONE_QUIET)
                                                  : time_beside(doc, job->ns[run], job->ns[0]);
-        cells[1 + runs] = doc_text(where(doc, job), TONE_QUIET);
+        cells[1 + runs] = doc_text(where(job), TONE_QUIET);
     }
     doc_add_left_out(doc, trend->jobs.count - shown, "place that differs less",
                      "places that differ less");
 }
 
-void trend_outline(struct doc *doc, const struct trend *trend, const struct doc_limits *limits,
-                   bool has_pictures)
+void outline_trend(struct doc *doc, const struct trend *trend)
 {
+    const struct doc_limits *limits = &doc->limits;
+    doc->per_step = trend->per_step;
     if (trend->is_side_by_side)
         add_side_by_side(doc, trend, limits->kernels);
     size_t changes = trend->is_side_by_side ? limits->rows : MAX(limits->rows, USUAL_CHANGES);
     if (trend->changes.count)
         add_changes(doc, trend, MIN(changes, limits->kernels));
-    if (trend->has_times && !trend->is_side_by_side && !has_pictures)
+    if (trend->is_history && !limits->has_pictures)
         add_history(doc, trend, limits->rows);
     if (limits->detail == DETAIL_LEAST || !(trend->changes.count || trend->has_times))
         return;

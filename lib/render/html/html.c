@@ -1,9 +1,7 @@
 /* A doc as one HTML page. What the doc says needs no script; page.js adds the parts to explore. */
-#include <math.h>
 
-#include "analysis/prose.h"
 #include "base/escape.h"
-#include "render/forms.h"
+#include "render/formats.h"
 
 static const unsigned char style_sheet[] = {
 #include "render/html/page.css.inc"
@@ -208,23 +206,19 @@ static void add_blocks(struct strbuf *out, const struct doc *doc)
         }
         if (block->kind == BLOCK_TABLE)
             add_table(out, block);
-        if (block->markup.len)
-            strbuf_add(out, block->markup);
+        strbuf_add(out, strbuf_str(&block->markup));
     }
     strbuf_add_cstr(out, "</section>\n");
 }
 
-void form_html(struct strbuf *out, const struct doc *doc, struct str data)
+void render_html(struct strbuf *out, const struct doc *doc, struct str data)
 {
-    struct strbuf title = {0};
-    prose_add_plain(&title, doc->blocks.items[0].text);
     strbuf_add_cstr(out,
                     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
                     "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>");
-    escape_xml(out, strbuf_str(&title));
-    strbuf_free(&title);
+    escape_xml(out, prose_plain(doc->blocks.items[0].text));
     strbuf_add_cstr(out, "</title>\n<style>\n");
     strbuf_add(out, (struct str){(const char *)style_sheet, sizeof style_sheet});
     strbuf_add_cstr(out, "</style>\n</head>\n<body>\n<main>\n");

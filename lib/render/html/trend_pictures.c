@@ -1,17 +1,15 @@
-#include "render/html/trend_pictures.h"
-
+/* A history's pictures on the page. */
 #include <inttypes.h>
 
-#include "analysis/prose.h"
 #include "base/escape.h"
-#include "render/doc/many_runs_doc.h"
+#include "render/doc/outline.h"
+#include "render/formats.h"
 
 enum {
     MOST_PLACES = 150,
     MOST_COLUMNS = 100,
     COLUMN_TITLES = 8,
-    LABELLED_MARKS =
-        20, /* a mark's number needs this share of the chart's width, as 1 in so many */
+    MOST_LABELLED_MARKS = 20, /* across the chart's width */
 };
 
 /* A chart spans at least this share of its times, so that noise looks like noise. */
@@ -21,23 +19,10 @@ static const unsigned char trend_style[] = {
 #include "render/html/trend.css.inc"
 };
 
-static void add_plain(struct strbuf *out, const char *prose)
-{
-    struct strbuf plain = {0};
-    prose_add_plain(&plain, prose);
-    escape_xml(out, strbuf_str(&plain));
-    strbuf_free(&plain);
-}
-
 static void add_run_name(struct strbuf *out, const struct trend_run *run)
 {
     strbuf_printf(out, "run %" PRId64 "%s", run->number, run->is_just_number ? "" : ", ");
     escape_xml(out, run->is_just_number ? STR("") : run->brief);
-}
-
-static double charted_ns(const struct trend_run *run, bool of_wall)
-{
-    return of_wall ? run->wall_ns : run->step_ns;
 }
 
 /* Three grid lines at round times that enclose all the runs'. */
@@ -45,8 +30,8 @@ static struct doc_range chart_range(const struct trend *trend, bool of_wall)
 {
     double low = INFINITY, high = 1;
     for (size_t run = 0; run < trend->runs.count; run++) {
-        low = fmin(low, charted_ns(&trend->runs.items[run], of_wall));
-        high = fmax(high, charted_ns(&trend->runs.items[run], of_wall));
+        low = fmin(low, trend_run_ns(&trend->runs.items[run], of_wall));
+        high = fmax(high, trend_run_ns(&trend->runs.items[run], of_wall));
     }
     double margin = fmax(least_span * high - (high - low), 0) / 2;
     double step = pow(10, floor(log10(high - low + 2 * margin))) / 2;
@@ -70,7 +55,7 @@ static void add_marks(struct strbuf *out, const struct trend *trend)
             x, x);
         if (i >= next_label) {
             strbuf_printf(out, "<text x=\"%.2f%%\" y=\"-4\">%" PRId64 "</text>", x, run->number);
-            next_label = i + 1 + runs / LABELLED_MARKS;
+            next_label = i + 1 + runs / MOST_LABELLED_MARKS;
         }
         strbuf_add_cstr(out, "</g>");
     }
@@ -85,7 +70,7 @@ static void add_line(struct strbuf *out, const struct trend *trend, bool of_wall
                   "<svg viewBox=\"0 0 %zu 1000\" preserveAspectRatio=\"none\"><polyline points=\"",
                   runs);
     for (size_t run = 0; run < runs; run++) {
-        double ns = charted_ns(&trend->runs.items[run], of_wall);
+        double ns = trend_run_ns(&trend->runs.items[run], of_wall);
         if (!isnan(ns))
             strbuf_printf(out, "%zu.5,%.0f ", run,
                           1000 * (range.high - ns) / (range.high - range.low));
@@ -95,7 +80,7 @@ static void add_line(struct strbuf *out, const struct trend *trend, bool of_wall
         strbuf_printf(out, "<rect x=\"%zu\" width=\"1\" height=\"1000\"><title>", run);
         add_run_name(out, &trend->runs.items[run]);
         strbuf_printf(out, ": %s</title></rect>",
-                      human_time(charted_ns(&trend->runs.items[run], of_wall)).text);
+                      human_time(trend_run_ns(&trend->runs.items[run], of_wall)).text);
     }
     strbuf_add_cstr(out, "</svg>");
 }
@@ -150,16 +135,16 @@ static void add_cell(struct strbuf *out, const struct trend *trend, const struct
     strbuf_add_cstr(out, "\"></i>");
 }
 
-static void add_heat_row(struct strbuf *out, struct doc *doc, const struct trend *trend,
-                         const struct trend_job *job, size_t width)
+static void add_heat_row(struct strbuf *out, const struct trend *trend, const struct trend_job *job,
+                         size_t width)
 {
     if (job) {
         strbuf_add_cstr(out, "<div><span class=\"label\" title=\"");
         escape_xml(out, job->naming.kernel_name);
         strbuf_add_cstr(out, "\"><small>");
-        add_plain(out, naming_where(&doc->texts, &job->naming));
+        escape_xml(out, prose_plain(naming_where(&job->naming)));
         strbuf_add_cstr(out, "</small><bdi>");
-        add_plain(out, prose_name(&doc->texts, job->naming.name));
+        escape_xml(out, prose_plain(prose_name(job->naming.name)));
         strbuf_add_cstr(out, "</bdi>");
     } else {
         strbuf_add_cstr(out, "<div class=\"total\"><span class=\"label\">Kernel time, as measured");
@@ -173,7 +158,7 @@ static void add_heat_row(struct strbuf *out, struct doc *doc, const struct trend
                   isfinite(pct) ? human_percent(pct, true).text : "absent");
 }
 
-static void add_heat_map(struct strbuf *out, struct doc *doc, const struct trend *trend)
+static void add_heat_map(struct strbuf *out, const struct trend *trend)
 {
     strbuf_add_cstr(out, "<p class=\"key heat-key\">");
     for (int shade = -HEAT_STEPS; shade <= HEAT_STEPS; shade++)
@@ -185,45 +170,36 @@ static void add_heat_map(struct strbuf *out, struct doc *doc, const struct trend
     strbuf_add_cstr(out, "<span>A bar marks a lasting change.</span></p>\n<div class=\"heat\">");
     size_t width = runs_in_column(trend, MOST_COLUMNS);
     add_heads(out, trend, width);
-    add_heat_row(out, doc, trend, NULL, width);
+    add_heat_row(out, trend, NULL, width);
     for (size_t i = 0; i < MIN(trend->jobs.count, MOST_PLACES); i++)
-        add_heat_row(out, doc, trend, &trend->jobs.items[i], width);
+        add_heat_row(out, trend, &trend->jobs.items[i], width);
     strbuf_add_cstr(out, "</div>\n");
 }
 
-static void add_picture(struct doc *doc, const char *heading, const char *caption,
-                        struct strbuf *markup)
+/* Returns the markup to fill, which is valid until the next block is added. */
+static struct strbuf *add_picture(struct doc *doc, const char *heading, const char *caption)
 {
     doc_add(doc, BLOCK_HEADING, TONE_PLAIN, heading);
-    doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET, caption)->markup =
-        intern_keep(&doc->texts, strbuf_str(markup));
-    strbuf_set_len(markup, 0);
+    return &doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET, caption)->markup;
 }
 
-void trend_add_pictures(struct doc *doc, const struct trend *trend)
+void render_trend_pictures(struct doc *doc, const struct trend *trend)
 {
-    if (!trend->has_times || trend->is_side_by_side)
-        return;
-    struct strbuf out = {0};
-    strbuf_printf(&out, "<style>\n%.*s</style>\n", (int)sizeof trend_style,
+    struct strbuf *out =
+        add_picture(doc, trend->per_step ? "The step's time" : "The recording's time",
+                    "As measured. A dashed line stands before each run that has a lasting change.");
+    strbuf_printf(out, "<style>\n%.*s</style>\n", (int)sizeof trend_style,
                   (const char *)trend_style);
-    add_chart(&out, trend, false);
-    add_chart(&out, trend, true);
-    add_picture(doc, trend->per_step ? "The step's time" : "The recording's time",
-                "As measured. A dashed line stands before each run that has a lasting change.",
-                &out);
-    add_heat_map(&out, doc, trend);
+    add_chart(out, trend, false);
+    add_chart(out, trend, true);
+
     size_t width = runs_in_column(trend, MOST_COLUMNS);
-    add_picture(doc, "Places against runs",
-                prose_format(&doc->texts,
-                             "Each place against its own first runs, with each run's pace taken "
-                             "out. Those that changed come first, then the heaviest.%s",
-                             width > 1 ? prose_format(&doc->texts,
-                                                      " A column is the median of %zu runs.", width)
-                                       : ""),
-                &out);
+    const char *caption = "Each place against its own first runs, with each run's pace taken "
+                          "out. Those that changed come first, then the heaviest.";
+    if (width > 1)
+        caption = prose_format("%s A column is the median of %zu runs.", caption, width);
+    add_heat_map(add_picture(doc, "Places against runs", caption), trend);
     doc_add_left_out(doc, trend->jobs.count - MIN(trend->jobs.count, MOST_PLACES),
                      "lighter place, which the workbook has",
                      "lighter places, which the workbook has");
-    strbuf_free(&out);
 }

@@ -1,252 +1,197 @@
-/* cycreport(1) documents these keys, and scripts rely on them. */
+/* A report as JSON. A comparison or one run has a file of its own. */
 #include "render/json/export.h"
 
-#include <math.h>
+#include "render/formats.h"
 
-#include "analysis/wording.h"
-
-static double two_decimals(double value)
+void export_headline(struct jsonout *json, const char *kind, const struct overview *overview)
 {
-    return round(100 * value) / 100;
+    jsonout_text(json, "kind", str_of(kind));
+    jsonout_prose(json, "headline", overview->headline);
+    jsonout_prose(json, "explanation", overview->explanation);
 }
 
-static const char *side_key(const struct analysis *analysis, int side)
-{
-    return analysis->compared ? result_side_word(side) : "run";
-}
-
-static void add_times(struct jsonout *json, const struct analysis *analysis, const double ns[SIDES])
-{
-    jsonout_us(json, analysis->compared ? "base_us" : "time_us", ns[SIDE_BASE]);
-    if (analysis->compared) {
-        jsonout_us(json, "new_us", ns[SIDE_NEW]);
-        jsonout_us(json, "change_us", ns[SIDE_NEW] - ns[SIDE_BASE]);
-    }
-}
-
-static void add_kernel(struct jsonout *json, const struct result_row *row, int side,
-                       struct intern *names)
-{
-    const struct stats_row *stats = &row->sides[side];
-    jsonout_open(json, NULL, '{');
-    jsonout_int(json, "cycle", stats->cycle);
-    jsonout_int(json, "index", stats->index);
-    jsonout_int(json, "count", stats->count);
-    jsonout_us(json, "avg_us", number_or_nan(stats->avg_ns));
-    jsonout_us(json, "median_us", number_or_nan(stats->median_ns));
-    jsonout_us(json, "max_us", number_or_nan(stats->max_ns));
-    jsonout_text(json, "name", row->labels[side]);
-    if (names)
-        jsonout_int(json, "kernel_name", intern_add(names, stats->kernel_name));
-    else
-        jsonout_text(json, "kernel_name", stats->kernel_name);
-    jsonout_close(json, '}');
-}
-
-static void add_wording(struct jsonout *json, const struct analysis *analysis,
-                        const struct result_group *group, struct intern *texts)
-{
-    struct result_subject subject = result_subject(group->sums);
-    jsonout_prose(json, "place", wording_place(texts, &analysis->results, group));
-    jsonout_text(json, "role", subject.role);
-    jsonout_prose(json, "role_name", wording_role(texts, subject.role));
-    jsonout_text(json, "source", subject.source);
-    if (analysis->compared) {
-        jsonout_prose(json, "replacement", wording_replacement(texts, group));
-        jsonout_prose(json, "work_change", wording_work_change(texts, group));
-        jsonout_text(json, "doubt", group->judgement.doubt);
-    } else {
-        jsonout_text(json, "bound", subject.stats->bound);
-        jsonout_real(json, "pct_of_limit", subject.stats->pct_of_limit);
-    }
-}
-
-void export_group(struct jsonout *json, const struct analysis *analysis,
-                  const struct result_group *group, struct intern *names, struct intern *texts)
-{
-    struct result_subject subject = result_subject(group->sums);
-    const struct result_judgement *judgement = &group->judgement;
-    jsonout_text(json, "name", subject.label);
-    jsonout_text(json, "family", subject.stats->family);
-    jsonout_text(json, "op", subject.op);
-    jsonout_text(json, "shapes", subject.shapes);
-    add_wording(json, analysis, group, texts);
-    add_times(json, analysis,
-              (double[]){group->sums[SIDE_BASE].total_ns / analysis->divisor,
-                         group->sums[SIDE_NEW].total_ns / analysis->divisor});
-    if (analysis->compared) {
-        jsonout_int(json, "pair", group->rows->pair);
-        jsonout_int(json, "group", group->rows->group);
-        jsonout_text(json, "match_type", group->rows->match_type);
-        jsonout_text(json, "verdict", str_of(result_verdict_word(judgement->verdict)));
-        jsonout_real(json, "change_pct", judgement->change_pct);
-        jsonout_real(json, "typical_pct", judgement->typical_pct);
-        jsonout_real(json, "ci_low_pct", judgement->ci_low_pct);
-        jsonout_real(json, "ci_high_pct", judgement->ci_high_pct);
-        jsonout_real(json, "p_value", judgement->p_value);
-    }
-    for (int side = 0; side < analysis->results.side_count; side++) {
-        jsonout_open(json, side_key(analysis, side), '[');
-        for (size_t i = 0; i < group->row_count; i++)
-            if (group->rows[i].has[side])
-                add_kernel(json, &group->rows[i], side, names);
-        jsonout_close(json, ']');
-    }
-}
-
-static void add_group(struct jsonout *json, const struct analysis *analysis,
-                      const struct result_group *group)
-{
-    struct intern texts = {0};
-    export_group(json, analysis, group, NULL, &texts);
-    intern_free(&texts);
-}
-
-static void add_side(struct jsonout *json, const struct analysis *analysis, int side)
-{
-    const struct side_totals *about = &analysis->sides[side];
-    bool split = !isnan(about->parts_ns[WALL_COMMUNICATION]);
-    jsonout_open(json, side_key(analysis, side), '{');
-    jsonout_text(json, "name", about->name);
-    jsonout_text(json, "gpu", about->gpu);
-    jsonout_text(json, "rank", about->rank);
-    jsonout_int(json, "steps", about->steps);
-    jsonout_int(json, "runs", about->runs);
-    jsonout_real(json, "launches", two_decimals(about->launches));
-    jsonout_us(json, "kernel_us", about->kernel_ns);
-    jsonout_us(json, "wall_us", about->wall_ns);
-    jsonout_us(json, "computation_us", split ? about->parts_ns[WALL_COMPUTATION] : NAN);
-    jsonout_us(json, "exposed_communication_us", about->parts_ns[WALL_COMMUNICATION]);
-    jsonout_us(json, "exposed_copies_us", about->parts_ns[WALL_COPIES]);
-    jsonout_us(json, "idle_us", about->parts_ns[WALL_IDLE]);
-    jsonout_us(json, "late_launch_us", about->late_ns);
-    jsonout_int(json, "devices", about->devices);
-    jsonout_open(json, "recorded", '{');
-    jsonout_real(json, "launches", about->recorded.launches);
-    jsonout_us(json, "kernel_us", about->recorded.kernel_ns);
-    jsonout_us(json, "wall_us", about->recorded.wall_ns);
-    jsonout_close(json, '}');
-    jsonout_close(json, '}');
-}
-
-static void add_remarks(struct jsonout *json, const char *key, const struct analysis *analysis,
-                        const struct remarks *remarks)
+void export_remarks(struct jsonout *json, const char *key, const struct remarks *remarks,
+                    const char *const *side_keys)
 {
     jsonout_open(json, key, '[');
     for (size_t i = 0; i < remarks->count; i++) {
         const struct remark *remark = &remarks->items[i];
         jsonout_open(json, NULL, '{');
         jsonout_text(json, "kind", str_of(remark->kind));
-        jsonout_text(json, "side",
-                     str_of(remark->side == SIDES ? "" : side_key(analysis, remark->side)));
-        jsonout_int(json, "dispatch", remark->dispatch);
+        if (side_keys) {
+            jsonout_text(json, "side",
+                         str_of(remark->side == SIDES ? "" : side_keys[remark->side]));
+            jsonout_int(json, "dispatch", remark->dispatch);
+        }
         jsonout_prose(json, "text", remark->text);
         jsonout_close(json, '}');
     }
     jsonout_close(json, ']');
 }
 
-static void add_gate(struct jsonout *json, const struct analysis *analysis, const struct gate *gate)
+static void add_naming(struct jsonout *json, const struct place_naming *naming)
 {
-    jsonout_open(json, "gate", '{');
-    jsonout_bool(json, "passed", !gate->failed);
-    jsonout_prose(json, "text", gate->verdict);
-    jsonout_real(json, "min_impact_pct", gate->options.min_impact_pct);
-    jsonout_real(json, "cost_pct", two_decimals(100 * gate->cost_ns / gate->step_ns));
-    jsonout_us(json, "cost_us", gate->cost_ns);
-    jsonout_real(json, "total_pct", two_decimals(gate->total_pct));
-    jsonout_real(json, "total_margin_pct", two_decimals(gate->total_margin_pct));
-    jsonout_real(json, "least_seen_pct", two_decimals(gate->least_seen_pct));
-    jsonout_prose(json, "note", gate->note);
-    jsonout_open(json, "regressions", '[');
-    for (size_t i = 0; i < gate->regressions.count; i++) {
+    jsonout_int(json, "cycle", naming->cycle);
+    jsonout_int(json, "index", naming->index);
+    jsonout_text(json, "name", naming->name);
+    jsonout_text(json, "role", naming->role);
+    jsonout_text(json, "family", naming->family);
+    jsonout_text(json, "kernel_name", naming->kernel_name);
+}
+
+static void add_runs(struct jsonout *json, const struct trend *trend)
+{
+    jsonout_open(json, "runs", '[');
+    for (size_t i = 0; trend->has_times && i < trend->runs.count; i++) {
+        const struct trend_run *run = &trend->runs.items[i];
         jsonout_open(json, NULL, '{');
-        jsonout_us(json, "cost_us", gate->regressions.items[i].cost_ns);
-        add_group(json, analysis, gate->regressions.items[i].group);
+        jsonout_int(json, "run", run->number);
+        jsonout_text(json, "name", run->name);
+        jsonout_us(json, "kernel_us", run->step_ns);
+        jsonout_us(json, "wall_us", run->wall_ns);
+        jsonout_real(json, "pace_pct", run->pace_pct);
         jsonout_close(json, '}');
     }
     jsonout_close(json, ']');
+}
+
+static void add_changes(struct jsonout *json, const struct trend *trend)
+{
+    jsonout_open(json, "changes", '[');
+    for (size_t i = 0; i < trend->changes.count; i++) {
+        const struct trend_change *change = &trend->changes.items[i];
+        jsonout_open(json, NULL, '{');
+        jsonout_int(json, "run", trend->runs.items[change->run].number);
+        jsonout_text(json, "run_name", trend->runs.items[change->run].name);
+        jsonout_text(json, "verdict", change->verdict);
+        jsonout_real(json, "change_pct", change->pct);
+        jsonout_us(json, "impact_us", change->impact_ns);
+        jsonout_real(json, "p_value", change->p_value);
+        add_naming(json, &change->naming);
+        jsonout_close(json, '}');
+    }
+    jsonout_close(json, ']');
+}
+
+static void add_jobs(struct jsonout *json, const struct trend *trend)
+{
+    jsonout_open(json, "places", '[');
+    for (size_t i = 0; i < trend->jobs.count; i++) {
+        jsonout_open(json, NULL, '{');
+        add_naming(json, &trend->jobs.items[i].naming);
+        jsonout_open(json, "times_us", '[');
+        for (size_t run = 0; run < trend->runs.count; run++)
+            jsonout_us(json, NULL, trend->jobs.items[i].ns[run]);
+        jsonout_close(json, ']');
+        jsonout_close(json, '}');
+    }
+    jsonout_close(json, ']');
+}
+
+static void add_trend(struct jsonout *json, const struct trend *trend)
+{
+    export_headline(json, "trend", &trend->overview);
+    jsonout_prose(json, "per", !trend->has_times ? "" : trend->per_step ? "step" : "run");
+    export_remarks(json, "warnings", &trend->overview.warnings, NULL);
+    export_remarks(json, "notes", &trend->overview.notes, NULL);
+    add_changes(json, trend);
+    add_runs(json, trend);
+    add_jobs(json, trend);
+}
+
+static void add_spread_places(struct jsonout *json, const struct rank_spread *spread)
+{
+    jsonout_open(json, "places", '[');
+    for (size_t i = 0; i < spread->places.count; i++) {
+        const struct spread_place *place = &spread->places.items[i];
+        jsonout_open(json, NULL, '{');
+        add_naming(json, &place->naming);
+        jsonout_bool(json, "collective", place->is_collective);
+        jsonout_text(json, "straggler", place->straggler);
+        jsonout_int(json, "ranks", place->ranks);
+        jsonout_us(json, "usual_us", place->usual_ns);
+        jsonout_us(json, "excess_us", place->excess_ns);
+        jsonout_us(json, "impact_us", place->impact_ns);
+        jsonout_close(json, '}');
+    }
+    jsonout_close(json, ']');
+}
+
+static void add_spread(struct jsonout *json, const struct rank_spread *spread)
+{
+    export_headline(json, "spread", &spread->overview);
+    export_remarks(json, "warnings", &spread->overview.warnings, NULL);
+    export_remarks(json, "notes", &spread->overview.notes, NULL);
+    jsonout_us(json, "transfer_us", spread->transfer_ns);
+    jsonout_us(json, "waiting_us", spread->waiting_ns);
+    jsonout_open(json, "ranks", '[');
+    for (size_t i = 0; i < spread->ranks.count; i++) {
+        const struct spread_rank *rank = &spread->ranks.items[i];
+        jsonout_open(json, NULL, '{');
+        jsonout_text(json, "rank", rank->name);
+        jsonout_bool(json, "late", rank->is_late);
+        jsonout_us(json, "lost_us", rank->lost_ns);
+        jsonout_us(json, "waited_us", rank->waited_ns);
+        jsonout_close(json, '}');
+    }
+    jsonout_close(json, ']');
+    add_spread_places(json, spread);
+}
+
+static void add_finding(struct jsonout *json, const struct findings *findings,
+                        const struct findings_row *row)
+{
+    const struct findings_kernel *kernel = &findings->kernels.items[row->kernel];
+    jsonout_open(json, NULL, '{');
+    jsonout_text(json, "formula", intern_text(&findings->formulas, row->formula));
+    if (row->flag == FLAG_UNKNOWN)
+        jsonout_int(json, "flagged", NA);
+    else
+        jsonout_bool(json, "flagged", row->flag == FLAG_YES);
+    jsonout_text(json, "metric", row->metric);
+    jsonout_real(json, "value", row->value);
+    jsonout_real(json, "threshold", row->threshold);
+    jsonout_int(json, "calls", kernel->calls);
+    jsonout_us(json, "total_us", kernel->total_ns);
+    jsonout_real(json, "pct_of_time", kernel->pct_of_time);
+    jsonout_text(json, "advice", row->advice);
+    if (findings->has_before) {
+        jsonout_real(json, "before_value", row->before_value);
+        jsonout_us(json, "before_total_us", kernel->before_total_ns);
+    }
+    jsonout_text(json, "source", kernel->source);
+    jsonout_text(json, "name", kernel->short_name);
+    jsonout_text(json, "kernel_name", kernel->name);
     jsonout_close(json, '}');
 }
 
-static void add_shares(struct jsonout *json, const struct analysis *analysis, const char *key,
-                       const char *name_key, const struct shares *shares)
+static void add_findings(struct jsonout *json, const struct findings *findings)
 {
-    jsonout_open(json, key, '[');
-    for (size_t i = 0; i < shares->count; i++) {
-        jsonout_open(json, NULL, '{');
-        jsonout_prose(json, name_key, shares->items[i].name);
-        add_times(json, analysis, shares->items[i].ns);
-        jsonout_close(json, '}');
-    }
+    jsonout_text(json, "kind", STR("findings"));
+    jsonout_prose(json, "headline", findings->overview.headline);
+    jsonout_open(json, "warnings", '[');
+    for (size_t i = 0; i < findings->overview.warnings.count; i++)
+        jsonout_prose(json, NULL, findings->overview.warnings.items[i].text);
+    for (size_t i = 0; i < findings->advice[FINDINGS_WARNINGS].count; i++)
+        jsonout_prose(json, NULL, findings->advice[FINDINGS_WARNINGS].items[i].text);
+    jsonout_close(json, ']');
+    jsonout_open(json, "findings", '[');
+    for (size_t i = 0; i < findings->rows.count; i++)
+        add_finding(json, findings, &findings->rows.items[i]);
     jsonout_close(json, ']');
 }
 
-static void add_rankings(struct jsonout *json, const struct analysis *analysis)
-{
-    add_shares(json, analysis, "families", "family", &analysis->families);
-    add_shares(json, analysis, "roles", "name", &analysis->roles);
-    jsonout_open(json, "rows", '[');
-    for (size_t i = 0; i < analysis->ranked.count; i++) {
-        jsonout_open(json, NULL, '{');
-        add_group(json, analysis, analysis->ranked.items[i].group);
-        jsonout_close(json, '}');
-    }
-    jsonout_close(json, ']');
-}
-
-static void add_scale(struct jsonout *json, const struct analysis *analysis)
-{
-    const struct result_facts *facts = &analysis->results.facts;
-    jsonout_open(json, "scale", '{');
-    jsonout_real(json, "factor", analysis->results.scales[SIDE_NEW]);
-    jsonout_text(json, "basis", facts->scale_basis);
-    jsonout_int(json, "base_count", facts->scale_basis.len ? facts->scale_counts[SIDE_BASE] : NA);
-    jsonout_int(json, "new_count", facts->scale_basis.len ? facts->scale_counts[SIDE_NEW] : NA);
-    jsonout_real(json, "agreement_pct", facts->scale_agreement_pct);
-    jsonout_close(json, '}');
-}
-
-static void add_advice(struct jsonout *json, const struct analysis *analysis)
-{
-    jsonout_open(json, "advice", '[');
-    for (size_t i = 0; i < analysis->advice.count; i++) {
-        const struct advice *advice = &analysis->advice.items[i];
-        const struct stats_row *row = advice->group ? advice->group->rows->sides : NULL;
-        jsonout_open(json, NULL, '{');
-        jsonout_text(json, "kind", str_of(advice->kind));
-        jsonout_us(json, "gain_us", advice->gain_ns);
-        jsonout_int(json, "cycle", row ? row->cycle : NA);
-        jsonout_int(json, "index", row ? row->index : NA);
-        jsonout_prose(json, "text", advice->text);
-        jsonout_close(json, '}');
-    }
-    jsonout_close(json, ']');
-    jsonout_text(json, "counters_command", analysis->counters_command);
-    add_remarks(json, "hints", analysis, &analysis->hints);
-}
-
-void export_analysis(struct strbuf *out, const struct analysis *analysis)
+void render_json(struct strbuf *out, const struct report *report)
 {
     struct jsonout json = {.out = out, .indented = true};
     jsonout_open(&json, NULL, '{');
-    jsonout_text(&json, "kind", analysis->compared ? STR("comparison") : STR("run"));
-    jsonout_prose(&json, "headline", analysis->headline);
-    jsonout_prose(&json, "explanation", analysis->explanation);
-    jsonout_text(&json, "per", analysis->per_step ? STR("step") : STR("run"));
-    for (int side = 0; side < analysis->results.side_count; side++)
-        add_side(&json, analysis, side);
-    if (analysis->compared) {
-        jsonout_real(&json, "paired_pct", two_decimals(analysis->paired_pct));
-        add_scale(&json, analysis);
-    }
-    add_remarks(&json, "warnings", analysis, &analysis->warnings);
-    add_remarks(&json, "notes", analysis, &analysis->wall_notes);
-    add_remarks(&json, "doubts", analysis, &analysis->doubts);
-    if (analysis->has_gate)
-        add_gate(&json, analysis, &analysis->gate);
-    if (!analysis->compared)
-        add_advice(&json, analysis);
-    add_rankings(&json, analysis);
+    if (report->topic == REPORT_ON_RESULTS)
+        export_results(&json, &report->analysis);
+    else if (report->topic == REPORT_ON_TREND)
+        add_trend(&json, &report->trend);
+    else if (report->topic == REPORT_ON_SPREAD)
+        add_spread(&json, &report->spread);
+    else
+        add_findings(&json, &report->findings);
     jsonout_close(&json, '}');
 }

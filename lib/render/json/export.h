@@ -1,19 +1,26 @@
-/* An analysis as JSON: for scripts, and for the page's own script. Both append to `out`. */
+/* What the files of json/ share, and lend to the page's data. Each adds members to an open object.
+ * cycreport(1) documents the keys, and scripts rely on them. */
 #ifndef UPLIFTER_RENDER_JSON_EXPORT_H
 #define UPLIFTER_RENDER_JSON_EXPORT_H
 
-#include "analysis/model.h"
-#include "render/doc/doc.h"
-#include "render/json/jsonout.h"
+#include "analysis/report.h"
+#include "json/output.h"
 
-void export_analysis(struct strbuf *out, const struct analysis *analysis);
+void export_results(struct jsonout *json, const struct analysis *analysis);
 
-/* Every row, and grids of the single launches. Times are shown in the doc's unit. */
-void export_page_data(struct strbuf *out, const struct analysis *analysis, const struct doc *doc);
-
-/* Adds a group's members to an open object. With `names`, a kernel's name is its id there.
- * `texts` keeps the prose that is made on the way. */
+/* With `names`, a kernel's name is its id there. */
 void export_group(struct jsonout *json, const struct analysis *analysis,
-                  const struct result_group *group, struct intern *names, struct intern *texts);
+                  const struct result_group *group, struct intern *names);
+
+/* `side_keys` has a word for each side, and is NULL for a report that has no sides. */
+void export_remarks(struct jsonout *json, const char *key, const struct remarks *remarks,
+                    const char *const *side_keys);
+
+void export_headline(struct jsonout *json, const char *kind, const struct overview *overview);
+
+static inline void jsonout_prose(struct jsonout *json, const char *key, const char *prose)
+{
+    jsonout_text(json, key, prose_plain(prose));
+}
 
 #endif

@@ -5,7 +5,6 @@
 #include <sys/ioctl.h>
 #include <wchar.h>
 
-#include "analysis/prose.h"
 #include "base/cli.h"
 #include "base/number.h"
 #include "base/utf8.h"
@@ -92,14 +91,11 @@ static void put(struct line *line, struct str text, size_t width, const char *en
 
 void line_add(struct line *line, const char *prose, enum tone tone, size_t room)
 {
-    struct strbuf plain = {0};
-    prose_add_plain(&plain, prose);
     room = MIN(room, room_left(line));
     bool cut = room > 0 && line_width_of(prose) > room;
     size_t width;
-    struct str shown = fitting(strbuf_str(&plain), room - cut, &width);
+    struct str shown = fitting(prose_plain(prose), room - cut, &width);
     put(line, shown, width + cut, cut ? "…" : "", tone);
-    strbuf_free(&plain);
 }
 
 void line_repeat(struct line *line, const char *glyph, size_t count, enum tone tone)
@@ -156,10 +152,8 @@ static size_t shell_word_len(struct str command)
 void line_wrap_command(struct line *line, const char *prose)
 {
     static const char goes_on[] = " \\";
-    struct strbuf plain = {0};
-    prose_add_plain(&plain, prose);
     size_t indent = line->column;
-    for (struct str rest = strbuf_str(&plain); rest.len;) {
+    for (struct str rest = prose_plain(prose); rest.len;) {
         struct str word = str_slice(rest, 0, shell_word_len(rest));
         if (line->column > indent && 1 + word.len + strlen(goes_on) > room_left(line)) {
             put(line, str_of(goes_on), strlen(goes_on), "", TONE_PLAIN);
@@ -170,15 +164,12 @@ void line_wrap_command(struct line *line, const char *prose)
         rest = str_trim(str_slice(rest, word.len, rest.len));
     }
     line_end(line);
-    strbuf_free(&plain);
 }
 
 void line_wrap(struct line *line, const char *prose, enum tone tone)
 {
-    struct strbuf plain = {0};
-    prose_add_plain(&plain, prose);
     size_t indent = line->column, room = MAX(room_left(line), 2), width;
-    for (struct str rest = strbuf_str(&plain); rest.len;) {
+    for (struct str rest = prose_plain(prose); rest.len;) {
         struct str shown = fitting(rest, room, &width);
         shown = fitting(str_slice(rest, 0, break_before(rest, shown.len)), room, &width);
         line_move_to(line, indent);
@@ -186,7 +177,6 @@ void line_wrap(struct line *line, const char *prose, enum tone tone)
         line_end(line);
         rest = str_trim(str_slice(rest, shown.len, rest.len));
     }
-    strbuf_free(&plain);
 }
 
 void line_end(struct line *line)

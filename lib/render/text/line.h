@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_RENDER_TEXT_LINE_H
 #define UPLIFTER_RENDER_TEXT_LINE_H
 
-#include "render/forms.h"
+#include "render/formats.h"
 
 struct line { /* the line being written */
     struct strbuf *out;

@@ -144,7 +144,7 @@ static bool is_item(const struct doc_block *block)
     return block->kind == BLOCK_ITEM || block->kind == BLOCK_COMMAND;
 }
 
-void form_markdown(struct strbuf *out, const struct doc *doc)
+void render_markdown(struct strbuf *out, const struct doc *doc)
 {
     for (size_t i = 0; i < doc->blocks.count; i++) {
         const struct doc_block *block = &doc->blocks.items[i];

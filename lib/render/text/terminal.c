@@ -8,14 +8,14 @@ enum {
     GAP = 2,
     INDENT = 2,
     MIN_NUMBER = 6,
-    MIN_LABEL = 24,
+    MIN_LABEL = 24,   /* spare columns go before a label gets less */
     USUAL_LABEL = 28, /* so that the columns of most tables line up */
     MAX_LABEL = 56,
-    LEAST_LABEL = 8,
+    LEAST_LABEL = 8, /* once they are all gone */
     MIN_BAR = 10,
     MAX_BAR = 40,
-    MIN_ASIDES = 44, /* beside a row */
-    LEAST_ASIDE = 16,
+    MIN_ASIDES = 44,  /* beside a row */
+    LEAST_ASIDE = 16, /* with less room, a further aside is left out */
 };
 
 struct layout {
@@ -191,9 +191,10 @@ static void add_table(struct line *line, const struct doc_block *table)
         add_stacks(line, table);
 }
 
-void form_text(struct strbuf *out, const struct doc *doc, const struct screen *screen, bool tight)
+void render_text(struct strbuf *out, const struct doc *doc, const struct screen *screen)
 {
     struct line line = {.out = out, .screen = screen};
+    bool tight = doc->limits.detail == DETAIL_LEAST;
     for (size_t i = 0; i < doc->blocks.count; i++) {
         const struct doc_block *block = &doc->blocks.items[i];
         bool is_title = block->kind == BLOCK_HEADLINE || block->kind == BLOCK_HEADING;

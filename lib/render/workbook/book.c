@@ -67,18 +67,18 @@ bool book_close(struct book *book, FILE *out, struct error *err)
     return err->status == STATUS_OK;
 }
 
-struct pen book_add_sheet(struct book *book, const char *name)
+bool book_add_sheet(struct book *book, const char *name, struct pen *pen)
 {
     enum { PAPER_A4 = 9 };
-    struct pen pen = {.book = book, .sheet = workbook_add_worksheet(book->workbook, name)};
-    if (!pen.sheet) {
+    *pen = (struct pen){.book = book, .sheet = workbook_add_worksheet(book->workbook, name)};
+    if (!pen->sheet) {
         check(book, LXW_ERROR_CREATING_TMPFILE);
-        return pen;
+        return false;
     }
-    worksheet_set_paper(pen.sheet, PAPER_A4);
-    worksheet_fit_to_pages(pen.sheet, 1, 0);
-    worksheet_set_margins(pen.sheet, 0.4, 0.4, 0.4, 0.4);
-    return pen;
+    worksheet_set_paper(pen->sheet, PAPER_A4);
+    worksheet_fit_to_pages(pen->sheet, 1, 0);
+    worksheet_set_margins(pen->sheet, 0.4, 0.4, 0.4, 0.4);
+    return true;
 }
 
 static void set_number_format(lxw_format *format, struct style style)

@@ -53,8 +53,9 @@ bool book_open(struct book *book, bool large, struct error *err);
  * returns false. */
 bool book_close(struct book *book, FILE *out, struct error *err);
 
-/* Adds a sheet that prints across one page. Its pen has no sheet if that failed. */
-struct pen book_add_sheet(struct book *book, const char *name);
+/* Adds a sheet that prints across one page, and starts a pen on it. Returns false if that failed.
+ */
+bool book_add_sheet(struct book *book, const char *name, struct pen *pen);
 
 void pen_text(struct pen *pen, struct str text, struct style style);
 

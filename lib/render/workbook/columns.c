@@ -89,13 +89,9 @@ static struct sheet_value text_value(struct str text)
     return (struct sheet_value){NAN, text};
 }
 
-static struct sheet_value prose_value(struct intern *store, const char *prose)
+static struct sheet_value prose_value(const char *prose)
 {
-    struct strbuf plain = {0};
-    prose_add_plain(&plain, prose);
-    struct str kept = intern_keep(store, strbuf_str(&plain));
-    strbuf_free(&plain);
-    return text_value(kept);
+    return text_value(prose_plain(prose));
 }
 
 static const void *member_of(const void *record, size_t offset)
@@ -110,13 +106,32 @@ static struct str either_text(const struct result_row *row, size_t member)
     return fresh->len ? *fresh : *base;
 }
 
-static struct sheet_value side_value(const struct sheet_column *column,
-                                     const struct sheet_source *source, struct intern *store)
+bool sheet_shows_verdict(const struct result_row *row, bool as_in_go)
 {
-    const struct stats_row *stats = &source->row->sides[column->side];
+    return as_in_go || !result_is_paired(row->group->sums) || row == row->group->subject.row;
+}
+
+static struct sheet_value change_value(const struct result_judgement *judgement)
+{
+    if (judgement->verdict == RESULT_NEW || judgement->verdict == RESULT_REMOVED)
+        return text_value(judgement->verdict == RESULT_NEW ? STR("NEW") : STR("REMOVED"));
+    return number_value(judgement->change_pct);
+}
+
+struct sheet_value sheet_value(const struct sheet_column *column, const struct result_row *row,
+                               bool as_in_go)
+{
+    const struct result_group *group = row->group;
+    const struct stats_row *stats = &row->sides[column->side];
     const void *own = member_of(stats, column->member);
-    bool in_full = source->as_in_go == (column->content == CONTENT_FIRST_NAME);
+    struct str label = row->labels[column->side];
+    struct str full_name = stats->kernel_name.len ? stats->kernel_name : label;
+    bool is_judged = sheet_shows_verdict(row, as_in_go), is_heaviest = row == group->subject.row;
     switch (column->content) {
+    case CONTENT_FIRST_NAME:
+        return text_value(as_in_go ? full_name : label);
+    case CONTENT_LAST_NAME:
+        return text_value(as_in_go ? label : full_name);
     case CONTENT_TIME:
         return number_value(number_or_nan(*(const int64_t *)own) / 1e3);
     case CONTENT_COUNT:
@@ -124,111 +139,49 @@ static struct sheet_value side_value(const struct sheet_column *column,
     case CONTENT_REAL:
         return number_value(*(const double *)own);
     case CONTENT_PLACE:
-        if (stats->cycle <= 0 || stats->index == NA)
-            return text_value(STR(""));
-        return text_value(str_of(
-            prose_format(store, "%lld:%lld", (long long)stats->cycle, (long long)stats->index)));
+        return prose_value(wording_place(stats->cycle, stats->index));
     case CONTENT_LIMIT:
-        return prose_value(store, wording_limit(store, stats));
-    default:
-        return text_value(in_full && stats->kernel_name.len ? stats->kernel_name
-                                                            : source->row->labels[column->side]);
-    }
-}
-
-static struct sheet_value row_value(const struct sheet_column *column,
-                                    const struct sheet_source *source, struct intern *store)
-{
-    const struct result_row *row = source->row;
-    switch (column->content) {
+        return prose_value(wording_limit(stats));
+    case CONTENT_TEXT:
+        return text_value(either_text(row, column->member));
     case CONTENT_ROLE:
-        return prose_value(store, wording_role(store, either_text(row, OWN(role))));
+        return prose_value(wording_role(either_text(row, OWN(role))));
     case CONTENT_MATCH_TYPE:
         return text_value(row->match_type);
     case CONTENT_GROUP:
-        return number_value((double)row->group);
+        return number_value((double)row->group_number);
     case CONTENT_ROW_IMPACT:
-        return number_value(source->group->row_count > 1 ? (double)row->impact_ns / 1e3 : NAN);
-    default:
-        return text_value(either_text(row, column->member));
-    }
-}
-
-static bool is_heaviest(const struct sheet_source *source)
-{
-    const struct result_sum *sums = source->group->sums;
-    return source->row == sums[result_subject(sums).side].heaviest;
-}
-
-bool sheet_shows_verdict(const struct sheet_source *source)
-{
-    return source->as_in_go || !result_is_paired(source->group->sums) || is_heaviest(source);
-}
-
-static struct sheet_value judged_value(const struct sheet_column *column,
-                                       const struct sheet_source *source)
-{
-    const struct result_judgement *judgement = &source->row->judgement;
-    if (!sheet_shows_verdict(source))
-        return text_value(column->content == CONTENT_VERDICT ? STR(SHEET_IN_GROUP) : STR(""));
-    switch (column->content) {
+        return number_value(group->row_count > 1 ? (double)row->impact_ns / 1e3 : NAN);
     case CONTENT_CHANGE:
-        if (judgement->verdict == RESULT_NEW || judgement->verdict == RESULT_REMOVED)
-            return text_value(judgement->verdict == RESULT_NEW ? STR("NEW") : STR("REMOVED"));
-        return number_value(judgement->change_pct);
+        return is_judged ? change_value(&row->judgement) : number_value(NAN);
     case CONTENT_VERDICT:
-        return text_value(str_of(result_verdict_word(judgement->verdict)));
+        return prose_value(is_judged ? result_verdict_word(row->judgement.verdict)
+                                     : SHEET_IN_GROUP);
+    case CONTENT_JUDGED:
+        return number_value(is_judged ? *(const double *)member_of(&row->judgement, column->member)
+                                      : NAN);
     case CONTENT_P_VALUE:
-        return number_value(judgement->p_value);
-    default:
-        return number_value(*(const double *)member_of(judgement, column->member));
+        return number_value(is_judged ? row->judgement.p_value : NAN);
+    case CONTENT_IMPACT:
+        return number_value(is_heaviest ? group->stated_impact_ns / 1e3 : NAN);
+    case CONTENT_REPLACEMENT:
+        return prose_value(is_heaviest ? wording_replacement(group) : "");
+    case CONTENT_WORK_CHANGE:
+        return prose_value(is_heaviest ? wording_work_change(group) : "");
+    case CONTENT_VERDICT_BASIS:
+        return prose_value(is_heaviest ? wording_verdict_basis(group) : "");
     }
-}
-
-static struct sheet_value group_value(const struct sheet_column *column,
-                                      const struct sheet_source *source, struct intern *store)
-{
-    const struct result_group *group = source->group;
-    if (!is_heaviest(source))
-        return text_value(STR(""));
-    if (column->content == CONTENT_REPLACEMENT)
-        return prose_value(store, wording_replacement(store, group));
-    if (column->content == CONTENT_WORK_CHANGE)
-        return prose_value(store, wording_work_change(store, group));
-    if (column->content == CONTENT_VERDICT_BASIS)
-        return text_value(str_of(wording_verdict_basis(group)));
-    double impact_ns = 0;
-    for (size_t i = 0; i < group->row_count; i++)
-        impact_ns += (double)group->rows[i].impact_ns;
-    return number_value(impact_ns / 1e3);
-}
-
-struct sheet_value sheet_value(const struct sheet_column *column, const struct sheet_source *source,
-                               struct intern *store)
-{
-    if (column->content < CONTENT_TEXT)
-        return side_value(column, source, store);
-    if (column->content < CONTENT_CHANGE)
-        return row_value(column, source, store);
-    if (column->content < CONTENT_IMPACT)
-        return judged_value(column, source);
-    return group_value(column, source, store);
+    return number_value(NAN);
 }
 
 static bool is_used(const struct sheet_column *column, const struct results *results)
 {
-    struct intern store = {0};
-    bool used = false;
-    for (size_t i = 0; !used && i < results->groups.count; i++) {
-        const struct result_group *group = &results->groups.items[i];
-        for (size_t at = 0; !used && at < group->row_count; at++) {
-            struct sheet_source source = {group, &group->rows[at], false};
-            struct sheet_value value = sheet_value(column, &source, &store);
-            used = value.text.len || !isnan(value.number);
-        }
+    for (size_t i = 0; i < results->rows.count; i++) {
+        struct sheet_value value = sheet_value(column, &results->rows.items[i], false);
+        if (value.text.len || !isnan(value.number))
+            return true;
     }
-    intern_free(&store);
-    return used;
+    return false;
 }
 
 struct sheet_columns sheet_columns_choose(const struct results *results)

@@ -59,25 +59,19 @@ struct sheet_columns {
 /* The same for every sheet of the results. The caller frees the items. */
 struct sheet_columns sheet_columns_choose(const struct results *results);
 
-struct sheet_source { /* what the cells of one row are made from */
-    const struct result_group *group;
-    const struct result_row *row;
-    bool as_in_go;
-};
-
 #define SHEET_IN_GROUP "in group" /* the verdict of a row that is not its group's heaviest */
 
 /* Whether the row has its group's change and verdict. A kernel that was fused away has not got
  * slower, whatever its group did. */
-bool sheet_shows_verdict(const struct sheet_source *source);
+bool sheet_shows_verdict(const struct result_row *row, bool as_in_go);
 
 struct sheet_value { /* a number, or NAN and a text that may be empty */
     double number;
     struct str text;
 };
 
-/* A text lives as long as `store` and the results. */
-struct sheet_value sheet_value(const struct sheet_column *column, const struct sheet_source *source,
-                               struct intern *store);
+/* A text lives as long as the results. */
+struct sheet_value sheet_value(const struct sheet_column *column, const struct result_row *row,
+                               bool as_in_go);
 
 #endif

@@ -62,8 +62,7 @@ static void write_colours(struct pen *pen, struct sheet_grid grid)
         {RESULT_FASTER, "The same, but shorter."},
         {RESULT_SAME, "Within the threshold, even if the change is real."},
         {RESULT_UNSURE, "Past the threshold, but within the noise, with too few launches, or with "
-                        "an unsure pairing: pale "
-                        "red for longer, pale green for shorter."},
+                        "an unsure pairing: pale red for longer, pale green for shorter."},
     };
     for (size_t i = 0; i < COUNT_OF(verdicts); i++)
         write_entry(pen, result_verdict_word(verdicts[i].verdict),
@@ -75,9 +74,10 @@ static void write_colours(struct pen *pen, struct sheet_grid grid)
 
 static bool has_rates(const struct results *results)
 {
-    for (size_t i = 0; i < SIDES * results->rows.count; i++)
-        if (!isnan(results->rows.items[i / SIDES].sides[i % SIDES].gb_s))
-            return true;
+    for (size_t i = 0; i < results->rows.count; i++)
+        for (int side = 0; side < SIDES; side++)
+            if (!isnan(results->rows.items[i].sides[side].gb_s))
+                return true;
     return false;
 }
 

@@ -3,10 +3,6 @@
 
 #if HAVE_XLSXWRITER
 
-#include <math.h>
-
-#include "analysis/prose.h"
-
 struct column_extent { /* of a column's cells */
     double sum, low, high;
     size_t longest_text;
@@ -18,7 +14,7 @@ struct row_sheet {
     const struct sheet_columns *columns;
     const struct sheet_plan *plan;
     struct column_extent *extents; /* by column */
-    struct intern texts;
+    struct result_total total;
 };
 
 static struct style with(struct style style, uint32_t flags, uint32_t decimals)
@@ -51,29 +47,12 @@ static struct style cell_style(const struct sheet_column *column, struct style s
     }
 }
 
-static int compare_row_to_group(const void *key, const void *item)
-{
-    const struct result_row *row = key;
-    const struct result_group *group = item;
-    return row < group->rows ? -1 : row >= group->rows + group->row_count;
-}
-
-static struct sheet_source source_of(const struct row_sheet *sheet, size_t at)
-{
-    const struct results *results = &sheet->analysis->results;
-    const struct result_row *row = &sheet->plan->rows[at];
-    const struct result_group *group = bsearch(row, results->groups.items, results->groups.count,
-                                               sizeof *group, compare_row_to_group);
-    return (struct sheet_source){group, row, sheet->plan->as_in_go};
-}
-
 static void measure(struct row_sheet *sheet)
 {
     for (size_t at = 0; at < sheet->plan->row_count; at++) {
-        struct sheet_source source = source_of(sheet, at);
         for (size_t i = 0; i < sheet->columns->count; i++) {
-            struct sheet_value value =
-                sheet_value(&sheet->columns->items[i], &source, &sheet->texts);
+            struct sheet_value value = sheet_value(&sheet->columns->items[i],
+                                                   &sheet->plan->rows[at], sheet->plan->as_in_go);
             struct column_extent *extent = &sheet->extents[i];
             extent->sum += isnan(value.number) ? 0 : value.number;
             extent->low = fmin(extent->low, value.number);
@@ -83,23 +62,23 @@ static void measure(struct row_sheet *sheet)
     }
 }
 
-static void write_row(struct row_sheet *sheet, size_t at)
+static void write_row(struct row_sheet *sheet, const struct result_row *row)
 {
-    struct sheet_source source = source_of(sheet, at);
-    const struct result_group *group = source.group;
-    const struct result_judgement *judgement = &source.row->judgement;
-    struct style style = {.fill = sheet_match_fill(source.row->match_type)};
-    if (group->row_count > 1 && source.row == group->rows)
+    const struct result_group *group = row->group;
+    const struct result_judgement *judgement = &row->judgement;
+    bool as_in_go = sheet->plan->as_in_go;
+    struct style style = {.fill = sheet_match_fill(row->match_type)};
+    if (group->row_count > 1 && row == group->rows)
         style.flags = STYLE_RULE_ABOVE;
-    else if (group->row_count > 1 && source.row == &group->rows[group->row_count - 1])
+    else if (group->row_count > 1 && row == &group->rows[group->row_count - 1])
         style.flags = STYLE_RULE_BELOW;
-    double pct = isnan(judgement->typical_pct) ? judgement->change_pct : judgement->typical_pct;
-    struct style change = with(sheet_change_style(judgement->verdict, pct > 0), style.flags, 0);
+    struct style change =
+        with(sheet_change_style(judgement->verdict, judgement->shown_pct > 0), style.flags, 0);
 
     for (size_t i = 0; i < sheet->columns->count; i++) {
         const struct sheet_column *column = &sheet->columns->items[i];
-        struct sheet_value value = sheet_value(column, &source, &sheet->texts);
-        bool is_change = column->content == CONTENT_CHANGE && sheet_shows_verdict(&source);
+        struct sheet_value value = sheet_value(column, row, as_in_go);
+        bool is_change = column->content == CONTENT_CHANGE && sheet_shows_verdict(row, as_in_go);
         struct style own = cell_style(column, is_change ? change : style);
         if (isnan(value.number))
             pen_text(&sheet->pen, value.text, own);
@@ -125,60 +104,20 @@ static void write_header(struct row_sheet *sheet)
     struct style style = {.fill = COLOUR_HEADER,
                           .ink = COLOUR_WHITE,
                           .flags = STYLE_BOLD | STYLE_WRAP | STYLE_CENTRE};
-    struct strbuf terms = {0};
-    prose_add_plain(&terms, sheet->analysis->terms);
+    struct str terms = prose_plain(sheet->analysis->terms);
     worksheet_set_row(sheet->pen.sheet, 0, 34, NULL);
     for (size_t i = 0; i < sheet->columns->count; i++) {
         const struct sheet_column *column = &sheet->columns->items[i];
         const char *last = sheet->plan->as_in_go ? " Short Name" : " Full Name";
-        char title[32];
-        snprintf(title, sizeof title, "%s%s", column->title,
-                 column->content == CONTENT_LAST_NAME ? last : "");
+        const char *title =
+            prose_format("%s%s", column->title, column->content == CONTENT_LAST_NAME ? last : "");
         worksheet_set_column(sheet->pen.sheet, sheet->pen.column, sheet->pen.column,
                              width_of(column, &sheet->extents[i]), NULL);
         if (column->flags & SHEET_TERMS && terms.len && !sheet->plan->as_in_go)
-            pen_note(&sheet->pen, strbuf_str(&terms));
+            pen_note(&sheet->pen, terms);
         pen_text(&sheet->pen, str_of(title), style);
     }
     pen_next_row(&sheet->pen);
-    strbuf_free(&terms);
-}
-
-struct side_sum {
-    size_t rows;
-    double averages_ns, total_ns;
-};
-
-static struct side_sum sum_side(const struct sheet_plan *plan, int side)
-{
-    struct side_sum sum = {0};
-    for (const struct result_row *row = plan->rows; row < plan->rows + plan->row_count; row++) {
-        if (!row->has[side])
-            continue;
-        sum.rows++;
-        sum.averages_ns += row->sides[side].avg_ns == NA ? 0 : (double)row->sides[side].avg_ns;
-        sum.total_ns += (double)row->sides[side].total_ns;
-    }
-    return sum;
-}
-
-/* The averages sum to one repetition on each side. That is the same work only for one pair of
- * cycles, and not where one side's repetition holds two layers and the other's one. */
-static double total_change_pct(const struct row_sheet *sheet)
-{
-    const struct result_row *rows = sheet->plan->rows;
-    struct side_sum sums[SIDES];
-    double repetitions[SIDES];
-    for (int side = 0; side < SIDES; side++) {
-        sums[side] = sum_side(sheet->plan, side);
-        repetitions[side] =
-            sums[side].total_ns * sheet->analysis->results.scales[side] / sums[side].averages_ns;
-    }
-    bool one_pair = rows->pair != 0 && rows->pair == rows[sheet->plan->row_count - 1].pair;
-    bool alike = fabs(log(repetitions[SIDE_NEW] / repetitions[SIDE_BASE])) < log(1.5);
-    if (!alike || !one_pair)
-        return NAN;
-    return 100 * (sums[SIDE_NEW].averages_ns / sums[SIDE_BASE].averages_ns - 1);
 }
 
 static void write_total(struct row_sheet *sheet)
@@ -188,16 +127,15 @@ static void write_total(struct row_sheet *sheet)
         const struct sheet_column *column = &sheet->columns->items[i];
         double value = column->flags & SHEET_SUMMED ? sheet->extents[i].sum : NAN;
         if (column->content == CONTENT_CHANGE)
-            value = total_change_pct(sheet);
+            value = sheet->total.change_pct;
         if (column->content != CONTENT_FIRST_NAME) {
             pen_number(&sheet->pen, value, cell_style(column, style));
             continue;
         }
-        size_t count = sum_side(sheet->plan, column->side).rows;
-        char text[64];
-        snprintf(text, sizeof text, "Total (%zu %s%s)", count,
-                 sheet->analysis->results.layout.by_place ? "kernel" : "row",
-                 count == 1 ? "" : "s");
+        size_t count = sheet->total.sums[column->side].rows;
+        const char *text = prose_format("Total (%zu %s%s)", count,
+                                        sheet->analysis->results.layout.by_place ? "kernel" : "row",
+                                        count == 1 ? "" : "s");
         pen_text(&sheet->pen, str_of(text), cell_style(column, style));
     }
     pen_next_row(&sheet->pen);
@@ -206,7 +144,7 @@ static void write_total(struct row_sheet *sheet)
 static void finish(struct row_sheet *sheet)
 {
     const double noise_span = 0.02; /* of the sheet's time: the least that the bars span */
-    double least_us = noise_span * sum_side(sheet->plan, SIDE_BASE).total_ns / 1e3;
+    double least_us = noise_span * sheet->total.sums[SIDE_BASE].total_ns / 1e3;
     struct pen pen = sheet->pen;
     lxw_row_t last = pen.row - 1;
     for (; pen.column < sheet->columns->count; pen.column++) {
@@ -230,14 +168,14 @@ void sheet_write_rows(struct pen pen, const struct analysis *analysis,
 {
     struct row_sheet sheet = {.pen = pen, .analysis = analysis, .columns = columns, .plan = plan};
     sheet.extents = NEW(struct column_extent, columns->count);
+    sheet.total = results_total(&analysis->results, plan->rows, plan->row_count);
     measure(&sheet);
     write_header(&sheet);
     write_total(&sheet);
     for (size_t i = 0; i < plan->row_count; i++)
-        write_row(&sheet, i);
+        write_row(&sheet, &plan->rows[i]);
     finish(&sheet);
     free(sheet.extents);
-    intern_free(&sheet.texts);
 }
 
 #endif

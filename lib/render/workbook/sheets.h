@@ -2,21 +2,25 @@
 #ifndef UPLIFTER_RENDER_WORKBOOK_SHEETS_H
 #define UPLIFTER_RENDER_WORKBOOK_SHEETS_H
 
-#include "analysis/model.h"
-#include "render/doc/doc.h"
+#include "render/doc/outline.h"
 #include "render/workbook/book.h"
 #include "render/workbook/columns.h"
 
 #if HAVE_XLSXWRITER
 
 #define SHEET_SUMMARY "Summary"
+#define SHEET_RUNS "Runs"
 
-enum { SHEET_FIRST_ROW = 2 }; /* after the header and the total */
+enum {
+    SHEET_FIRST_ROW = 2,          /* after the header and the total */
+    SHEET_MOST_PLACES = 100000,   /* of a trend or a spread, in one table */
+    SHEET_MOST_RUN_COLUMNS = 250, /* further runs share columns */
+};
 
-enum { /* the colours that several sheets share */
-       COLOUR_HEADER = 0x1F3A5F,
-       COLOUR_WHITE = 0xFFFFFF,
-       COLOUR_QUIET = 0x667085,
+enum {
+    COLOUR_HEADER = 0x1F3A5F,
+    COLOUR_WHITE = 0xFFFFFF,
+    COLOUR_QUIET = 0x667085,
 };
 
 struct sheet_plan {
@@ -38,11 +42,14 @@ struct sheet_grid { /* of the summary */
 
 void sheet_write_rows(struct pen pen, const struct analysis *analysis,
                       const struct sheet_columns *columns, const struct sheet_plan *plan);
-void sheet_write_summary(struct pen pen, const struct analysis *analysis,
+
+/* `plans` has the sheets of rows, which are none for a trend or a spread. */
+void sheet_write_summary(struct pen pen, const struct report *report,
                          const struct sheet_plans *plans);
 
-/* A summary of any other doc, which has no links. */
-void sheet_write_doc(struct pen pen, const struct doc *doc);
+/* A history's sheets: its runs with a chart, and a heat map of every place. */
+void sheet_write_runs(struct pen pen, const struct trend *trend);
+void sheet_write_heat_map(struct pen pen, const struct trend *trend);
 
 struct chart_cells {             /* where a table of the summary was written */
     lxw_row_t header, row_count; /* the total is not counted */

@@ -1,10 +1,8 @@
 /* Which sheets a workbook has. */
 #include "render/workbook/workbook.h"
 
-#include "analysis/prose.h"
 #include "analysis/wording.h"
 #include "io/outfile.h"
-#include "render/workbook/many_runs_book.h"
 #include "render/workbook/sheets.h"
 
 #if HAVE_XLSXWRITER
@@ -14,6 +12,7 @@ enum {
     MAX_NAME = 26,          /* of Excel's 31 characters; the rest is for " (2)" */
     MAX_CYCLE_SHEETS = 250, /* more are no use as tabs, and in a large book each holds a file */
     LARGE_BOOK_ROWS = 50000,
+    LARGE_HEAT_MAP_CELLS = 500000,
 };
 
 /* Rows past the limit go on to "NAME (2)". */
@@ -34,18 +33,17 @@ static void plan_rows(struct sheet_plans *plans, const char *name, const struct 
 }
 
 /* The cycle's name without its layer, which is the user's text and may hold what a sheet's name
- * cannot. The Go Uplifter numbers the pairs instead. The result lives as long as `store`. */
-static const char *name_sheet(struct intern *store, const struct sheet_plans *plans,
-                              const struct results *results, const struct result_pair *pair,
+ * cannot. The Go Uplifter numbers the pairs instead. */
+static const char *name_sheet(const struct sheet_plans *plans, const struct result_pair *pair,
                               const struct workbook_options *options)
 {
     if (options->sheets == WORKBOOK_CYCLES)
-        return prose_format(store, "Cycle %lld", (long long)pair->number);
-    const char *title = wording_cycle(store, results, pair);
-    const char *name = prose_format(store, "%.*s", (int)MIN(strcspn(title, ":"), MAX_NAME), title);
+        return prose_format("Cycle %lld", (long long)pair->number);
+    const char *title = wording_cycle(pair);
+    const char *name = prose_format("%.*s", (int)MIN(strcspn(title, ":"), MAX_NAME), title);
     for (size_t i = 0; i < plans->count; i++)
         if (!strcmp(plans->items[i].name, name))
-            return prose_format(store, "Pair %lld", (long long)pair->number);
+            return prose_format("Pair %lld", (long long)pair->number);
     return name;
 }
 
@@ -60,77 +58,70 @@ static void plan_sheets(struct sheet_plans *plans, const struct results *results
                   results->rows.count, options);
         return;
     }
-    struct intern names = {0};
     for (size_t i = 0; next < outside && i < MAX_CYCLE_SHEETS; i++) {
         const struct result_pair *pair = &results->pairs.items[i];
-        plan_rows(plans, name_sheet(&names, plans, results, pair, options), pair->rows,
-                  pair->row_count, options);
+        plan_rows(plans, name_sheet(plans, pair, options), pair->rows, pair->row_count, options);
         next += pair->row_count;
     }
-    intern_free(&names);
     plan_rows(plans, "Further cycles", next, (size_t)(outside - next), options);
     if (options->sheets == WORKBOOK_ALL)
         plan_rows(plans, results->layout.by_place ? "Outside cycles" : "Rows", outside,
                   (size_t)(end - outside), options);
 }
 
-static void write_sheets(struct book *book, const struct analysis *analysis,
+static void write_sheets(struct book *book, const struct report *report,
                          const struct sheet_plans *plans, const struct workbook_options *options)
 {
-    if (options->sheets == WORKBOOK_ALL) {
-        struct pen pen = book_add_sheet(book, SHEET_SUMMARY);
-        if (pen.sheet)
-            sheet_write_summary(pen, analysis, plans);
-    }
-    struct sheet_columns columns = sheet_columns_choose(&analysis->results);
-    for (size_t i = 0; i < plans->count; i++) {
-        struct pen pen = book_add_sheet(book, plans->items[i].name);
-        if (pen.sheet)
-            sheet_write_rows(pen, analysis, &columns, &plans->items[i]);
-    }
+    struct pen pen;
+    if ((options->sheets == WORKBOOK_ALL || report->topic != REPORT_ON_RESULTS) &&
+        book_add_sheet(book, SHEET_SUMMARY, &pen))
+        sheet_write_summary(pen, report, plans);
+    if (report->trend.is_history && book_add_sheet(book, SHEET_RUNS, &pen))
+        sheet_write_runs(pen, &report->trend);
+    if (report->trend.is_history && book_add_sheet(book, "Heat map", &pen))
+        sheet_write_heat_map(pen, &report->trend);
+    struct sheet_columns columns = sheet_columns_choose(&report->analysis.results);
+    for (size_t i = 0; i < plans->count; i++)
+        if (book_add_sheet(book, plans->items[i].name, &pen))
+            sheet_write_rows(pen, &report->analysis, &columns, &plans->items[i]);
     free(columns.items);
 }
 
-static void write_workbook(const struct analysis *analysis, const struct workbook_options *options,
+static bool is_large(const struct report *report)
+{
+    const struct trend *trend = &report->trend;
+    return report->analysis.results.rows.count > LARGE_BOOK_ROWS ||
+           trend->jobs.count * MIN(trend->runs.count, SHEET_MOST_RUN_COLUMNS) >
+               LARGE_HEAT_MAP_CELLS;
+}
+
+static bool write_workbook(const struct report *report, const struct workbook_options *options,
                            struct error *err)
 {
-    const struct results *results = &analysis->results;
     struct sheet_plans plans = {0};
-    plan_sheets(&plans, results, options);
-    if (plans.count == 0) {
-        error_negative(err, "%.*s: no row is in a cycle; leave out --sheets cycles",
-                       STR_ARG(results->name));
-        return;
+    if (report->topic == REPORT_ON_RESULTS) {
+        plan_sheets(&plans, &report->analysis.results, options);
+        if (plans.count == 0)
+            return error_negative(err, "%.*s: no row is in a cycle; leave out --sheets cycles",
+                                  STR_ARG(report->analysis.results.name));
     }
     struct outfile *file = outfile_open(options->output, err);
     struct book book;
-    if (file && book_open(&book, results->rows.count > LARGE_BOOK_ROWS, err)) {
-        write_sheets(&book, analysis, &plans, options);
+    if (file && book_open(&book, is_large(report), err)) {
+        write_sheets(&book, report, &plans, options);
         book_close(&book, outfile_stream(file), err);
     }
-    if (file)
-        outfile_commit(file, err);
     free(plans.items);
+    return file && outfile_commit(file, err);
 }
 
 bool workbook_make(const char *path, const struct workbook_options *options, struct error *err)
 {
-    struct table *table = table_open(path, ANALYSIS_KINDS | MANY_RUNS_KINDS, err);
-    if (!table)
-        return false;
-    if (table_kind(table) & MANY_RUNS_KINDS) {
-        struct many_runs many = {0};
-        bool ok = many_runs_make(&many, table, &options->analysis, err) &&
-                  many_runs_write_book(&many, options->output, err);
-        many_runs_free(&many);
-        return ok;
-    }
-    struct analysis analysis = {0};
-    if (analysis_make(&analysis, table, &options->analysis, err))
-        write_workbook(&analysis, options, err);
-    if (err->status == STATUS_OK)
-        analysis_tell_gate(&analysis, err);
-    analysis_free(&analysis);
+    struct report report = {0};
+    if (report_read(&report, path, REPORT_KINDS & ~TABLE_FINDINGS, &options->analysis, err) &&
+        write_workbook(&report, options, err))
+        report_tell_gate(&report, err);
+    report_free(&report);
     return err->status == STATUS_OK;
 }
 

@@ -1,4 +1,4 @@
-/* A comparison, or one run's stats, as an Excel workbook. */
+/* A comparison, one run, a trend or a spread as an Excel workbook. */
 #ifndef UPLIFTER_RENDER_WORKBOOK_H
 #define UPLIFTER_RENDER_WORKBOOK_H
 

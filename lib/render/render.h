@@ -1,6 +1,6 @@
-/* A report on a comparison, one run or findings, in one of four formats. */
-#ifndef UPLIFTER_RENDER_REPORT_H
-#define UPLIFTER_RENDER_REPORT_H
+/* A report on any table, in one of four formats. */
+#ifndef UPLIFTER_RENDER_RENDER_H
+#define UPLIFTER_RENDER_RENDER_H
 
 #include "analysis/analysis.h"
 
@@ -15,6 +15,6 @@ struct report_options {
 /* Reads the table at path ("-" is standard input) and writes the report, whole or not at all. On
  * failure, fills err and returns false. A gate that fails is a negative answer, and has a report.
  */
-bool report_make(const char *path, const struct report_options *options, struct error *err);
+bool render_report(const char *path, const struct report_options *options, struct error *err);
 
 #endif

@@ -5,10 +5,6 @@
 
 #if HAVE_XLSXWRITER
 
-#include <math.h>
-
-#include "analysis/prose.h"
-#include "render/doc/outline.h"
 #include "render/text/line.h"
 
 enum { ROW_POINTS = 18, SMALL_POINTS = 9, MIN_CHART_ROWS = 5 };
@@ -36,9 +32,8 @@ static const struct style header_style = {COLOUR_HEADER, COLOUR_WHITE, .flags = 
 struct summary_sheet {
     struct pen pen;
     const struct doc *doc;
-    const struct sheet_plans *plans; /* NULL if nothing links to a row */
+    const struct sheet_plans *plans;
     struct sheet_grid grid;
-    struct strbuf plain;
 };
 
 /* A bar is drawn in its number's cell, and asides get a row of their own. */
@@ -68,7 +63,7 @@ static lxw_col_t column_of(const struct doc_block *table, enum cell_format forma
 static lxw_col_t bar_column(const struct summary_sheet *sheet, const struct doc_block *table)
 {
     lxw_col_t change = column_of(table, CELL_TIME_CHANGE), time = column_of(table, CELL_TIME);
-    return !sheet->plans || !time ? 0 : change ? change : time;
+    return !sheet->plans->count || !time ? 0 : change ? change : time;
 }
 
 /* Words that end a table of totals run on to the grid's edge. */
@@ -119,26 +114,15 @@ static struct sheet_grid lay_out(const struct summary_sheet *sheet)
     return (struct sheet_grid){count, total, widths[0]};
 }
 
-static struct str plain(struct summary_sheet *sheet, const char *before, const char *prose)
-{
-    strbuf_set_len(&sheet->plain, 0);
-    strbuf_add_cstr(&sheet->plain, before);
-    prose_add_plain(&sheet->plain, prose);
-    return strbuf_str(&sheet->plain);
-}
-
 /* The row's cells of one kind, with dots between them. */
-static struct str joined(struct summary_sheet *sheet, const struct doc_block *table,
-                         const struct doc_row *row, enum column_role role)
+static struct str joined(const struct doc_block *table, const struct doc_row *row,
+                         enum column_role role)
 {
-    strbuf_set_len(&sheet->plain, 0);
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (table->columns[i].role == role && *row->cells[i].text) {
-            strbuf_add_cstr(&sheet->plain, sheet->plain.len ? "  ·  " : "");
-            prose_add_plain(&sheet->plain, row->cells[i].text);
-        }
-    }
-    return strbuf_str(&sheet->plain);
+    const char *text = "";
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i].role == role)
+            text = prose_join(text, "  ·  ", row->cells[i].text);
+    return prose_plain(text);
 }
 
 /* Writes the rest of the row. */
@@ -155,7 +139,7 @@ static void write_heading(struct summary_sheet *sheet, const char *text, enum to
     if (tone == TONE_WORSE || tone == TONE_BETTER)
         style = (struct style){tone_inks[tone], COLOUR_WHITE, .flags = STYLE_BOLD, .points = 13};
     pen_next_row(&sheet->pen);
-    write_prose(sheet, plain(sheet, "", text), style);
+    write_prose(sheet, prose_plain(text), style);
 }
 
 static void write_link(struct summary_sheet *sheet, struct str text, const struct result_row *row,
@@ -170,7 +154,8 @@ static void write_link(struct summary_sheet *sheet, struct str text, const struc
 
 static void write_item(struct summary_sheet *sheet, const struct doc_block *item)
 {
-    write_prose(sheet, plain(sheet, item->tone == TONE_WARNING ? "⚠ " : "• ", item->text),
+    write_prose(sheet,
+                prose_plain(prose_join(item->tone == TONE_WARNING ? "⚠" : "•", " ", item->text)),
                 (struct style){.ink = tone_inks[item->tone]});
     if (!item->link.row)
         return;
@@ -185,9 +170,9 @@ static void write_words(struct summary_sheet *sheet, const struct doc_block *tab
     lxw_col_t rest = sheet->grid.columns - sheet->pen.column;
     style.flags |= table->columns[column].role == COLUMN_NUMBER ? STYLE_RIGHT : STYLE_INDENT;
     if (runs_on(table, column) && rest > 1)
-        pen_across(&sheet->pen, plain(sheet, "", prose), rest, style);
+        pen_across(&sheet->pen, prose_plain(prose), rest, style);
     else
-        pen_text(&sheet->pen, plain(sheet, "", prose), style);
+        pen_text(&sheet->pen, prose_plain(prose), style);
 }
 
 static void write_number(struct summary_sheet *sheet, const struct doc_cell *cell,
@@ -204,7 +189,7 @@ static void write_number(struct summary_sheet *sheet, const struct doc_cell *cel
 
 static void write_label(struct summary_sheet *sheet, const struct doc_row *row, struct style style)
 {
-    struct str text = plain(sheet, "", row->cells[0].text);
+    struct str text = prose_plain(row->cells[0].text);
     bool is_long = line_width_of(row->cells[0].text) > MAX_LABEL;
     style.flags |= is_long ? STYLE_WRAP : 0;
     worksheet_set_row(sheet->pen.sheet, sheet->pen.row, is_long ? 2 * ROW_POINTS : ROW_POINTS,
@@ -231,7 +216,7 @@ static void write_row(struct summary_sheet *sheet, const struct doc_block *table
             write_number(sheet, cell, style);
     }
     pen_next_row(&sheet->pen);
-    struct str asides = joined(sheet, table, row, COLUMN_ASIDE);
+    struct str asides = joined(table, row, COLUMN_ASIDE);
     if (asides.len)
         write_prose(
             sheet, asides,
@@ -260,7 +245,7 @@ static void write_table(struct summary_sheet *sheet, const struct doc_block *tab
     pen_next_row(&sheet->pen);
     lxw_row_t header = sheet->pen.row;
     worksheet_set_row(sheet->pen.sheet, header, ROW_POINTS, NULL);
-    pen_text(&sheet->pen, plain(sheet, "", table->text), header_style);
+    pen_text(&sheet->pen, prose_plain(table->text), header_style);
     for (size_t i = 1; i < table->column_count; i++)
         if (is_on_grid(&table->columns[i]))
             write_words(sheet, table, i, table->columns[i].title, header_style);
@@ -287,8 +272,7 @@ static void write_sides(struct summary_sheet *sheet, const struct doc_block *tab
     write_prose(sheet, STR("What was measured"), header_style);
     for (size_t i = 0; i < table->rows.count; i++) {
         write_label(sheet, &table->rows.items[i], (struct style){0});
-        write_prose(sheet, joined(sheet, table, &table->rows.items[i], COLUMN_WORDS),
-                    (struct style){0});
+        write_prose(sheet, joined(table, &table->rows.items[i], COLUMN_WORDS), (struct style){0});
     }
 }
 
@@ -309,42 +293,39 @@ static void write_block(struct summary_sheet *sheet, const struct doc_block *blo
     else if (block->kind == BLOCK_ITEM)
         write_item(sheet, block);
     else
-        write_prose(sheet, plain(sheet, "", block->text), style);
+        write_prose(sheet, prose_plain(block->text), style);
 }
 
-static void write_blocks(struct summary_sheet *sheet)
+/* A trend or a spread has no sheets of rows, so its summary lists them all. */
+static struct doc_limits limits_for(const struct report *report, const struct sheet_plans *plans)
 {
-    worksheet_gridlines(sheet->pen.sheet, LXW_HIDE_ALL_GRIDLINES);
-    sheet->grid = lay_out(sheet);
-    for (size_t i = 0; i < sheet->doc->blocks.count; i++)
-        write_block(sheet, &sheet->doc->blocks.items[i]);
+    if (report->topic != REPORT_ON_RESULTS)
+        return (struct doc_limits){.families = SHEET_MOST_PLACES,
+                                   .rows = SHEET_MOST_PLACES,
+                                   .kernels = SHEET_MOST_PLACES,
+                                   .has_pictures = true};
+    return (struct doc_limits){.families = 10,
+                               .rows = 8,
+                               .remarks = SIZE_MAX,
+                               .cycles = plans->count,
+                               .advice = SIZE_MAX,
+                               .is_roomy = true,
+                               .for_workbook = true};
 }
 
-void sheet_write_doc(struct pen pen, const struct doc *doc)
-{
-    struct summary_sheet sheet = {.pen = pen, .doc = doc};
-    write_blocks(&sheet);
-    strbuf_free(&sheet.plain);
-}
-
-void sheet_write_summary(struct pen pen, const struct analysis *analysis,
+void sheet_write_summary(struct pen pen, const struct report *report,
                          const struct sheet_plans *plans)
 {
-    struct doc doc = {0};
-    struct doc_limits limits = {.families = 10,
-                                .rows = 8,
-                                .remarks = SIZE_MAX,
-                                .cycles = plans->count,
-                                .advice = SIZE_MAX,
-                                .is_roomy = true,
-                                .for_workbook = true};
-    outline_analysis(&(struct outline){&doc, analysis, limits});
-
+    struct doc doc = outline_report(report, limits_for(report, plans));
     struct summary_sheet sheet = {.pen = pen, .doc = &doc, .plans = plans};
-    write_blocks(&sheet);
-    write_heading(&sheet, "Legend of the other sheets", TONE_PLAIN);
-    sheet_write_legend(&sheet.pen, analysis, sheet.grid);
-    strbuf_free(&sheet.plain);
+    worksheet_gridlines(pen.sheet, LXW_HIDE_ALL_GRIDLINES);
+    sheet.grid = lay_out(&sheet);
+    for (size_t i = 0; i < doc.blocks.count; i++)
+        write_block(&sheet, &doc.blocks.items[i]);
+    if (plans->count) {
+        write_heading(&sheet, "Legend of the other sheets", TONE_PLAIN);
+        sheet_write_legend(&sheet.pen, &report->analysis, sheet.grid);
+    }
     doc_free(&doc);
 }
 

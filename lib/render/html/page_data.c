@@ -1,9 +1,8 @@
 /* The data that page.js explores. Unlike the JSON report, its shape is private to the page. */
-#include <math.h>
 
 #include "analysis/wording.h"
-#include "base/sort.h"
-#include "render/doc/outline.h"
+#include "render/doc/results_doc.h"
+#include "render/formats.h"
 #include "render/json/export.h"
 #include "stats/heatgrid.h"
 
@@ -18,45 +17,42 @@ static void add_words(struct jsonout *json, const char *key, const char *prose)
 }
 
 static void add_group(struct jsonout *json, const struct analysis *analysis,
-                      const struct result_group *group, struct intern *names, struct intern *texts)
+                      const struct result_group *group, struct intern *names)
 {
     static const char *const limit_keys[SIDES] = {"base_limit", "new_limit"};
-    struct result_subject subject = result_subject(group->sums);
+    const struct result_subject *subject = &group->subject;
     jsonout_open(json, NULL, '{');
-    export_group(json, analysis, group, names, texts);
-    jsonout_text(json, "key", str_of(outline_link(texts, &analysis->results, group).key));
-    add_words(json, "part", analysis->roles.count ? wording_share(texts, group, false) : "");
+    export_group(json, analysis, group, names);
+    jsonout_text(json, "key", str_of(outline_link(analysis, group).key));
+    add_words(json, "part", analysis->roles.count ? wording_share(group, false) : "");
     add_words(json, "basis", wording_verdict_basis(group));
-    add_words(json, "line", wording_source(texts, subject.source));
-    add_words(json, "module", prose_quote(texts, subject.stats->module));
+    add_words(json, "line", wording_source(subject->source));
+    add_words(json, "module", prose_quote(subject->stats->module));
     for (int side = 0; side < SIDES; side++)
         if (group->sums[side].rows)
             add_words(json, analysis->compared ? limit_keys[side] : "run_limit",
-                      wording_limit(texts, &group->sums[side].heaviest->sides[side]));
+                      wording_limit(&group->sums[side].heaviest->sides[side]));
     jsonout_close(json, '}');
 }
 
 static void add_pairs(struct jsonout *json, const struct analysis *analysis, struct intern *names)
 {
-    struct intern texts = {0};
     jsonout_open(json, "pairs", '[');
     for (size_t i = 0; i < analysis->results.pairs.count; i++) {
         const struct result_pair *pair = &analysis->results.pairs.items[i];
         jsonout_open(json, NULL, '{');
         jsonout_int(json, "number", pair->number);
         if (analysis->results.layout.by_place || pair->number)
-            jsonout_prose(json, "title", wording_cycle(&texts, &analysis->results, pair));
+            jsonout_prose(json, "title", wording_cycle(pair));
         jsonout_open(json, "groups", '[');
         for (size_t g = 0; g < pair->group_count; g++)
-            add_group(json, analysis, &pair->groups[g], names, &texts);
+            add_group(json, analysis, &pair->groups[g], names);
         jsonout_close(json, ']');
         jsonout_close(json, '}');
     }
     jsonout_close(json, ']');
-    intern_free(&texts);
 }
 
-/* A cell is its percentage over the place's median. */
 static void add_grid(struct jsonout *json, const char *key, const struct history *history,
                      uint32_t cycle, enum heatgrid_axis axis)
 {
@@ -72,10 +68,8 @@ static void add_grid(struct jsonout *json, const char *key, const struct history
         jsonout_int(json, NULL, grid.dispatches[i] == NO_ID ? NA : grid.dispatches[i]);
     jsonout_close(json, ']');
     jsonout_open(json, "cells", '[');
-    for (size_t i = 0; i < grid.rows * grid.columns; i++) {
-        double median_ns = history->places.items[own->places.items[i / grid.columns]].median_ns;
-        jsonout_real(json, NULL, round(100 * (grid.mean_ns[i] / median_ns - 1)));
-    }
+    for (size_t i = 0; i < grid.rows * grid.columns; i++)
+        jsonout_real(json, NULL, round(grid.excess_pct[i]));
     jsonout_close(json, ']');
     jsonout_close(json, '}');
     heatgrid_free(&grid);
@@ -103,25 +97,7 @@ static void add_cycle(struct jsonout *json, const struct history *history, int s
     jsonout_close(json, '}');
 }
 
-static int compare_cycles(const void *left, const void *right)
-{
-    const struct history_cycle *a = *(const struct history_cycle *const *)left;
-    const struct history_cycle *b = *(const struct history_cycle *const *)right;
-    return a->total_ns != b->total_ns ? ORDER(b->total_ns, a->total_ns) : ORDER(a, b);
-}
-
-static void add_heaviest_cycles(struct jsonout *json, const struct history *history, int side)
-{
-    const struct history_cycle **cycles = NEW(const struct history_cycle *, history->cycles.count);
-    for (size_t i = 0; i < history->cycles.count; i++)
-        cycles[i] = &history->cycles.items[i];
-    qsort(cycles, history->cycles.count, sizeof *cycles, compare_cycles);
-    for (size_t i = 0; i < MIN(history->cycles.count, MAX_GRIDS); i++)
-        add_cycle(json, history, side, (uint32_t)(cycles[i] - history->cycles.items));
-    free(cycles);
-}
-
-void export_page_data(struct strbuf *out, const struct analysis *analysis, const struct doc *doc)
+void render_page_data(struct strbuf *out, const struct analysis *analysis, const struct doc *doc)
 {
     struct jsonout json = {.out = out};
     struct intern names = {0};
@@ -132,12 +108,11 @@ void export_page_data(struct strbuf *out, const struct analysis *analysis, const
     jsonout_us(&json, "unit_us", doc->unit.ns);
     jsonout_int(&json, "decimals", doc->decimals);
     jsonout_real(&json, "divisor", analysis->divisor);
-    jsonout_text(&json, "new_title",
-                 str_of(outline_new_title(&(struct outline){.analysis = analysis})));
+    jsonout_text(&json, "new_title", str_of(outline_new_title(analysis)));
     jsonout_prose(&json, "terms", analysis->terms);
     jsonout_open(&json, "steps", '[');
     for (int side = 0; side < analysis->results.side_count; side++)
-        jsonout_int(&json, NULL, analysis->per_step ? analysis->sides[side].steps : NA);
+        jsonout_int(&json, NULL, analysis->per_step ? analysis->sides[side].facts->steps : NA);
     jsonout_close(&json, ']');
     add_pairs(&json, analysis, &names);
 
@@ -148,9 +123,11 @@ void export_page_data(struct strbuf *out, const struct analysis *analysis, const
     intern_free(&names);
 
     jsonout_open(&json, "heatmaps", '[');
-    for (int side = 0; side < SIDES; side++)
-        if (analysis->sides[side].history)
-            add_heaviest_cycles(&json, analysis->sides[side].history, side);
+    for (int side = 0; side < SIDES; side++) {
+        const struct history *history = &analysis->sides[side].history;
+        for (size_t i = 0; i < MIN(history->heaviest_cycles.count, MAX_GRIDS); i++)
+            add_cycle(&json, history, side, history->heaviest_cycles.items[i]);
+    }
     jsonout_close(&json, ']');
     jsonout_close(&json, '}');
 }

@@ -1,23 +1,9 @@
-/* The summary holds the report's doc. A history also gets a sheet of its runs, with a chart, and a
- * heat map of every place. */
-#include "render/workbook/many_runs_book.h"
-
+/* A history's sheets: its runs with a chart, and a heat map of every place. */
 #include "render/workbook/sheets.h"
 
 #if HAVE_XLSXWRITER
 
-#include "analysis/prose.h"
-#include "io/outfile.h"
-#include "render/doc/many_runs_doc.h"
-
-#define SHEET_RUNS "Runs"
-
-enum {
-    MOST_ROWS = 100000,     /* in a table of the summary, and in the heat map */
-    MOST_RUN_COLUMNS = 250, /* further runs share columns */
-    TEXT_WIDTH = 28,        /* a narrower column holds numbers */
-    LARGE_BOOK_CELLS = 500000,
-};
+enum { TEXT_WIDTH = 28 }; /* a narrower column holds numbers */
 
 enum { RUN, NAME, KERNEL_TIME, WALL_TIME, PACE, MARK, RUN_COLUMNS }; /* the columns of the runs */
 
@@ -69,14 +55,14 @@ static void draw_runs(struct pen pen, const struct trend *trend)
         &(lxw_chart_options){.x_offset = 16, .x_scale = 1.6, .y_scale = 1.3});
 }
 
-static void write_runs(struct pen pen, const struct trend *trend, struct intern *texts)
+void sheet_write_runs(struct pen pen, const struct trend *trend)
 {
     struct time_unit unit = human_time_unit(fmax(trend->first_step_ns, 1e3));
-    const char *per = prose_format(texts, "%s%s", unit.name, trend->per_step ? " a step" : "");
+    const char *per = prose_format("%s%s", unit.name, trend->per_step ? " a step" : "");
     const char *titles[] = {"Run",
                             "Name",
-                            prose_format(texts, "Kernel time, %s", per),
-                            prose_format(texts, "Wall time, %s", per),
+                            prose_format("Kernel time, %s", per),
+                            prose_format("Wall time, %s", per),
                             "Pace",
                             "Lasting change"};
     write_heads(&pen, titles, (double[]){6, 32, 22, 20, 9, 15}, RUN_COLUMNS);
@@ -110,39 +96,34 @@ static struct style heat_style(double pct, bool changed)
                               (changed ? STYLE_BOLD | STYLE_RULE_ABOVE | STYLE_RULE_BELOW : 0)};
 }
 
-static void write_heat_row(struct pen *pen, const struct trend *trend, const struct trend_job *job,
-                           struct intern *texts)
+static void write_heat_row(struct pen *pen, const struct trend *trend, const struct trend_job *job)
 {
     struct style style = {.flags = job ? 0 : STYLE_BOLD};
-    struct strbuf where = {0};
-    prose_add_plain(&where, job ? naming_where(texts, &job->naming) : "as measured");
     pen_next_row(pen);
     pen_text(pen, job ? job->naming.name : STR("Kernel time"), style);
-    pen_text(pen, strbuf_str(&where), (struct style){.ink = COLOUR_QUIET});
+    pen_text(pen, prose_plain(job ? naming_where(&job->naming) : "as measured"),
+             (struct style){.ink = COLOUR_QUIET});
     pen_number(pen, (job ? job->first_ns : trend->first_step_ns) / 1e3,
                (struct style){.flags = style.flags, .decimals = 1});
-    size_t width = runs_in_column(trend, MOST_RUN_COLUMNS);
+    size_t width = runs_in_column(trend, SHEET_MOST_RUN_COLUMNS);
     for (size_t run = 0; run < trend->runs.count; run += width) {
         size_t end = MIN(run + width, trend->runs.count);
         double pct = trend_drift_pct(trend, job, run, end);
         pen_number(pen, fabs(pct) < 0.5 ? 0 : pct,
                    heat_style(pct, trend_changed_in(trend, job, run, end)));
     }
-    strbuf_free(&where);
 }
 
-static void write_heat_map(struct pen pen, const struct trend *trend, struct intern *texts)
+void sheet_write_heat_map(struct pen pen, const struct trend *trend)
 {
     enum { LABELS = 3 };
-    size_t width = runs_in_column(trend, MOST_RUN_COLUMNS);
-    pen_text(
-        &pen,
-        str_of(prose_format(
-            texts,
-            "Percent against each place's first runs, with each run's pace taken out. A lasting "
-            "change is bold and ruled; grey is absent.%s",
-            width > 1 ? prose_format(texts, " A column is the median of %zu runs.", width) : "")),
-        (struct style){.ink = COLOUR_QUIET});
+    size_t width = runs_in_column(trend, SHEET_MOST_RUN_COLUMNS);
+    const char *caption =
+        "Percent against each place's first runs, with each run's pace taken out. A lasting "
+        "change is bold and ruled; grey is absent.";
+    if (width > 1)
+        caption = prose_format("%s A column is the median of %zu runs.", caption, width);
+    pen_text(&pen, str_of(caption), (struct style){.ink = COLOUR_QUIET});
     pen_next_row(&pen);
     write_heads(&pen, (const char *[]){"Place, and run", "Where", "At first, µs"},
                 (double[]){40, 28, 12}, LABELS);
@@ -150,41 +131,12 @@ static void write_heat_map(struct pen pen, const struct trend *trend, struct int
         pen_number(&pen, (double)trend->runs.items[run].number,
                    (struct style){COLOUR_HEADER, COLOUR_WHITE, .flags = STYLE_BOLD | STYLE_CENTRE});
     worksheet_set_column(pen.sheet, LABELS, pen.column - 1, 5, NULL);
-    write_heat_row(&pen, trend, NULL, texts);
-    for (size_t i = 0; i < MIN(trend->jobs.count, MOST_ROWS); i++)
-        write_heat_row(&pen, trend, &trend->jobs.items[i], texts);
+    write_heat_row(&pen, trend, NULL);
+    for (size_t i = 0; i < MIN(trend->jobs.count, SHEET_MOST_PLACES); i++)
+        write_heat_row(&pen, trend, &trend->jobs.items[i]);
     worksheet_freeze_panes(pen.sheet, 3, LABELS);
     worksheet_gridlines(pen.sheet, LXW_HIDE_ALL_GRIDLINES);
     worksheet_set_landscape(pen.sheet);
-}
-
-static void write_all_sheets(struct book *book, const struct many_runs *many)
-{
-    struct doc doc = {0};
-    struct doc_limits limits = {.families = MOST_ROWS, .rows = MOST_ROWS, .kernels = MOST_ROWS};
-    many_runs_outline(&doc, many, &limits, true);
-    struct pen pen = book_add_sheet(book, SHEET_SUMMARY);
-    if (pen.sheet)
-        sheet_write_doc(pen, &doc);
-    if (many->trend.has_times && !many->trend.is_side_by_side) {
-        if ((pen = book_add_sheet(book, SHEET_RUNS)).sheet)
-            write_runs(pen, &many->trend, &doc.texts);
-        if ((pen = book_add_sheet(book, "Heat map")).sheet)
-            write_heat_map(pen, &many->trend, &doc.texts);
-    }
-    doc_free(&doc);
-}
-
-bool many_runs_write_book(const struct many_runs *many, const char *path, struct error *err)
-{
-    size_t cells = many->trend.jobs.count * MIN(many->trend.runs.count, MOST_RUN_COLUMNS);
-    struct outfile *file = outfile_open(path, err);
-    struct book book;
-    if (file && book_open(&book, cells > LARGE_BOOK_CELLS, err)) {
-        write_all_sheets(&book, many);
-        book_close(&book, outfile_stream(file), err);
-    }
-    return file && outfile_commit(file, err);
 }
 
 #endif
