@@ -1,4 +1,4 @@
-#include "align/compare.h"
+#include "align/comparison_table.h"
 #include "base/cli.h"
 
 int main(int argc, char **argv)

@@ -107,7 +107,7 @@ bool affinity_is_attention(const struct item *a, const struct item *b)
                       *other = softmax == a ? b : a;
     const struct kernel *kernel = other->kernel;
     bool may_attend = kernel->work == WORK_ATTENTION ||
-                      (!kernel->is_known && !kernel->is_nameless && !other->has_like_name);
+                      (!kernel->is_known && !kernel->is_nameless && !other->name_is_shared);
     return softmax->in_attention && softmax->kernel->work == WORK_SOFTMAX && may_attend &&
            kernel->part == PART_WHOLE;
 }
@@ -128,7 +128,7 @@ int affinity_with_context(const struct item *a, const struct item *b, int of_nam
     if (a->in_attention != b->in_attention && of_names < AFFINITY_STABLE &&
         (a->in_attention ? a : b)->kernel->work == WORK_GEMM)
         of_names -= of_names / OTHER_ROLE_PART;
-    if (!of_names || (a->has_like_call && b->has_like_call))
+    if (!of_names || (a->call_is_shared && b->call_is_shared))
         return 0;
 
     int affinity = of_names + (a->op != NO_ID && a->op == b->op ? SAME_OPERATOR : 0);
@@ -137,7 +137,7 @@ int affinity_with_context(const struct item *a, const struct item *b, int of_nam
                     __builtin_popcountll(a->tensors | b->tensors);
     if (a->role != NO_ID && b->role != NO_ID)
         affinity += a->role == b->role ? SAME_ROLE : -affinity / OTHER_ROLE_PART;
-    bool has_better = a->tensors && b->tensors && (a->has_like_call || b->has_like_call);
+    bool has_better = a->tensors && b->tensors && (a->call_is_shared || b->call_is_shared);
     return has_better && !(a->tensors & b->tensors) ? affinity / 2 : affinity;
 }
 

@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_ALIGN_AFFINITY_H
 #define UPLIFTER_ALIGN_AFFINITY_H
 
-#include "align/model.h"
+#include "align/comparison.h"
 
 /* From their names alone: 0, which is never, to AFFINITY_EXACT. */
 int affinity_of(const struct kernel *a, const struct kernel *b);

@@ -1,41 +1,40 @@
+/* Rows are paired in order where they lie in cycles (cycles/), and what is left without regard to
+ * order (leftovers/).
+ *
+ * Pairing needs the scale, to know how many repetitions each side has, and the scale needs the
+ * pairs where the sides share few names. So the scale is first guessed from names alone. If the
+ * pairs then show another, or one where names showed none, the rows are paired once more. */
 #include "align/pairing.h"
 
-#include "align/groups.h"
-#include "align/match.h"
+#include "align/cycles/pair_cycles.h"
+#include "align/leftovers/pools.h"
+#include "align/scale.h"
 
-struct pairing pairing_find(const struct stats_table *base, const struct stats_table *new,
-                            const struct kernel_rules *rules)
+static void pair_at(struct comparison *comparison, struct scale scale)
 {
-    struct model model;
-    struct error notes = {0};
-    model_init(&model, base, new, rules, &COMPARE_DEFAULTS);
-    match_runs(&model, &notes);
-    struct groups groups = groups_collect(&model);
-    struct pairing pairing = {
-        .rows = {NEW(struct paired_row, base->rows.count), NEW(struct paired_row, new->rows.count)},
-        .group_count = groups.count,
-        .scale = model.scale,
-    };
-    for (uint32_t number = 0; number < groups.count; number++) {
-        const struct job_group *group = &groups.items[number];
-        for (enum side side = SIDE_BASE; side < SIDES; side++) {
-            const struct item *first = model.runs[side].items;
-            const struct item *first_other = model.runs[other_side(side)].items;
-            for (size_t i = 0; i < group->count[side]; i++) {
-                const struct item *item = group->items[side][i];
-                pairing.rows[side][item - first] = (struct paired_row){
-                    number, item->mate ? (uint32_t)(item->mate - first_other) : NO_ID};
-            }
-        }
+    comparison_reset(comparison, scale);
+    if (comparison->by_place) {
+        pair_cycles(comparison);
+        pair_leftovers(comparison);
+    } else {
+        pair_keys(comparison);
     }
-    groups_free(&groups);
-    model_free(&model);
-    return pairing;
 }
 
-void pairing_free(struct pairing *pairing)
+/* Where the scale stays 1 for want of evidence, most pairs may still agree on that. */
+static struct scale scale_to_pair_by(const struct comparison *comparison, struct scale found)
 {
-    free(pairing->rows[SIDE_BASE]);
-    free(pairing->rows[SIDE_NEW]);
-    *pairing = (struct pairing){0};
+    struct scale guess = found.basis == SCALE_NONE ? scale_guess(comparison) : found;
+    return guess.factor == found.factor ? guess : found;
+}
+
+struct groups pair_rows(struct comparison *comparison, struct error *err)
+{
+    struct scale first = scale_guess(comparison);
+    pair_at(comparison, first);
+    struct scale found = scale_find(comparison, err), second = scale_to_pair_by(comparison, found);
+    if (second.factor != first.factor || (first.basis == SCALE_NONE && second.basis != SCALE_NONE))
+        pair_at(comparison, second);
+    comparison->scale = found;
+    return groups_collect(comparison);
 }

@@ -73,9 +73,9 @@ float speed_misfit(const struct speed *speed, const struct kernel *a, const stru
     return beyond + LIGHT_MISFIT_SHARE * (misfit - beyond);
 }
 
-struct speed speed_of_pairs(const struct model *model)
+struct speed speed_of_pairs(const struct comparison *comparison)
 {
-    const struct side_rows *base = &model->runs[SIDE_BASE];
+    const struct side_rows *base = &comparison->sides[SIDE_BASE];
     struct speed_sample sample = {0};
     for (const struct item *item = base->items; item < base->items + base->count; item++) {
         if (item->mate && item->kernel->work == item->mate->kernel->work) {

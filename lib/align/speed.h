@@ -5,7 +5,7 @@
 #ifndef UPLIFTER_ALIGN_SPEED_H
 #define UPLIFTER_ALIGN_SPEED_H
 
-#include "align/model.h"
+#include "align/comparison.h"
 
 struct speed_sample { /* all zero is empty */
     double ns[SIDES][WORK_COUNT];
@@ -21,7 +21,7 @@ void speed_sample_add(struct speed_sample *sample, const struct item *item, doub
 struct speed speed_of(struct speed_sample *sample); /* uses the sample up */
 
 /* By the rows that have a mate so far. */
-struct speed speed_of_pairs(const struct model *model);
+struct speed speed_of_pairs(const struct comparison *comparison);
 
 /* How far a logarithm of new time over base time is from what is expected of these two kernels: 0
  * is a perfect fit, and 0.69 a factor of two. */

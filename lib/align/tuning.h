@@ -14,7 +14,7 @@ enum {
     FEWEST_CUTS = 3,                /* rotations tried even where CUT_SEARCH_CELLS allows fewer */
     MOST_CUTS = 32,                 /* and at most, where not all can be tried */
     CUT_NEIGHBOURS = 24,            /* compared to rank a cut: about a layer */
-    SHORTLIST_WINDOW = 32, /* rings nearest in time that a name votes for; bounds the lookup */
+    INDEX_WINDOW = 32, /* rings nearest in time that a name votes for; bounds the lookup */
 };
 
 /* The share of the places in seeds, from which the search keeps to their band. A small grid can be
@@ -133,7 +133,7 @@ enum {
 /* Ratios are the same within this, which tells 61 layers from 60. */
 #define SAME_RATIO 0.01
 /* The share of the rows around the layers that must contradict them. */
-#define FRAME_MAJORITY 0.66
+#define OUTSIDE_MAJORITY 0.66
 /* Clocks and neighbours do not make a kernel this much longer; a larger batch does. */
 #define LEAST_BATCH_GROWTH 1.25
 /* Steps get a caveat where the counts differ from them by more than a cut step in ten explains. */

@@ -19,108 +19,109 @@
 
 #include "align/tuning.h"
 
-struct tally { /* of one pass, in the group that is being judged */
+struct series_sum { /* of one series, in the group that is being judged */
     double launches, typical_ns;
     size_t kernels;
 };
 
 struct judge {
-    const struct model *model;
+    const struct comparison *comparison;
     int64_t tick_ns[SIDES];
-    struct tally *tallies; /* by pass */
+    struct series_sum *by_series;
 };
 
-struct shape {      /* of one side of a group */
+struct workload {   /* of one side of a group */
     double jobs;    /* how often it did the job, at the base run's amount of work */
     double kernels; /* for each job */
-    bool is_even, has_trimmed;
+    bool is_even;   /* its series take about as long as each other */
+    bool has_trimmed;
 };
 
-static struct shape shape_of(const struct judge *judge, struct item *const *items, size_t count)
+static struct workload workload_of(const struct judge *judge, struct item *const *items,
+                                   size_t count)
 {
-    struct shape shape = {.has_trimmed = true};
+    struct workload load = {.has_trimmed = true};
     for (size_t i = 0; i < count; i++)
-        judge->tallies[items[i]->pass] = (struct tally){0};
+        judge->by_series[items[i]->series] = (struct series_sum){0};
     for (size_t i = 0; i < count; i++) {
-        struct tally *tally = &judge->tallies[items[i]->pass];
-        tally->launches = fmax(tally->launches, items[i]->launches);
-        tally->typical_ns += items[i]->typical_ns;
-        tally->kernels++;
-        shape.has_trimmed = shape.has_trimmed && items[i]->row->trimmed_ns != NA;
+        struct series_sum *series = &judge->by_series[items[i]->series];
+        series->launches = fmax(series->launches, items[i]->launches);
+        series->typical_ns += items[i]->typical_ns;
+        series->kernels++;
+        load.has_trimmed = load.has_trimmed && items[i]->row->trimmed_ns != NA;
     }
 
     double total_ns = 0, distance_ns = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct tally *tally = &judge->tallies[items[i]->pass];
-        shape.jobs += tally->launches / (double)tally->kernels;
-        shape.kernels += tally->launches;
-        total_ns += tally->launches * items[i]->typical_ns;
+        const struct series_sum *series = &judge->by_series[items[i]->series];
+        load.jobs += series->launches / (double)series->kernels;
+        load.kernels += series->launches;
+        total_ns += series->launches * items[i]->typical_ns;
     }
     for (size_t i = 0; i < count; i++) {
-        const struct tally *tally = &judge->tallies[items[i]->pass];
-        distance_ns += tally->launches / (double)tally->kernels *
-                       fabs(tally->typical_ns - total_ns / shape.jobs);
+        const struct series_sum *series = &judge->by_series[items[i]->series];
+        distance_ns += series->launches / (double)series->kernels *
+                       fabs(series->typical_ns - total_ns / load.jobs);
     }
-    shape.kernels /= shape.jobs;
-    shape.is_even = distance_ns <= MOST_UNEVENNESS * total_ns;
-    return shape;
+    load.kernels /= load.jobs;
+    load.is_even = distance_ns <= MOST_UNEVENNESS * total_ns;
+    return load;
 }
 
-enum time_basis { CLOCK_DURATION, CLOCK_OWN, CLOCK_EXPOSED };
+enum time_basis { BY_DURATION, BY_OWN, BY_EXPOSED };
 
 static bool has_own_time(const struct stats_row *row)
 {
     return row->own_total_ns != NA && row->own_trimmed_ns != NA;
 }
 
-/* The share of the side's time that the clock counts; NAN if some row does not say. */
-static double share_counted(const struct job_group *group, enum side side, enum time_basis clock)
+/* The share of the side's time that the basis counts; NAN if some row does not say. */
+static double share_counted(const struct job_group *group, enum side side, enum time_basis basis)
 {
     double counted_ns = 0, total_ns = 0;
     for (size_t i = 0; i < group->count[side]; i++) {
         const struct stats_row *row = group->items[side][i]->row;
-        if (clock == CLOCK_OWN ? !has_own_time(row) : row->exposed_ns == NA)
+        if (basis == BY_OWN ? !has_own_time(row) : row->exposed_ns == NA)
             return NAN;
-        counted_ns += (double)(clock == CLOCK_OWN ? row->own_total_ns : row->exposed_ns);
+        counted_ns += (double)(basis == BY_OWN ? row->own_total_ns : row->exposed_ns);
         total_ns += (double)row->total_ns;
     }
     return total_ns > 0 ? counted_ns / total_ns : 1;
 }
 
-static enum time_basis clock_for(const struct job_group *group)
+static enum time_basis basis_for(const struct job_group *group)
 {
-    double base = share_counted(group, SIDE_BASE, CLOCK_OWN);
-    double new = share_counted(group, SIDE_NEW, CLOCK_OWN);
+    double base = share_counted(group, SIDE_BASE, BY_OWN);
+    double new = share_counted(group, SIDE_NEW, BY_OWN);
     if (!isnan(base) && !isnan(new))
-        return fmin(base, new) < 1 - LEAST_OVERLAP && fmin(base, new) > 0 ? CLOCK_OWN
-                                                                          : CLOCK_DURATION;
+        return fmin(base, new) < 1 - LEAST_OVERLAP && fmin(base, new) > 0 ? BY_OWN : BY_DURATION;
 
     /* Communication is exposed only where nothing else runs. */
-    base = share_counted(group, SIDE_BASE, CLOCK_EXPOSED);
-    new = share_counted(group, SIDE_NEW, CLOCK_EXPOSED);
+    base = share_counted(group, SIDE_BASE, BY_EXPOSED);
+    new = share_counted(group, SIDE_NEW, BY_EXPOSED);
     bool shows_a_tail = base >= LEAST_OVERLAP && new >= LEAST_OVERLAP;
     return shows_a_tail && fmin(base, new) < 1 - LEAST_OVERLAP &&
-                   group->items[SIDE_BASE][0]->kernel->work != WORK_COMMUNICATION
-               ? CLOCK_EXPOSED
-               : CLOCK_DURATION;
+                   group->all[0]->kernel->work != WORK_COMMUNICATION
+               ? BY_EXPOSED
+               : BY_DURATION;
 }
 
 static struct estimate estimate_of(const struct judge *judge, const struct item *item,
-                                   enum time_basis clock, bool trimmed)
+                                   enum time_basis basis, bool trimmed)
 {
     const struct stats_row *row = item->row;
-    if (clock == CLOCK_OWN && trimmed)
+    if (basis == BY_OWN && trimmed)
         return estimate_own(row);
     struct estimate time =
         trimmed ? estimate_trimmed(row) : estimate_plain(row, judge->tick_ns[item->side]);
-    if (clock != CLOCK_DURATION && row->total_ns > 0)
-        time.mean_ns *= (double)(clock == CLOCK_OWN ? row->own_total_ns : row->exposed_ns) /
-                        (double)row->total_ns;
+    if (basis != BY_DURATION && row->total_ns > 0)
+        time.mean_ns *=
+            (double)(basis == BY_OWN ? row->own_total_ns : row->exposed_ns) / (double)row->total_ns;
     return time;
 }
 
 static struct estimate time_of(const struct judge *judge, const struct job_group *group,
-                               enum side side, double jobs, enum time_basis clock, bool trimmed)
+                               enum side side, double jobs, enum time_basis basis, bool trimmed)
 {
     bool has_runs = false;
     for (size_t i = 0; i < group->count[side]; i++)
@@ -129,65 +130,62 @@ static struct estimate time_of(const struct judge *judge, const struct job_group
     struct estimate_sum sum = {0};
     for (size_t i = 0; i < group->count[side]; i++) {
         const struct item *item = group->items[side][i];
-        struct estimate part = estimate_of(judge, item, clock, trimmed);
+        struct estimate part = estimate_of(judge, item, basis, trimmed);
         if (has_runs && part.runs == 1)
             part.error_ns = NAN; /* it is that of launches, and no measure of runs */
-        estimate_sum_add(&sum, part, judge->tallies[item->pass].launches / jobs);
+        estimate_sum_add(&sum, part, judge->by_series[item->series].launches / jobs);
     }
     return estimate_sum_result(&sum);
 }
 
 static bool all_share(const struct job_group *group, enum key key)
 {
-    const struct kernel *first = group->items[SIDE_BASE][0]->kernel;
-    for (enum side side = SIDE_BASE; side < SIDES; side++)
-        for (size_t i = 0; i < group->count[side]; i++)
-            if (!kernels_share(first, group->items[side][i]->kernel, key))
-                return false;
+    for (size_t i = 1; i < group->size; i++)
+        if (!kernels_share(group->all[0]->kernel, group->all[i]->kernel, key))
+            return false;
     return true;
 }
 
-static const char *match_type_of(const struct job_group *group, const struct shape shapes[SIDES])
+static const char *match_type_of(const struct job_group *group, const struct workload loads[SIDES])
 {
-    double ratio = shapes[SIDE_BASE].kernels / shapes[SIDE_NEW].kernels;
+    double ratio = loads[SIDE_BASE].kernels / loads[SIDE_NEW].kernels;
     if (ratio > FUSED_RATIO)
         return "fused";
     if (ratio < 1 / FUSED_RATIO)
         return "split";
-    return all_share(group, KEY_STABLE_NAME) && !group->items[SIDE_BASE][0]->kernel->is_nameless
-               ? "exact"
-           : all_share(group, KEY_SIGNATURE) ? "similar"
-                                             : "replaced";
+    if (all_share(group, KEY_STABLE_NAME) && !group->all[0]->kernel->is_nameless)
+        return "exact";
+    return all_share(group, KEY_SIGNATURE) ? "similar" : "replaced";
 }
 
 static void measure(const struct judge *judge, struct job_group *group)
 {
-    struct shape shapes[SIDES];
+    struct workload loads[SIDES];
     for (enum side side = SIDE_BASE; side < SIDES; side++)
-        shapes[side] = shape_of(judge, group->items[side], group->count[side]);
-    struct shape *base = &shapes[SIDE_BASE], *new = &shapes[SIDE_NEW];
-    if (group->items[SIDE_BASE][0]->by_total) {
+        loads[side] = workload_of(judge, group->items[side], group->count[side]);
+    struct workload *base = &loads[SIDE_BASE], *new = &loads[SIDE_NEW];
+    if (group->all[0]->by_total) {
         new->kernels = new->jobs / base->jobs;
         new->jobs = base->jobs;
     }
-    bool by_place = judge->model->runs[SIDE_BASE].table->layout.by_place;
-    group->match_type = by_place ? match_type_of(group, shapes) : "exact";
+    group->match_type = judge->comparison->by_place ? match_type_of(group, loads) : "exact";
 
     struct estimate plain[SIDES], typical[SIDES];
-    bool trimmed = base->has_trimmed && base->is_even && shapes[SIDE_NEW].has_trimmed &&
-                   shapes[SIDE_NEW].is_even;
-    enum time_basis clock = clock_for(group);
+    bool trimmed = base->is_even && base->has_trimmed && loads[SIDE_NEW].is_even &&
+                   loads[SIDE_NEW].has_trimmed;
+    enum time_basis basis = basis_for(group);
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        plain[side] = time_of(judge, group, side, shapes[side].jobs, CLOCK_DURATION, false);
-        typical[side] = time_of(judge, group, side, shapes[side].jobs, clock, trimmed);
+        plain[side] = time_of(judge, group, side, loads[side].jobs, BY_DURATION, false);
+        typical[side] = time_of(judge, group, side, loads[side].jobs, basis, trimmed);
     }
-    group->on_own_time = clock != CLOCK_DURATION;
+    group->on_own_time = basis != BY_DURATION;
     group->change_pct = change_pct(plain[SIDE_BASE].mean_ns, plain[SIDE_NEW].mean_ns);
     group->typical = change_between(typical[SIDE_BASE], typical[SIDE_NEW]);
 
     double duration_gain_ns = plain[SIDE_NEW].mean_ns - plain[SIDE_BASE].mean_ns;
     double gain_ns = typical[SIDE_NEW].mean_ns - typical[SIDE_BASE].mean_ns;
-    if (clock == CLOCK_EXPOSED && duration_gain_ns * gain_ns < gain_ns * gain_ns / 2)
+    /* Exposed time proves nothing unless the duration moved half as far, the same way. */
+    if (basis == BY_EXPOSED && duration_gain_ns * gain_ns < gain_ns * gain_ns / 2)
         group->typical = (struct change){group->typical.pct, NAN, NAN, NAN};
 }
 
@@ -207,7 +205,7 @@ static void correct_p_values(struct groups *groups, bool of_copies)
     double *p_values = NEW(double, groups->count);
     for (size_t i = 0; i < groups->count; i++) {
         const struct job_group *group = &groups->items[i];
-        bool is_tested = group->items[SIDE_BASE][0]->kernel->is_copy == of_copies;
+        bool is_tested = group->all[0]->kernel->is_copy == of_copies;
         p_values[i] = is_tested ? group->typical.p_value : NAN;
     }
     significance_correct(p_values, groups->count);
@@ -217,13 +215,13 @@ static void correct_p_values(struct groups *groups, bool of_copies)
     free(p_values);
 }
 
-void groups_judge(struct groups *groups, const struct model *model)
+void groups_judge(struct groups *groups, const struct comparison *comparison)
 {
     struct judge judge = {
-        .model = model,
-        .tick_ns = {estimate_tick_ns(model->runs[SIDE_BASE].table),
-                    estimate_tick_ns(model->runs[SIDE_NEW].table)},
-        .tallies = NEW(struct tally, model_item_count(model)),
+        .comparison = comparison,
+        .tick_ns = {estimate_tick_ns(comparison->sides[SIDE_BASE].table),
+                    estimate_tick_ns(comparison->sides[SIDE_NEW].table)},
+        .by_series = NEW(struct series_sum, comparison->item_count),
     };
     for (size_t i = 0; i < groups->count; i++) {
         struct job_group *group = &groups->items[i];
@@ -240,6 +238,6 @@ void groups_judge(struct groups *groups, const struct model *model)
     correct_p_values(groups, true);
     for (struct job_group *group = groups->items; group < groups->items + groups->count; group++)
         if (!group->verdict)
-            group->verdict = verdict_of(group, &model->options);
-    free(judge.tallies);
+            group->verdict = verdict_of(group, &comparison->options);
+    free(judge.by_series);
 }

@@ -5,6 +5,6 @@
 #include "align/groups.h"
 
 /* Fills in each group's match type, changes and verdict. */
-void groups_judge(struct groups *groups, const struct model *model);
+void groups_judge(struct groups *groups, const struct comparison *comparison);
 
 #endif

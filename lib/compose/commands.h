@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_COMPOSE_COMMANDS_H
 #define UPLIFTER_COMPOSE_COMMANDS_H
 
-#include "align/compare.h"
+#include "align/comparison_table.h"
 #include "compose/output.h"
 #include "merge/trend/trend_table.h"
 

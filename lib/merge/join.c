@@ -6,7 +6,7 @@
  * new place between the same neighbours; a cycle with no partner takes the next number. */
 #include <math.h>
 
-#include "align/ring/shortlist.h"
+#include "align/ring/ring_index.h"
 #include "base/random.h"
 #include "base/sort.h"
 #include "cycle/phase.h"
@@ -200,14 +200,14 @@ static uint32_t untaken_copy(struct joining *work, uint64_t pattern)
 }
 
 /* The shortlist knows no ranges, and sees only a few of a cycle's many twins. */
-static void find_candidates(struct joining *work, struct shortlist *list, uint32_t added_id)
+static void find_candidates(struct joining *work, struct ring_index *index, uint32_t added_id)
 {
     const struct added_cycle *added = &work->added.items[added_id];
     if (added->ring.length == 0 || added->merged != NO_ID)
         return;
-    uint32_t found[SHORTLIST_LENGTH];
+    uint32_t found[RING_INDEX_MOST_FOUND];
     uint32_t same = untaken_copy(work, added->ranged_pattern);
-    size_t count = shortlist_find(list, added->ring, work->taken, found);
+    size_t count = ring_index_find(index, added->ring, work->taken, found);
     if (same != NO_ID)
         consider(work, added_id, same);
     for (size_t i = 0; i < count; i++)
@@ -259,18 +259,18 @@ static void pair_cycles_of(struct joining *work)
     size_t count = work->places->cycles.count;
     work->rings = merged_rings(work->places);
     work->taken = NEW(bool, count);
-    struct shortlist *list = shortlist_new(work->rings, count);
+    struct ring_index *index = ring_index_new(work->rings, count);
     for (uint32_t i = 0; i < work->added.count; i++)
-        find_candidates(work, list, i);
+        find_candidates(work, index, i);
     take_likest(work, 0);
     for (uint32_t i = 0; i < work->added.count; i++) {
         size_t first = work->candidates.count;
-        find_candidates(work, list, i);
+        find_candidates(work, index, i);
         take_likest(work, first);
     }
     for (size_t i = 0; i < work->added.count; i++)
         pair_bare_parent(work, &work->added.items[i]);
-    shortlist_free(list);
+    ring_index_free(index);
     for (size_t i = 0; i < count; i++)
         free(work->rings[i].places);
     free(work->rings);

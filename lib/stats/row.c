@@ -99,6 +99,11 @@ struct stats_row stats_row_empty(void)
     return row;
 }
 
+double stats_typical_ns(const struct stats_row *row)
+{
+    return fmax((double)(row->trimmed_ns != NA ? row->trimmed_ns : row->avg_ns), 1);
+}
+
 bool stats_is_copy(const struct stats_row *row)
 {
     return row->kind.len > 0 && !str_is(row->kind, "kernel");

@@ -121,6 +121,9 @@ static inline struct str stats_brief_name(const struct stats_row *row)
     return row->short_name.len ? row->short_name : row->kernel_name;
 }
 
+/* The time of a usual launch: the trimmed mean, or else the plain one. At least 1. */
+double stats_typical_ns(const struct stats_row *row);
+
 /* Whether the row is of copies or memsets, which only a table with STATS_FACTS can tell. */
 bool stats_is_copy(const struct stats_row *row);
 

@@ -71,6 +71,14 @@ void stats_write_row(struct tsv *tsv, const struct stats_layout *layout,
     tsv_end_row(tsv);
 }
 
+int64_t stats_table_steps(const struct stats_table *stats)
+{
+    int64_t steps = 0;
+    for (size_t i = 0; i < stats->rows.count; i++)
+        steps = MAX(steps, stats->rows.items[i].steps);
+    return steps > 0 ? steps : NA;
+}
+
 bool stats_table_write(const struct stats_table *stats, FILE *out, struct error *err)
 {
     struct tsv tsv = tsv_start(out);

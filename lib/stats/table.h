@@ -70,6 +70,9 @@ void stats_table_load(struct stats_table *stats, struct table *table);
  * or by their keys. */
 void stats_table_sort(struct stats_table *stats);
 
+/* The steps that the profiler marked, or NA. */
+int64_t stats_table_steps(const struct stats_table *stats);
+
 /* Leaves out open. On failure, fills err and returns false. */
 bool stats_table_write(const struct stats_table *stats, FILE *out, struct error *err);
 

@@ -1,9 +1,9 @@
 /* Properties of a comparison, on generated tables. A row is known by its max_dispatch. */
 #include "unit.h"
 
-#include "align/compare.h"
+#include "align/comparison_table.h"
 #include "align/pairing.h"
-#include "align/ring/shortlist.h"
+#include "align/ring/ring_index.h"
 
 static const char *const names[] = {
     "gemm_a",
@@ -203,9 +203,12 @@ static bool finds_multiple(struct random *random, uint32_t size)
     }
     struct error err = {0};
     struct kernel_rules *rules = kernel_rules_load(NULL, &err);
-    struct pairing pairing = pairing_find(&base, &new, rules);
-    bool holds = pairing.scale.factor == (double)times;
-    pairing_free(&pairing);
+    struct comparison comparison;
+    comparison_init(&comparison, &base, &new, rules, &COMPARE_DEFAULTS);
+    struct groups groups = pair_rows(&comparison, &err);
+    bool holds = comparison.scale.factor == (double)times;
+    groups_free(&groups);
+    comparison_free(&comparison);
     kernel_rules_free(rules);
     stats_table_free(&base);
     stats_table_free(&new);
@@ -307,21 +310,21 @@ static bool finds_itself_first(struct random *random, uint32_t size)
     struct ring *rings = NEW(struct ring, count);
     for (size_t i = 0; i < count; i++)
         rings[i] = random_ring(random, 6 + random_below(random, 9), 20);
-    struct shortlist *list = shortlist_new(rings, count);
+    struct ring_index *list = ring_index_new(rings, count);
     bool holds = true, *taken = NEW(bool, count);
-    for (uint32_t i = 0, found[SHORTLIST_LENGTH]; i < count; i++) {
-        holds = holds && shortlist_find(list, rings[i], taken, found) > 0 && found[0] == i;
+    for (uint32_t i = 0, found[RING_INDEX_MOST_FOUND]; i < count; i++) {
+        holds = holds && ring_index_find(list, rings[i], taken, found) > 0 && found[0] == i;
         taken[i] = true;
-        holds = holds && (!shortlist_find(list, rings[i], taken, found) || found[0] > i);
+        holds = holds && (!ring_index_find(list, rings[i], taken, found) || found[0] > i);
         free(rings[i].places);
     }
-    shortlist_free(list);
+    ring_index_free(list);
     free(taken);
     free(rings);
     return holds;
 }
 
-TEST(a_ring_heads_its_own_shortlist_until_it_is_taken)
+TEST(the_index_finds_a_ring_itself_first_until_it_is_taken)
 {
     check_property(finds_itself_first, 10, 1000);
 }
@@ -334,7 +337,7 @@ int main(void)
         cmocka_unit_test(a_table_equals_itself),
         cmocka_unit_test(the_rotation_is_found_in_short_cycles_and_long),
         cmocka_unit_test(equal_names_pair_at_any_rotation),
-        cmocka_unit_test(a_ring_heads_its_own_shortlist_until_it_is_taken),
+        cmocka_unit_test(the_index_finds_a_ring_itself_first_until_it_is_taken),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,8 +67,8 @@ static void fill_single_gaps(const struct alignment *alignment)
 static uint32_t seed_name(const struct item *item, bool is_large)
 {
     uint32_t name =
-        item->kernel->keys[is_large && !item->has_like_name ? KEY_FAMILY : KEY_STABLE_NAME];
-    return item->has_like_call ? name ^ ~item->call << 16 : name;
+        item->kernel->keys[is_large && !item->name_is_shared ? KEY_FAMILY : KEY_STABLE_NAME];
+    return item->call_is_shared ? name ^ ~item->call << 16 : name;
 }
 
 void alignment_pair_in_order(struct alignment *alignment)
@@ -103,18 +103,18 @@ void alignment_pair_in_order(struct alignment *alignment)
     }
 }
 
-double alignment_quality(const struct alignment *alignment, const struct unrolled_place *anchor)
+double alignment_quality(const struct alignment *alignment, const struct unrolled_place *leader)
 {
-    const struct item *one = anchor->item, *other = anchor->mate->item;
+    const struct item *one = leader->item, *other = leader->mate->item;
     const struct kernel *a = one->kernel, *b = other->kernel;
     if (a->is_nameless || b->is_nameless ||
         (a->is_known && b->is_known && !kernels_share(a, b, KEY_FAMILY)))
         return FUSION_QUALITY;
     double affinity =
         affinity_with_context(one, other, a == b ? AFFINITY_EXACT : affinity_of(a, b));
-    double misfit = fmin(place_misfit(alignment, anchor, anchor->mate) / WORST_MISFIT, 1);
+    double misfit = fmin(place_misfit(alignment, leader, leader->mate) / WORST_MISFIT, 1);
     return affinity / AFFINITY_EXACT * (1 - MISFIT_IN_QUALITY * misfit) *
-           (anchor->out_of_order ? MOVED_QUALITY : 1);
+           (leader->out_of_order ? MOVED_QUALITY : 1);
 }
 
 double alignment_cover(const struct alignment *alignment, enum side side)
@@ -124,7 +124,7 @@ double alignment_cover(const struct alignment *alignment, enum side side)
     for (const struct unrolled_place *place = own->places; place < own->places + own->length;
          place++) {
         const struct kernel *kernel = place->item->kernel;
-        double quality = place->anchor ? alignment_quality(alignment, place->anchor) : 0;
+        double quality = place->leader ? alignment_quality(alignment, place->leader) : 0;
         if (!place->mate && kernel_is_landmark(kernel))
             quality *= MERGED_QUALITY;
         double weight = kernel_is_landmark(kernel) ? LANDMARK_WEIGHT : 1;
@@ -152,7 +152,7 @@ static void show_beside(const struct alignment *alignment, enum side side, bool 
             beside = place->mate->item;
             distance = 0;
         }
-        if (!place->anchor && !is_whole)
+        if (!place->leader && !is_whole)
             continue;
         place->item->home = beside->home;
         place->item->position =
@@ -169,7 +169,7 @@ static bool has_paired_items(const struct unrolled *own)
     return false;
 }
 
-/* The first place of the repetition whose places have mates and anchors as most others do. */
+/* The first place of the repetition whose places have mates and leaders as most others do. */
 static size_t typical_repetition(const struct unrolled *own)
 {
     struct idmap firsts = {0};
@@ -177,7 +177,7 @@ static size_t typical_repetition(const struct unrolled *own)
     for (uint32_t first = 0; first < own->length; first += (uint32_t)own->period) {
         uint64_t pattern = 0;
         for (size_t i = first; i < first + own->period; i++)
-            pattern = pattern * 5 + (own->places[i].mate != NULL) + (own->places[i].anchor != NULL);
+            pattern = pattern * 5 + (own->places[i].mate != NULL) + (own->places[i].leader != NULL);
         if (idmap_get(&firsts, pattern) == NO_ID)
             idmap_put(&firsts, pattern, first);
         uint32_t like = idmap_get(&firsts, pattern);
@@ -192,12 +192,12 @@ static size_t typical_repetition(const struct unrolled *own)
 /* A row joins one group only, lest two jobs become one. */
 static void join_place(const struct unrolled_place *place)
 {
-    struct item *anchor = place->anchor->item, *mate = place->anchor->mate->item;
-    if (!anchor->is_paired || !mate->is_paired)
-        items_pair(anchor, mate);
+    struct item *leader = place->leader->item, *mate = place->leader->mate->item;
+    if (!leader->is_paired || !mate->is_paired)
+        items_pair(leader, mate);
     if (!place->item->is_paired) {
-        item_join(place->item, anchor);
-        place->item->pass = place->item->is_variant ? place->item->pass : anchor->pass;
+        item_join(place->item, leader);
+        place->item->series = place->item->is_variant ? place->item->series : leader->series;
     }
 }
 
@@ -227,7 +227,7 @@ static bool is_disordered(const struct alignment *alignment)
     for (const struct unrolled *own = alignment->sides; own < alignment->sides + SIDES; own++) {
         size_t strays = 0;
         for (size_t i = 0; i < own->length; i++)
-            strays += !own->places[i].anchor;
+            strays += !own->places[i].leader;
         if (strays < FEWEST_STRAYS || (double)strays < STRAY_SHARE * (double)own->length)
             return false;
     }
@@ -269,7 +269,7 @@ void alignment_accept(const struct alignment *alignment, bool is_whole)
     for (int turn = 0; turn < SIDES; turn++, side = other_side(side)) {
         const struct unrolled *own = &sides[side];
         for (size_t i = 0, first = typical_repetition(own); i < own->length; i++)
-            if (own->places[(first + i) % own->length].anchor)
+            if (own->places[(first + i) % own->length].leader)
                 join_place(&own->places[(first + i) % own->length]);
     }
 }

@@ -4,15 +4,15 @@
 #ifndef UPLIFTER_ALIGN_CYCLES_ALIGNMENT_H
 #define UPLIFTER_ALIGN_CYCLES_ALIGNMENT_H
 
-#include "align/model.h"
+#include "align/comparison.h"
 #include "align/speed.h"
 
 struct unrolled_place { /* a place of a cycle that is written out several times, in one of them */
     struct item *item;
     struct unrolled_place *mate; /* on the other side, or NULL */
     struct unrolled_place
-        *anchor;       /* on this side: the place with a mate whose job it shares; or NULL */
-    bool out_of_order; /* its neighbours are not those of its anchor or mate */
+        *leader;       /* on this side: the place with a mate whose job it shares; or NULL */
+    bool out_of_order; /* its neighbours are not those of its leader or mate */
 };
 
 struct unrolled { /* a ring: the last place is followed by the first */
@@ -32,7 +32,7 @@ void alignment_free(struct alignment *alignment);
 void alignment_pair_in_order(struct alignment *alignment);
 
 /* From 0 to about 1: how good a pair a place and its mate are. */
-double alignment_quality(const struct alignment *alignment, const struct unrolled_place *anchor);
+double alignment_quality(const struct alignment *alignment, const struct unrolled_place *leader);
 
 /* From 0 to about 1: how much of one side, by time and by places, found how good a partner. */
 double alignment_cover(const struct alignment *alignment, enum side side);
@@ -64,8 +64,8 @@ static inline void places_mate(struct unrolled_place *one, struct unrolled_place
 {
     one->mate = other;
     other->mate = one;
-    one->anchor = one;
-    other->anchor = other;
+    one->leader = one;
+    other->leader = other;
 }
 
 /* Takes a place, and its mate, out of their group. */

@@ -29,9 +29,9 @@ static const struct kernel *kernel_in(const struct unrolled_place *place)
     return place->item->kernel;
 }
 
-static bool is_exact(const struct unrolled_place *anchor)
+static bool is_exact(const struct unrolled_place *leader)
 {
-    return kernels_are_same(kernel_in(anchor), kernel_in(anchor->mate));
+    return kernels_are_same(kernel_in(leader), kernel_in(leader->mate));
 }
 
 /* The next place that is in order; the same one if there is no other. */
@@ -46,56 +46,56 @@ static struct unrolled_place *neighbour(const struct fusion_walk *walk,
 
 /* A helper serves something else if its call is another; or if its neighbour is quite unchanged,
  * and the other side runs the helper too. */
-static bool serves_another(const struct unrolled_place *place, const struct unrolled_place *anchor)
+static bool serves_another(const struct unrolled_place *place, const struct unrolled_place *leader)
 {
-    const struct item *helper = place->item, *main = anchor->item;
+    const struct item *helper = place->item, *main = leader->item;
     if (helper->tensors && main->tensors)
         return helper->call != main->call;
-    return helper->has_like_name && items_look_alike(main, anchor->mate->item);
+    return helper->name_is_shared && items_look_alike(main, leader->mate->item);
 }
 
-/* Whether a free place, which lies in `direction` from the anchor, serves it. */
-static bool helps(const struct unrolled_place *place, const struct unrolled_place *anchor,
+/* Whether a free place, which lies in `direction` from the leader, serves it. */
+static bool helps(const struct unrolled_place *place, const struct unrolled_place *leader,
                   int direction)
 {
-    const struct kernel *helper = kernel_in(place), *main = kernel_in(anchor);
-    if (serves_another(place, anchor) && helper->work != WORK_FILL)
+    const struct kernel *helper = kernel_in(place), *main = kernel_in(leader);
+    if (serves_another(place, leader) && helper->work != WORK_FILL)
         return false;
     bool computes = kernel_is_landmark(main) && main->work != WORK_COMMUNICATION;
     if (helper->part == (direction == ON ? PART_FINISHES : PART_PREPARES))
         return computes || kernels_share(helper, main, KEY_FAMILY);
-    return computes && !is_exact(anchor) && direction == BACK && helper->work == WORK_FILL;
+    return computes && !is_exact(leader) && direction == BACK && helper->work == WORK_FILL;
 }
 
 /* A library may serve one call with several kernels. One that comes twice is two calls. */
-static bool is_same_call(const struct unrolled_place *place, const struct unrolled_place *anchor,
+static bool is_same_call(const struct unrolled_place *place, const struct unrolled_place *leader,
                          int direction)
 {
     (void)direction;
     const struct item *item = place->item;
-    return items_make_same_call(item, anchor->item) && item->kernel != kernel_in(anchor) &&
+    return items_make_same_call(item, leader->item) && item->kernel != kernel_in(leader) &&
            !item->kernel->is_copy;
 }
 
 /* Some helpers, such as a change of layout, run before a convolution and after it alike. */
 static bool helps_either_way(const struct unrolled_place *place,
-                             const struct unrolled_place *anchor, int direction)
+                             const struct unrolled_place *leader, int direction)
 {
     (void)direction;
     return kernel_in(place)->part != PART_WHOLE && kernel_in(place)->work == WORK_CONVOLUTION &&
-           kernel_in(anchor)->work == WORK_CONVOLUTION && !serves_another(place, anchor);
+           kernel_in(leader)->work == WORK_CONVOLUTION && !serves_another(place, leader);
 }
 
 /* An activation cannot vanish. If no name accounts for it, it is the epilogue of a new GEMM. */
-static bool is_epilogue(const struct unrolled_place *place, const struct unrolled_place *anchor,
+static bool is_epilogue(const struct unrolled_place *place, const struct unrolled_place *leader,
                         int direction)
 {
-    enum work main = kernel_in(anchor)->work;
-    return direction == ON && kernel_in(place)->work == WORK_ACTIVATION && !is_exact(anchor) &&
+    enum work main = kernel_in(leader)->work;
+    return direction == ON && kernel_in(place)->work == WORK_ACTIVATION && !is_exact(leader) &&
            (main == WORK_GEMM || main == WORK_CONVOLUTION);
 }
 
-typedef bool belongs_test(const struct unrolled_place *place, const struct unrolled_place *anchor,
+typedef bool belongs_test(const struct unrolled_place *place, const struct unrolled_place *leader,
                           int direction);
 
 /* Grows each group at both ends, for as long as the next place is free and belongs to it. */
@@ -104,12 +104,12 @@ static void grow_groups(const struct fusion_walk *walk, belongs_test *belongs)
     for (int direction = ON; direction >= BACK; direction -= 2) {
         for (size_t i = 0; i < walk->ring->length; i++) {
             struct unrolled_place *edge = &walk->ring->places[i];
-            if (!edge->anchor || edge->out_of_order)
+            if (!edge->leader || edge->out_of_order)
                 continue;
             for (struct unrolled_place *place = neighbour(walk, edge, direction);
-                 !place->anchor && belongs(place, edge->anchor, direction);
+                 !place->leader && belongs(place, edge->leader, direction);
                  place = neighbour(walk, place, direction))
-                place->anchor = edge->anchor;
+                place->leader = edge->leader;
         }
     }
 }
@@ -120,23 +120,23 @@ static void gather_attention(const struct fusion_walk *walk, struct unrolled_pla
                              int direction)
 {
     struct unrolled_place *gemm = neighbour(walk, softmax, direction);
-    while (!gemm->anchor && !kernel_is_landmark(kernel_in(gemm)))
+    while (!gemm->leader && !kernel_is_landmark(kernel_in(gemm)))
         gemm = neighbour(walk, gemm, direction);
-    if (gemm->anchor || kernel_in(gemm)->work != WORK_GEMM)
+    if (gemm->leader || kernel_in(gemm)->work != WORK_GEMM)
         return;
-    for (struct unrolled_place *place = softmax; place != gemm; place->anchor = softmax)
+    for (struct unrolled_place *place = softmax; place != gemm; place->leader = softmax)
         place = neighbour(walk, place, direction);
 }
 
-static enum fusion_sign sign_of(const struct fusion_walk *walk, const struct unrolled_place *anchor,
+static enum fusion_sign sign_of(const struct fusion_walk *walk, const struct unrolled_place *leader,
                                 const struct unrolled_place *place)
 {
-    const struct kernel *whole = kernel_in(anchor->mate), *partner = kernel_in(anchor);
-    double whole_ns = anchor->mate->item->typical_ns, piece_ns = place->item->typical_ns;
+    const struct kernel *whole = kernel_in(leader->mate), *partner = kernel_in(leader);
+    double whole_ns = leader->mate->item->typical_ns, piece_ns = place->item->typical_ns;
     if ((kernels_share(whole, partner, KEY_JOB) && !whole->is_nameless) || whole == partner ||
         (whole->is_nameless && kernel_is_landmark(partner)) ||
         (piece_ns > whole_ns &&
-         place_misfit(walk->alignment, place, anchor->mate) > HEAVIEST_PIECE_MISFIT))
+         place_misfit(walk->alignment, place, leader->mate) > HEAVIEST_PIECE_MISFIT))
         return FUSION_NONE;
 
     /* Where one norm answers another, a copy beside it is not part of the norm. */
@@ -153,8 +153,8 @@ static size_t weigh_pieces(const struct fusion_walk *walk, struct unrolled_place
     size_t count = 0;
     evidence[0] = 0;
     for (struct unrolled_place *place = neighbour(walk, edge, direction);
-         !place->anchor && count < LONGEST_FUSION; place = neighbour(walk, place, direction)) {
-        enum fusion_sign sign = sign_of(walk, edge->anchor, place);
+         !place->leader && count < LONGEST_FUSION; place = neighbour(walk, place, direction)) {
+        enum fusion_sign sign = sign_of(walk, edge->leader, place);
         if (sign == FUSION_NONE)
             break;
         evidence[count + 1] = evidence[count] + (int)sign;
@@ -168,7 +168,7 @@ static void take_pieces(const struct fusion_walk *walk, struct unrolled_place *e
 {
     for (struct unrolled_place *place = edge; count > 0; count--) {
         place = neighbour(walk, place, direction);
-        place->anchor = edge->anchor;
+        place->leader = edge->leader;
     }
 }
 
@@ -178,7 +178,7 @@ static void part_pieces(const struct fusion_walk *walk, struct unrolled_place *l
 {
     size_t free_count = 0;
     struct unrolled_place *right = neighbour(walk, left, ON);
-    for (; !right->anchor; right = neighbour(walk, right, ON))
+    for (; !right->leader; right = neighbour(walk, right, ON))
         free_count++;
 
     int for_left[LONGEST_FUSION + 1], for_right[LONGEST_FUSION + 1];
@@ -204,22 +204,22 @@ static void gather_pieces(const struct fusion_walk *walk)
         }
     }
     for (struct unrolled_place *place = first; place < end; place++)
-        if (place->anchor && !place->out_of_order)
+        if (place->leader && !place->out_of_order)
             part_pieces(walk, place);
 }
 
-/* Whether the anchor's mate names the place's family, and nothing in its group answers for that. */
-static bool is_missed(const struct fusion_walk *walk, struct unrolled_place *anchor,
+/* Whether the leader's mate names the place's family, and nothing in its group answers for that. */
+static bool is_missed(const struct fusion_walk *walk, struct unrolled_place *leader,
                       const struct unrolled_place *place)
 {
     const struct kernel *piece = kernel_in(place);
     for (int direction = ON; direction >= BACK; direction -= 2)
-        for (struct unrolled_place *member = anchor, *last = NULL;
-             member->anchor == anchor && last != anchor;
+        for (struct unrolled_place *member = leader, *last = NULL;
+             member->leader == leader && last != leader;
              last = member = neighbour(walk, member, direction))
             if (kernel_in(member)->work == piece->work)
                 return false;
-    return sign_of(walk, anchor, place) == FUSION_NAMED;
+    return sign_of(walk, leader, place) == FUSION_NAMED;
 }
 
 /* A compiler may put off a piece, as it does the SiLU that eager code runs between the gate and up
@@ -228,10 +228,10 @@ static void gather_postponed(const struct fusion_walk *walk)
 {
     for (size_t i = 0; i < walk->ring->length; i++) {
         struct unrolled_place *place = &walk->ring->places[i], *later = place;
-        for (int step = 0; step < REACH && !place->anchor; step++) {
+        for (int step = 0; step < REACH && !place->leader; step++) {
             later = place_step(walk->ring, later, ON);
-            if (later->anchor && !later->out_of_order && is_missed(walk, later->anchor, place)) {
-                place->anchor = later->anchor;
+            if (later->leader && !later->out_of_order && is_missed(walk, later->leader, place)) {
+                place->leader = later->leader;
                 place->out_of_order = true;
             }
         }
@@ -244,30 +244,30 @@ static bool are_siblings(const struct kernel *a, const struct kernel *b)
 }
 
 /* A call that the other side makes somewhere, or that keeps its shapes, was not merged. */
-static bool is_unmerged(const struct unrolled_place *place, const struct unrolled_place *anchor)
+static bool is_unmerged(const struct unrolled_place *place, const struct unrolled_place *leader)
 {
-    const struct item *item = anchor->item;
+    const struct item *item = leader->item;
     return place->item->call != item->call &&
-           (place->item->has_like_call || items_make_same_call(item, anchor->mate->item));
+           (place->item->call_is_shared || items_make_same_call(item, leader->mate->item));
 }
 
-/* The time of the anchor's group on its own side, as far as a sibling can be from it. */
-static double group_ns(const struct unrolled *ring, struct unrolled_place *anchor)
+/* The time of the leader's group on its own side, as far as a sibling can be from it. */
+static double group_ns(const struct unrolled *ring, struct unrolled_place *leader)
 {
-    double total_ns = anchor->item->typical_ns;
+    double total_ns = leader->item->typical_ns;
     size_t reach = MIN(2 * REACH, (ring->length - 1) / 2);
     for (int direction = ON; direction >= BACK; direction -= 2) {
-        struct unrolled_place *place = anchor;
+        struct unrolled_place *place = leader;
         for (size_t i = 0; i < reach; i++) {
             place = place_step(ring, place, direction);
-            total_ns += place->anchor == anchor ? place->item->typical_ns : 0;
+            total_ns += place->leader == leader ? place->item->typical_ns : 0;
         }
     }
     return total_ns;
 }
 
 struct merger {
-    struct unrolled_place *anchor;
+    struct unrolled_place *leader;
     double gain; /* by how much the times fit better; above 0 if the place should join */
     bool is_adjacent;
 };
@@ -278,31 +278,31 @@ static struct merger find_merger(const struct fusion_walk *walk, struct unrolled
 {
     struct merger merger = {.is_adjacent = true};
     struct unrolled_place *place = free_place;
-    for (int i = 0; i < REACH && !merger.anchor; i++) {
+    for (int i = 0; i < REACH && !merger.leader; i++) {
         place = place_step(walk->ring, place, direction);
         bool is_sibling = are_siblings(kernel_in(free_place), kernel_in(place));
-        if (is_sibling && place->anchor && !is_unmerged(free_place, place->anchor) &&
-            are_siblings(kernel_in(place), kernel_in(place->anchor)))
-            merger.anchor = place->anchor;
+        if (is_sibling && place->leader && !is_unmerged(free_place, place->leader) &&
+            are_siblings(kernel_in(place), kernel_in(place->leader)))
+            merger.leader = place->leader;
         else if (!is_sibling && kernel_is_landmark(kernel_in(place)))
             break;
         else if (!is_sibling && kernel_in(place)->part == PART_WHOLE)
             merger.is_adjacent = false;
     }
-    if (!merger.anchor)
+    if (!merger.leader)
         return merger;
 
     const struct alignment *alignment = walk->alignment;
-    const struct unrolled_place *anchor = merger.anchor;
-    double own_ns = group_ns(walk->ring, merger.anchor);
-    double other_ns = group_ns(&alignment->sides[other_side(walk->side)], merger.anchor->mate);
-    merger.gain = place_misfit_at(alignment, anchor, own_ns, anchor->mate, other_ns) -
-                  place_misfit_at(alignment, anchor, own_ns + free_place->item->typical_ns,
-                                  anchor->mate, other_ns);
+    const struct unrolled_place *leader = merger.leader;
+    double own_ns = group_ns(walk->ring, merger.leader);
+    double other_ns = group_ns(&alignment->sides[other_side(walk->side)], merger.leader->mate);
+    merger.gain = place_misfit_at(alignment, leader, own_ns, leader->mate, other_ns) -
+                  place_misfit_at(alignment, leader, own_ns + free_place->item->typical_ns,
+                                  leader->mate, other_ns);
 
     /* Small GEMMs take about as long merged as one of them did, so a new kernel next door needs no
      * proof by its time. An unchanged one does. */
-    bool is_likely = merger.is_adjacent && !is_exact(merger.anchor);
+    bool is_likely = merger.is_adjacent && !is_exact(merger.leader);
     merger.gain += is_likely ? MERGED_NEXT_DOOR : -MERGED_ELSEWHERE;
     return merger;
 }
@@ -313,7 +313,7 @@ static uint32_t free_families(const struct unrolled *ring)
     uint32_t families = 0;
     for (const struct unrolled_place *place = ring->places; place < ring->places + ring->length;
          place++)
-        if (!place->anchor && kernel_in(place)->part == PART_WHOLE)
+        if (!place->leader && kernel_in(place)->part == PART_WHOLE)
             families |= WORK_BIT(kernel_in(place)->work);
     return families;
 }
@@ -324,12 +324,12 @@ static void gather_siblings(const struct fusion_walk *walk, uint32_t reordered)
     size_t length = walk->ring->length;
     for (size_t i = 0; i < 2 * length; i++) {
         struct unrolled_place *place = &walk->ring->places[i < length ? i : 2 * length - 1 - i];
-        if (place->anchor || reordered & WORK_BIT(kernel_in(place)->work))
+        if (place->leader || reordered & WORK_BIT(kernel_in(place)->work))
             continue;
         struct merger before = find_merger(walk, place, BACK), after = find_merger(walk, place, ON);
         struct merger best = before.gain >= after.gain ? before : after;
         if (best.gain > 0) {
-            place->anchor = best.anchor;
+            place->leader = best.leader;
             place->out_of_order = !best.is_adjacent;
         }
     }
@@ -351,8 +351,8 @@ static void release_lone_pieces(const struct alignment *alignment)
     for (const struct unrolled *ring = base; ring < base + SIDES; ring++)
         for (struct unrolled_place *place = ring->places; place < ring->places + ring->length;
              place++)
-            if (place->anchor && !place->mate)
-                has_company[(ring == base ? place->anchor : place->anchor->mate) - base->places] =
+            if (place->leader && !place->mate)
+                has_company[(ring == base ? place->leader : place->leader->mate) - base->places] =
                     true;
     for (size_t i = 0; i < base->length; i++) {
         struct unrolled_place *place = &base->places[i];
@@ -406,10 +406,10 @@ static struct gap gap_after(const struct unrolled *ring, struct unrolled_place *
     for (struct unrolled_place *place = place_step(ring, sure, ON); !is_sure(place);
          place = place_step(ring, place, ON)) {
         if (place->out_of_order || kernel_in(place)->is_copy ||
-            (place->anchor && is_sure(place->anchor)))
+            (place->leader && is_sure(place->leader)))
             continue;
         if (gap.count == LONGEST_FUSION || kernel_is_landmark(kernel_in(place)) ||
-            (place->anchor && !place->mate))
+            (place->leader && !place->mate))
             return (struct gap){0};
         gap.places[gap.count++] = place;
         gap.mated += place->mate != NULL;
@@ -442,7 +442,7 @@ static void gather_nameless(const struct alignment *alignment)
         places_mate(base->longest, fresh->longest);
         for (const struct gap *gap = gaps; gap < gaps + SIDES; gap++)
             for (size_t at = 0; at < gap->count; at++)
-                gap->places[at]->anchor = gap->longest;
+                gap->places[at]->leader = gap->longest;
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "align/cycles/alignment.h"
 
-/* Gives an anchor to the places whose work went into a neighbour's mate. */
+/* Gives a leader to the places whose work went into a neighbour's mate. */
 void align_fusions(struct alignment *alignment);
 
 /* The same for helpers alone. */

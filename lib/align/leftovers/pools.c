@@ -7,7 +7,7 @@
  * equally often: one stray copy does not answer a copy that left every layer. */
 #include "align/leftovers/pools.h"
 
-#include "align/leftovers/singles.h"
+#include "align/leftovers/lone_rows.h"
 #include "align/tuning.h"
 #include "base/idmap.h"
 #include "base/sort.h"
@@ -137,16 +137,16 @@ static uint64_t pool_key(const struct item *item, enum key key, enum grain grain
     return idmap_pair(item->kernel->keys[key], grain == BY_KERNEL_ALONE ? 0 : part);
 }
 
-static void pair_pools_at(struct model *model, enum key key, enum reach reach, enum grain grain)
+static void pair_pools_at(struct comparison *comparison, enum key key, enum reach reach,
+                          enum grain grain)
 {
-    struct entry *entries =
-        NEW(struct entry, model->runs[SIDE_BASE].count + model->runs[SIDE_NEW].count);
+    struct entry *entries = NEW(struct entry, comparison->item_count);
     struct entry *end = entries;
-    for (const struct side_rows *run = model->runs; run < model->runs + SIDES; run++)
-        for (struct item *item = run->items; item < run->items + run->count; item++)
-            if ((grain == BY_KERNEL_ALONE || item->collective != NO_ID) &&
-                is_within(item, reach, key))
-                *end++ = (struct entry){item, pool_key(item, key, grain)};
+    for (size_t i = 0; i < comparison->item_count; i++) {
+        struct item *item = &comparison->items[i];
+        if ((grain == BY_KERNEL_ALONE || item->collective != NO_ID) && is_within(item, reach, key))
+            *end++ = (struct entry){item, pool_key(item, key, grain)};
+    }
     qsort(entries, (size_t)(end - entries), sizeof *entries, by_key);
 
     for (struct entry *first = entries; first < end;) {
@@ -158,74 +158,75 @@ static void pair_pools_at(struct model *model, enum key key, enum reach reach, e
     free(entries);
 }
 
-static void pair_pools(struct model *model, enum key key, enum reach reach)
+static void pair_pools(struct comparison *comparison, enum key key, enum reach reach)
 {
     for (enum grain grain = BY_COLLECTIVE_AND_SIZE; grain <= BY_KERNEL_ALONE; grain++)
-        pair_pools_at(model, key, reach, grain);
+        pair_pools_at(comparison, key, reach, grain);
 }
 
 /* One of a place's variants was aligned, and the others follow it. */
-static void join_variants(const struct side_rows *run)
+static void join_variants(const struct side_rows *own)
 {
-    for (size_t i = 1; i < run->count; i++)
-        if (run->items[i].is_variant && run->items[i - 1].is_paired && !run->items[i].is_paired)
-            item_join(&run->items[i], &run->items[i - 1]);
-    for (size_t i = run->count; i-- > 1;)
-        if (run->items[i].is_variant && run->items[i].is_paired && !run->items[i - 1].is_paired)
-            item_join(&run->items[i - 1], &run->items[i]);
+    for (size_t i = 1; i < own->count; i++)
+        if (own->items[i].is_variant && own->items[i - 1].is_paired && !own->items[i].is_paired)
+            item_join(&own->items[i], &own->items[i - 1]);
+    for (size_t i = own->count; i-- > 1;)
+        if (own->items[i].is_variant && own->items[i].is_paired && !own->items[i - 1].is_paired)
+            item_join(&own->items[i - 1], &own->items[i]);
 }
 
-void pair_leftovers(struct model *model)
+void pair_leftovers(struct comparison *comparison)
 {
-    join_variants(&model->runs[SIDE_BASE]);
-    join_variants(&model->runs[SIDE_NEW]);
-    bool by_likeness = model->options.pair_by == PAIR_BY_LIKENESS;
-    pair_pools_at(model, KEY_NAME, LOOSE_LAUNCHES, BY_COLLECTIVE_AND_SIZE);
+    join_variants(&comparison->sides[SIDE_BASE]);
+    join_variants(&comparison->sides[SIDE_NEW]);
+    bool by_likeness = comparison->options.pair_by == PAIR_BY_LIKENESS;
+    pair_pools_at(comparison, KEY_NAME, LOOSE_LAUNCHES, BY_COLLECTIVE_AND_SIZE);
     if (by_likeness)
-        pair_singles(model);
+        pair_singles(comparison);
     for (enum key key = KEY_NAME; key <= KEY_STABLE_NAME; key++) {
         if (by_likeness)
-            pair_pools(model, key, ALL_PLACES);
-        pair_pools(model, key, LOOSE_LAUNCHES);
+            pair_pools(comparison, key, ALL_PLACES);
+        pair_pools(comparison, key, LOOSE_LAUNCHES);
     }
     if (by_likeness)
-        join_twins(model);
+        join_twins(comparison);
 
     /* No signature: all of ATen's arithmetic has the same one. */
     static const enum key keys[] = {KEY_SHORT_NAME, KEY_JOB, KEY_FAMILY};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (by_likeness)
-            pair_pools(model, keys[i], UNPAIRED_CYCLES);
-        pair_pools(model, keys[i], LOOSE_LAUNCHES);
+            pair_pools(comparison, keys[i], UNPAIRED_CYCLES);
+        pair_pools(comparison, keys[i], LOOSE_LAUNCHES);
     }
     if (by_likeness)
-        pair_pools(model, KEY_FAMILY, ALL_PLACES);
+        pair_pools(comparison, KEY_FAMILY, ALL_PLACES);
 }
 
-static struct str joined_keys(struct strbuf *out, const struct model *model,
+static struct str joined_keys(struct strbuf *out, const struct comparison *comparison,
                               const struct item *item)
 {
-    const struct stats_layout *layout = &model->runs[item->side].table->layout;
+    const struct stats_layout *layout = &comparison->sides[item->side].table->layout;
     strbuf_set_len(out, 0);
     for (size_t i = 0; i < layout->key_count; i++) {
         bool is_name = str_is(layout->names[i], "kernel_name");
-        strbuf_add(out, is_name ? intern_text(&model->names, item->kernel->keys[KEY_NAME])
+        strbuf_add(out, is_name ? intern_text(&comparison->names, item->kernel->keys[KEY_NAME])
                                 : item->row->keys[i]);
         strbuf_add_char(out, '\0');
     }
     return strbuf_str(out);
 }
 
-void pair_keys(struct model *model)
+void pair_keys(struct comparison *comparison)
 {
-    const struct side_rows *base = &model->runs[SIDE_BASE], *new = &model->runs[SIDE_NEW];
+    const struct side_rows *base = &comparison->sides[SIDE_BASE],
+                           *new = &comparison->sides[SIDE_NEW];
     struct item **owners = NEW(struct item *, base->count);
     struct intern keys = {0};
     struct strbuf text = {0};
     for (struct item *item = base->items; item < base->items + base->count; item++)
-        owners[intern_add(&keys, joined_keys(&text, model, item))] = item;
+        owners[intern_add(&keys, joined_keys(&text, comparison, item))] = item;
     for (struct item *item = new->items; item < new->items + new->count; item++) {
-        uint32_t id = intern_find(&keys, joined_keys(&text, model, item));
+        uint32_t id = intern_find(&keys, joined_keys(&text, comparison, item));
         if (id != NO_ID)
             items_pair(item, owners[id]);
     }

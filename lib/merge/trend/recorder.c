@@ -18,14 +18,6 @@ struct recorder {
     struct error *err;
 };
 
-static int64_t steps_of(const struct stats_table *table)
-{
-    int64_t steps = NA;
-    for (size_t i = 0; i < table->rows.count; i++)
-        steps = MAX(steps, table->rows.items[i].steps);
-    return steps > 0 ? steps : NA;
-}
-
 /* The steps that a row's launches stand for, if its place runs as often in a step as it did. */
 static double work_by_row(const struct run_record *record, const struct placed_table *next,
                           size_t row)
@@ -76,7 +68,7 @@ static struct place_time cell_of(const struct stats_table *table, size_t at, dou
     if (!table->layout.by_place)
         return (struct place_time){
             .typical_ns = fmax((double)row->total_ns, 1) / work, .own_ns = NAN, .launches = 1};
-    double typical_ns = typical_ns_of(row);
+    double typical_ns = stats_typical_ns(row);
     return (struct place_time){
         .error = row->tick_ns == NA ? 0 : (float)((double)row->tick_ns / 2 / typical_ns),
         .typical_ns = typical_ns,
@@ -163,7 +155,7 @@ static void add_run(struct recorder *recorder, struct stats_table *table, size_t
     struct placed_table next = {.table = *table};
     follow_places(&recorder->follower, &recorder->last, &next);
     struct recorded_run run = {operand, intern_keep(&record->texts, name.len ? name : table->name),
-                               steps_of(table), .first_cell = record->cells.count};
+                               stats_table_steps(table), .first_cell = record->cells.count};
     double work = work_of(recorder, &next, run.steps);
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct stats_row *row = &table->rows.items[i];

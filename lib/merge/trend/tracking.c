@@ -8,8 +8,6 @@
 #include "align/pairing.h"
 #include "base/random.h"
 
-enum { LAST, NEXT };
-
 /* A known cycle is taken for another, or to start elsewhere, if over a quarter of its places take
  * this many times as long or as short. */
 static const double unlike_time = 1.5;
@@ -58,13 +56,18 @@ static uint64_t *identities_of(struct follower *follower, const struct stats_tab
     return identities;
 }
 
-/* Gives a row the place, unless another row of its run has it. */
+/* Whether a row of the next run has the place. */
+static bool is_taken(const struct follower *follower, uint32_t place)
+{
+    return follower->used_in.items[place] == follower->record->runs.count + 1;
+}
+
+/* Gives the place to a row that has none, unless another row has it. */
 static void take(struct follower *follower, uint32_t *place_of_row, uint32_t place)
 {
-    uint32_t run = (uint32_t)follower->record->runs.count + 1;
-    if (*place_of_row != NO_ID || place == NO_ID || follower->used_in.items[place] == run)
+    if (*place_of_row != NO_ID || place == NO_ID || is_taken(follower, place))
         return;
-    follower->used_in.items[place] = run;
+    follower->used_in.items[place] = (uint32_t)follower->record->runs.count + 1;
     *place_of_row = place;
 }
 
@@ -77,7 +80,7 @@ static bool times_fit(const struct follower *follower, const struct stats_row *r
         uint32_t place = idmap_get(&follower->known, identities[i]);
         if (place == NO_ID)
             return false;
-        double ratio = typical_ns_of(&rows[i]) /
+        double ratio = stats_typical_ns(&rows[i]) /
                        record->cells.items[record->places.items[place].last_cell].typical_ns;
         unlike += ratio > unlike_time || ratio < 1 / unlike_time;
     }
@@ -100,7 +103,7 @@ static bool has_same_places(const struct follower *follower, const struct placed
                             const struct placed_table *next)
 {
     for (size_t i = 0; i < last->table.rows.count; i++)
-        if (follower->used_in.items[last->place_of[i]] != follower->record->runs.count + 1)
+        if (!is_taken(follower, last->place_of[i]))
             return false;
     return last->table.rows.count == next->table.rows.count;
 }
@@ -117,87 +120,70 @@ static void open_places(struct follower *follower, struct placed_table *next)
     }
 }
 
-struct group_rows { /* each group's rows on one side, as linked lists */
-    uint32_t *first, *next;
-};
-
-static struct group_rows rows_by_group(const struct pairing *pairing, int side, size_t count)
+/* The place of an item of the last run, which is the base side, or of the next. */
+static uint32_t *place_of(const struct placed_table *tables[SIDES], const struct item *item)
 {
-    struct group_rows rows = {NEW(uint32_t, pairing->group_count), NEW(uint32_t, count)};
-    for (size_t group = 0; group < pairing->group_count; group++)
-        rows.first[group] = NO_ID;
-    for (uint32_t i = (uint32_t)count; i-- > 0;) {
-        rows.next[i] = rows.first[pairing->rows[side][i].group];
-        rows.first[pairing->rows[side][i].group] = i;
-    }
-    return rows;
-}
-
-static bool is_alone(const struct group_rows *rows, uint32_t group)
-{
-    return rows->next[rows->first[group]] == NO_ID;
+    const struct placed_table *own = tables[item->side];
+    return &own->place_of[item->row - own->table.rows.items];
 }
 
 /* A row goes on with its mate's place if it has the same name, or simply took its job. */
-static void take_paired(struct follower *follower, const struct placed_table *last,
-                        struct placed_table *next, const struct pairing *pairing,
-                        const struct group_rows rows[2])
+static void take_paired(struct follower *follower, const struct placed_table *tables[SIDES],
+                        const struct job_group *group)
 {
-    for (size_t i = 0; i < next->table.rows.count; i++) {
-        struct paired_row paired = pairing->rows[NEXT][i];
-        if (paired.mate == NO_ID)
+    for (size_t i = 0; i < group->count[SIDE_NEW]; i++) {
+        const struct item *item = group->items[SIDE_NEW][i], *mate = item->mate;
+        if (!mate)
             continue;
-        const struct stats_row *row = &next->table.rows.items[i];
-        const struct stats_row *mate = &last->table.rows.items[paired.mate];
-        double launches = (double)row->count * pairing->scale.factor / (double)mate->count;
-        if (str_equal(row->kernel_name, mate->kernel_name) ||
-            (is_alone(&rows[LAST], paired.group) && is_alone(&rows[NEXT], paired.group) &&
-             fabs(log(launches)) <= log(unlike_launches)))
-            take(follower, &next->place_of[i], last->place_of[paired.mate]);
+        double launches =
+            (double)item->row->count * tables[SIDE_NEW]->scale / (double)mate->row->count;
+        if (str_equal(item->row->kernel_name, mate->row->kernel_name) ||
+            (group->size == 2 && fabs(log(launches)) <= log(unlike_launches)))
+            take(follower, place_of(tables, item), *place_of(tables, mate));
     }
 }
 
+static bool is_in_both_runs(const struct follower *follower, uint32_t place)
+{
+    const struct run_record *record = follower->record;
+    uint32_t cell = record->places.items[place].last_cell;
+    return is_taken(follower, place) && cell != NO_ID &&
+           record->cells.items[cell].run + 1 == record->runs.count;
+}
+
 /* A group is a handover if it has both sides, and a place that only one of the runs has. */
-static void add_handover(struct follower *follower, const struct placed_table *tables[2],
-                         const struct group_rows rows[2], size_t group)
+static void add_handover(struct follower *follower, const struct placed_table *tables[SIDES],
+                         const struct job_group *group)
 {
     struct run_record *record = follower->record;
-    struct handover handover = {(uint32_t)record->runs.count,
-                                .before = record->handed_places.count};
     bool differs = false;
-    for (int side = LAST; side <= NEXT; side++) {
-        handover.after = record->handed_places.count;
-        for (uint32_t i = rows[side].first[group]; i != NO_ID; i = rows[side].next[i]) {
-            uint32_t place = tables[side]->place_of[i],
-                     cell = record->places.items[place].last_cell;
-            differs |= follower->used_in.items[place] != handover.run + 1 || cell == NO_ID ||
-                       record->cells.items[cell].run + 1 != handover.run;
-            ARRAY_PUSH(&record->handed_places, place);
-        }
-    }
-    handover.end = record->handed_places.count;
-    if (differs && handover.before < handover.after && handover.after < handover.end)
-        ARRAY_PUSH(&record->handovers, handover);
-    else
-        record->handed_places.count = handover.before;
+    for (size_t i = 0; i < group->size; i++)
+        differs |= !is_in_both_runs(follower, *place_of(tables, group->all[i]));
+    if (!differs || !group->count[SIDE_BASE] || !group->count[SIDE_NEW])
+        return;
+    size_t first = record->handed_places.count;
+    ARRAY_PUSH(&record->handovers,
+               (struct handover){(uint32_t)record->runs.count, first,
+                                 first + group->count[SIDE_BASE], first + group->size});
+    for (size_t i = 0; i < group->size; i++)
+        ARRAY_PUSH(&record->handed_places, *place_of(tables, group->all[i]));
 }
 
 static void pair_runs(struct follower *follower, const struct placed_table *last,
                       struct placed_table *next)
 {
-    struct pairing pairing = pairing_find(&last->table, &next->table, follower->rules);
-    struct group_rows rows[2] = {rows_by_group(&pairing, LAST, last->table.rows.count),
-                                 rows_by_group(&pairing, NEXT, next->table.rows.count)};
-    next->scale = pairing.scale.factor;
-    take_paired(follower, last, next, &pairing, rows);
+    const struct placed_table *tables[SIDES] = {last, next};
+    struct comparison comparison;
+    comparison_init(&comparison, &last->table, &next->table, follower->rules, &COMPARE_DEFAULTS);
+    struct groups groups = pair_rows(&comparison, &(struct error){0});
+    next->scale = comparison.scale.factor;
+    for (size_t i = 0; i < groups.count; i++)
+        take_paired(follower, tables, &groups.items[i]);
     open_places(follower, next);
-    for (size_t group = 0; group < pairing.group_count; group++)
-        add_handover(follower, (const struct placed_table *[]){last, next}, rows, group);
-    for (int side = LAST; side <= NEXT; side++) {
-        free(rows[side].first);
-        free(rows[side].next);
-    }
-    pairing_free(&pairing);
+    for (size_t i = 0; i < groups.count; i++)
+        add_handover(follower, tables, &groups.items[i]);
+    groups_free(&groups);
+    comparison_free(&comparison);
 }
 
 void follow_places(struct follower *follower, const struct placed_table *last,

@@ -26,9 +26,4 @@ void follow_places(struct follower *follower, const struct placed_table *last,
 
 void follower_free(struct follower *follower);
 
-static inline double typical_ns_of(const struct stats_row *row)
-{
-    return (double)MAX(row->trimmed_ns != NA ? row->trimmed_ns : row->avg_ns, 1);
-}
-
 #endif

@@ -1,23 +1,23 @@
-/* A comparison's steps: load both runs (model.c), pair their rows (match.c), judge each group
- * (verdict.c), and write the table. */
-#include "align/compare.h"
+/* A comparison's steps: load both tables (comparison.c), pair their rows (pairing.c), judge each
+ * group (verdict.c), and write the result. */
+#include "align/comparison_table.h"
 
 #include <float.h>
 #include <math.h>
 
-#include "align/match.h"
+#include "align/pairing.h"
 #include "align/tuning.h"
 #include "align/verdict.h"
 
-enum { MOST_LENT_OPERATORS = 8 };
+enum { MOST_JOINED_OPERATORS = 8 };
 
-struct writer {
+struct comparison_writer {
     struct tsv tsv;
-    const struct model *model;
+    const struct comparison *comparison;
     struct stats_layout layout;
-    size_t facts_column;       /* the column of the layout that the facts stand before */
-    struct strbuf lent[SIDES]; /* the operators of the group's other side */
-    int64_t new_ns, scaled_ns; /* the new run's total over the rows so far */
+    size_t facts_column;            /* the column of the layout that the facts stand before */
+    struct strbuf other_ops[SIDES]; /* of the group's other side, for rows that have none */
+    int64_t new_ns, scaled_ns;      /* the new run's total over the rows so far */
 };
 
 static void add_keys(struct strbuf *out, const struct stats_layout *layout)
@@ -45,15 +45,15 @@ static bool check_keys(const struct stats_table *base, const struct stats_table 
     return same;
 }
 
-static bool check_scale(const struct model *model, struct error *err)
+static bool check_scale(const struct comparison *comparison, struct error *err)
 {
-    const struct side_rows *new = &model->runs[SIDE_NEW];
+    const struct side_rows *new = &comparison->sides[SIDE_NEW];
     double total_ns = 0;
     for (size_t i = 0; i < new->count; i++)
         total_ns += (double)new->items[i].row->total_ns;
-    return total_ns * model->scale.factor < 0x1p62 ||
+    return total_ns * comparison->scale.factor < 0x1p62 ||
            error_set(err, "%s: scaled by %g, the times add up to centuries; give a smaller --scale",
-                     new->table->name.ptr, model->scale.factor);
+                     new->table->name.ptr, comparison->scale.factor);
 }
 
 static int64_t most_runs(const struct stats_table *stats)
@@ -77,32 +77,31 @@ static void note_lone_run(const struct stats_table *base, const struct stats_tab
 
 /* What only one side has is an addition or a removal. Where both have much of it, pairing failed.
  */
-static void note_doubts(const struct groups *groups, const struct model *model, struct error *err)
+static void note_doubts(const struct groups *groups, const struct comparison *comparison,
+                        struct error *err)
 {
     double all_ns[SIDES] = {1, 1}, unsure_ns[SIDES] = {0}, unpaired_ns[SIDES] = {0};
     for (const struct job_group *group = groups->items; group < groups->items + groups->count;
          group++) {
-        for (enum side side = SIDE_BASE; side < SIDES; side++) {
-            for (size_t i = 0; i < group->count[side]; i++) {
-                const struct item *item = group->items[side][i];
-                double ns = item->kernel->is_copy ? 0 : (double)item->row->total_ns;
-                all_ns[side] += ns;
-                unsure_ns[side] += group->doubt ? ns : 0;
-                unpaired_ns[side] += item->is_paired ? 0 : ns;
-            }
+        for (size_t i = 0; i < group->size; i++) {
+            const struct item *item = group->all[i];
+            double ns = item->kernel->is_copy ? 0 : (double)item->row->total_ns;
+            all_ns[item->side] += ns;
+            unsure_ns[item->side] += group->doubt ? ns : 0;
+            unpaired_ns[item->side] += item->is_paired ? 0 : ns;
         }
     }
     double unsure =
         (unsure_ns[SIDE_BASE] / all_ns[SIDE_BASE] + unsure_ns[SIDE_NEW] / all_ns[SIDE_NEW]) / 2;
     double base = unpaired_ns[SIDE_BASE] / all_ns[SIDE_BASE],
            fresh = unpaired_ns[SIDE_NEW] / all_ns[SIDE_NEW];
-    const char *file = model->runs[SIDE_NEW].table->name.ptr;
+    const char *file = comparison->sides[SIDE_NEW].table->name.ptr;
     if (unsure >= NOTABLE_SHARE)
-        error_caveat(err, CAVEAT_PAIRING,
-                     "%s: warning: rows with %.0f%% of the kernel time may pair unlike work; the "
-                     "totals hold, "
-                     "and cycalign --facts and uplifter diff say which rows are unsure",
-                     file, 100 * unsure);
+        error_caveat(
+            err, CAVEAT_PAIRING,
+            "%s: warning: rows with %.0f%% of the kernel time may pair unlike work; the "
+            "totals hold, and cycalign --facts and uplifter diff say which rows are unsure",
+            file, 100 * unsure);
     if (fmin(base, fresh) >= NOTABLE_SHARE)
         error_caveat(
             err, CAVEAT_PAIRING,
@@ -113,15 +112,14 @@ static void note_doubts(const struct groups *groups, const struct model *model, 
 
 /* The blocks of a convolutional network differ only in their shapes. Where those are unknown and
  * the sides' counts differ, each side's cycles took other blocks. */
-static void note_unknown_shapes(const struct groups *groups, const struct model *model,
+static void note_unknown_shapes(const struct groups *groups, const struct comparison *comparison,
                                 struct error *err)
 {
     double all_ns = 1, uneven_ns = 0;
     for (const struct job_group *group = groups->items; group < groups->items + groups->count;
          group++) {
-        struct item *const *items = group->items[SIDE_BASE];
-        for (size_t i = 0; i < group->count[SIDE_BASE] + group->count[SIDE_NEW]; i++) {
-            const struct item *item = items[i];
+        for (size_t i = 0; i < group->size; i++) {
+            const struct item *item = group->all[i];
             double ns = item->kernel->is_copy ? 0 : item->launches * (double)item->row->avg_ns;
             all_ns += ns;
             if (group->is_uneven && item->kernel->work == WORK_CONVOLUTION && !item->tensors)
@@ -133,10 +131,10 @@ static void note_unknown_shapes(const struct groups *groups, const struct model 
                      "%s: warning: convolutions with %.0f%% of the kernel time have no shapes and "
                      "unequal counts, so their rows may pair unlike blocks; the totals hold; "
                      "record shapes, and give trace2seq --ops",
-                     model->runs[SIDE_NEW].table->name.ptr, 100 * uneven_ns / all_ns);
+                     comparison->sides[SIDE_NEW].table->name.ptr, 100 * uneven_ns / all_ns);
 }
 
-static void write_header(struct writer *writer)
+static void write_header(struct comparison_writer *writer)
 {
     tsv_names(&writer->tsv, "pair group match_type verdict change_pct delta_us impact_us "
                             "typical_pct ci_low_pct ci_high_pct p_value");
@@ -155,28 +153,29 @@ static void write_header(struct writer *writer)
 }
 
 /* Rounding the running total, and not each row, makes the impacts add up to the nanosecond. */
-static int64_t scaled_total_ns(struct writer *writer, const struct stats_row *new)
+static int64_t scaled_total_ns(struct comparison_writer *writer, const struct stats_row *new)
 {
     int64_t before_ns = writer->scaled_ns;
     writer->new_ns += new ? new->total_ns : 0;
-    writer->scaled_ns = llround((double)writer->new_ns * writer->model->scale.factor);
+    writer->scaled_ns = llround((double)writer->new_ns * writer->comparison->scale.factor);
     return writer->scaled_ns - before_ns;
 }
 
-static void write_facts(struct writer *writer, const struct job_group *group)
+static void write_facts(struct comparison_writer *writer, const struct job_group *group)
 {
     static const char *const doubts[] = {[DOUBT_COUNTS] = "counts",
                                          [DOUBT_POOLED] = "pooled",
                                          [DOUBT_NAMES] = "names",
                                          [DOUBT_ORDER] = "order"};
-    const struct scale *scale = &writer->model->scale;
+    static const char *const bases[] = {"none", "option", "steps", "repetitions", "equal"};
+    const struct scale *scale = &writer->comparison->scale;
     struct tsv *tsv = &writer->tsv;
     tsv_significant(tsv, scale->factor, DBL_DECIMAL_DIG);
-    tsv_cstr(tsv, scale_basis_word(scale->basis));
+    tsv_cstr(tsv, bases[scale->basis]);
     tsv_int(tsv, scale->base_count);
     tsv_int(tsv, scale->new_count);
     tsv_double(tsv, 100 * scale->agreement, 2);
-    tsv_significant(tsv, writer->model->options.threshold_pct, DBL_DIG);
+    tsv_significant(tsv, writer->comparison->options.threshold_pct, DBL_DIG);
     tsv_cstr(tsv, group->on_own_time ? "own_time" : "duration");
     tsv_cstr(tsv, doubts[group->doubt]);
 }
@@ -184,7 +183,7 @@ static void write_facts(struct writer *writer, const struct job_group *group)
 /* "aten::add + aten::mul": each operator once, and a few at most. */
 static void join_operators(struct strbuf *out, const struct job_group *group, enum side side)
 {
-    uint32_t seen[MOST_LENT_OPERATORS];
+    uint32_t seen[MOST_JOINED_OPERATORS];
     size_t count = 0;
     for (size_t i = 0; i < group->count[side]; i++) {
         const struct item *item = group->items[side][i];
@@ -204,24 +203,24 @@ static void join_operators(struct strbuf *out, const struct job_group *group, en
 
 /* Fills `row` with the item's, and with the operator, family and short name that it lacks or that
  * a rule of the user's overrides. Returns it, or NULL for an absent side. */
-static const struct stats_row *complete(struct stats_row *row, const struct writer *writer,
-                                        const struct item *item)
+static const struct stats_row *
+complete(struct stats_row *row, const struct comparison_writer *writer, const struct item *item)
 {
     if (!item)
         return NULL;
     const struct kernel *kernel = item->kernel;
     *row = *item->row;
-    if (!row->op.len && writer->lent[item->side].len)
-        row->op = strbuf_str(&writer->lent[item->side]);
+    if (!row->op.len && writer->other_ops[item->side].len)
+        row->op = strbuf_str(&writer->other_ops[item->side]);
     if (row->kernel_name.len && (!row->family.len || kernel->by_user_rule))
-        row->family = intern_text(&writer->model->texts, kernel->keys[KEY_FAMILY]);
+        row->family = intern_text(&writer->comparison->texts, kernel->keys[KEY_FAMILY]);
     if (row->kernel_name.len && (!row->short_name.len || kernel->by_user_rule))
-        row->short_name = intern_text(&writer->model->texts, kernel->keys[KEY_SHORT_NAME]);
+        row->short_name = intern_text(&writer->comparison->texts, kernel->keys[KEY_SHORT_NAME]);
     return row;
 }
 
-static void write_row(struct writer *writer, const struct job_group *group, size_t number,
-                      const struct item *base_item, const struct item *new_item)
+static void write_row(struct comparison_writer *writer, const struct job_group *group,
+                      size_t number, const struct item *base_item, const struct item *new_item)
 {
     struct stats_row rows[SIDES];
     const struct stats_row *base = complete(&rows[SIDE_BASE], writer, base_item);
@@ -248,23 +247,24 @@ static void write_row(struct writer *writer, const struct job_group *group, size
 }
 
 /* The base side's kernels in their order, and the new side's around their mates. */
-static void write_group(struct writer *writer, const struct job_group *group, size_t number)
+static void write_group(struct comparison_writer *writer, const struct job_group *group,
+                        size_t number)
 {
     for (enum side side = SIDE_BASE; side < SIDES && writer->layout.by_place; side++) {
-        strbuf_set_len(&writer->lent[side], 0);
-        join_operators(&writer->lent[side], group, other_side(side));
+        strbuf_set_len(&writer->other_ops[side], 0);
+        join_operators(&writer->other_ops[side], group, other_side(side));
     }
-    struct item *const *new = group->items[SIDE_NEW], *const *end = new + group->count[SIDE_NEW];
+    struct item *const *next = group->items[SIDE_NEW], *const *end = group->all + group->size;
     for (size_t i = 0; i < group->count[SIDE_BASE]; i++) {
-        const struct item *base = group->items[SIDE_BASE][i];
-        for (; base->mate && new < end &&*new < base->mate; new ++)
-            if (!(*new)->mate)
-                write_row(writer, group, number, NULL, *new);
+        const struct item *base = group->all[i];
+        for (; base->mate && next < end && *next < base->mate; next++)
+            if (!(*next)->mate)
+                write_row(writer, group, number, NULL, *next);
         write_row(writer, group, number, base, base->mate);
     }
-    for (; new < end; new ++)
-        if (!(*new)->mate)
-            write_row(writer, group, number, NULL, *new);
+    for (; next < end; next++)
+        if (!(*next)->mate)
+            write_row(writer, group, number, NULL, *next);
 }
 
 /* The names come last, but a --by table may have any of them among its keys. */
@@ -277,19 +277,20 @@ static size_t first_name_column(const struct stats_layout *layout)
     return column;
 }
 
-static bool write_table(const struct groups *groups, const struct model *model, FILE *out,
+static bool write_table(const struct groups *groups, const struct comparison *comparison, FILE *out,
                         struct error *err)
 {
-    struct writer writer = {
-        .tsv = tsv_start(out), .model = model, .layout = model->runs[SIDE_BASE].table->layout};
-    stats_layout_extend(&writer.layout, model->runs[SIDE_NEW].table->layout.extras);
+    struct comparison_writer writer = {.tsv = tsv_start(out),
+                                       .comparison = comparison,
+                                       .layout = comparison->sides[SIDE_BASE].table->layout};
+    stats_layout_extend(&writer.layout, comparison->sides[SIDE_NEW].table->layout.extras);
     writer.facts_column =
-        model->options.facts ? first_name_column(&writer.layout) : STATS_MAX_WIDTH;
+        comparison->options.facts ? first_name_column(&writer.layout) : STATS_MAX_WIDTH;
     write_header(&writer);
     for (size_t i = 0; i < groups->count; i++)
         write_group(&writer, &groups->items[i], i + 1);
-    strbuf_free(&writer.lent[SIDE_BASE]);
-    strbuf_free(&writer.lent[SIDE_NEW]);
+    strbuf_free(&writer.other_ops[SIDE_BASE]);
+    strbuf_free(&writer.other_ops[SIDE_NEW]);
     return tsv_finish(&writer.tsv, err);
 }
 
@@ -299,21 +300,20 @@ bool compare_tables(const struct stats_table *base, const struct stats_table *ne
 {
     if (!check_keys(base, new, err))
         return false;
-    struct model model;
-    model_init(&model, base, new, rules, options);
-    match_runs(&model, err);
-    bool ok = check_scale(&model, err);
+    struct comparison comparison;
+    comparison_init(&comparison, base, new, rules, options);
+    struct groups groups = pair_rows(&comparison, err);
+    bool ok = check_scale(&comparison, err);
     if (ok) {
         note_lone_run(base, new, err);
-        struct groups groups = groups_collect(&model);
         if (base->layout.by_place)
-            note_doubts(&groups, &model, err);
-        note_unknown_shapes(&groups, &model, err);
-        groups_judge(&groups, &model);
-        ok = write_table(&groups, &model, out, err);
-        groups_free(&groups);
+            note_doubts(&groups, &comparison, err);
+        note_unknown_shapes(&groups, &comparison, err);
+        groups_judge(&groups, &comparison);
+        ok = write_table(&groups, &comparison, out, err);
     }
-    model_free(&model);
+    groups_free(&groups);
+    comparison_free(&comparison);
     return ok;
 }
 

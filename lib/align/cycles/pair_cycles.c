@@ -5,17 +5,17 @@
  * round, whatever a cycle has left to offer is tried against the likeliest offers of the other
  * side, and the best trials are accepted. A cycle may so gain several partners, which makes the
  * result independent of how each run was cut into cycles. */
-#include "align/cycles/rounds.h"
+#include "align/cycles/pair_cycles.h"
 
-#include "align/cycles/trial.h"
-#include "align/ring/shortlist.h"
+#include "align/cycles/cycle_match.h"
+#include "align/ring/ring_index.h"
 #include "align/tuning.h"
 #include "base/idmap.h"
 #include "base/sort.h"
 
 /* Offers are looked up by their names, and by their families for sides that share no name. */
 static const enum key lookups[] = {KEY_STABLE_NAME, KEY_FAMILY};
-enum { LOOKUPS = COUNT_OF(lookups), MOST_TRIED = 3 * SHORTLIST_LENGTH };
+enum { LOOKUPS = COUNT_OF(lookups), MOST_TRIED = 3 * RING_INDEX_MOST_FOUND };
 
 struct cycle_state {
     uint32_t version; /* no other cycle has it, and it changes with what this one offers */
@@ -24,11 +24,11 @@ struct cycle_state {
 
 struct offer_list { /* one side's offers in a round */
     ARRAY(struct offer) offers;
-    struct shortlist *lists[LOOKUPS]; /* made when first needed */
+    struct ring_index *lists[LOOKUPS]; /* made when first needed */
 };
 
 struct rounds {
-    struct model *model;
+    struct comparison *comparison;
     struct cycle_state *states[SIDES];
     uint32_t versions;
     struct idmap failed; /* pairs of offers that were tried in vain */
@@ -41,11 +41,11 @@ struct rounds {
 
 static struct cycle_state *state_of(const struct rounds *rounds, const struct side_cycle *cycle)
 {
-    return &rounds->states[cycle->side][cycle - rounds->model->runs[cycle->side].cycles.items];
+    return &rounds->states[cycle->side][cycle - rounds->comparison->sides[cycle->side].cycles];
 }
 
 /* The range stands in it as one more place, to tell cycles apart that differ in nothing else. */
-static struct ring ring_of(struct model *model, const struct offer *offer, enum key key)
+static struct ring ring_of(struct comparison *comparison, const struct offer *offer, enum key key)
 {
     const struct side_cycle *cycle = offer->cycle;
     struct ring ring = {NEW(struct ring_place, offer->length + 1), 0};
@@ -53,17 +53,17 @@ static struct ring ring_of(struct model *model, const struct offer *offer, enum 
         if (offer_holds(offer, item))
             ring.places[ring.length++] = (struct ring_place){item->kernel->keys[key], item->log_ns};
     if (cycle->items->row->range.len)
-        ring.places[ring.length++].name = intern_add(&model->texts, cycle->items->row->range);
+        ring.places[ring.length++].name = intern_add(&comparison->texts, cycle->items->row->range);
     return ring;
 }
 
-static struct shortlist *list_offers(struct model *model, const struct offer_list *offered,
-                                     enum key key)
+static struct ring_index *list_offers(struct comparison *comparison,
+                                      const struct offer_list *offered, enum key key)
 {
     struct ring *rings = NEW(struct ring, offered->offers.count);
     for (size_t i = 0; i < offered->offers.count; i++)
-        rings[i] = ring_of(model, &offered->offers.items[i], key);
-    struct shortlist *list = shortlist_new(rings, offered->offers.count);
+        rings[i] = ring_of(comparison, &offered->offers.items[i], key);
+    struct ring_index *list = ring_index_new(rings, offered->offers.count);
     for (size_t i = 0; i < offered->offers.count; i++)
         free(rings[i].places);
     free(rings);
@@ -82,14 +82,14 @@ static bool try_pair(struct rounds *rounds, const struct offer *own, const struc
     uint64_t key = idmap_pair(ids[SIDE_BASE], ids[SIDE_NEW]);
     if (idmap_get(&rounds->failed, key) != NO_ID)
         return false;
-    struct trial trial = trial_run(rounds->model, offers, &rounds->speed, false);
+    struct trial trial = trial_run(rounds->comparison, offers, &rounds->speed, false);
 
     /* The heaviest cycles of two runs that someone compares need less to go on. */
     if (!trial.is_whole && trial.likeness >= LEAST_LIKENESS_OF_HEAVIEST && !own->cycle->is_paired &&
         !other->cycle->is_paired && offers[SIDE_BASE].cycle == rounds->heaviest[SIDE_BASE] &&
         offers[SIDE_NEW].cycle == rounds->heaviest[SIDE_NEW] && !trial.is_convincing) {
         alignment_free(&trial.alignment);
-        trial = trial_run(rounds->model, offers, &rounds->speed, true);
+        trial = trial_run(rounds->comparison, offers, &rounds->speed, true);
     }
     if (!trial.is_convincing) {
         idmap_put(&rounds->failed, key, 1);
@@ -124,10 +124,10 @@ static void try_offer(struct rounds *rounds, const struct offer *own)
     struct tried_offers tried = {0};
     for (size_t k = 0; k < LOOKUPS; k++) {
         if (!offered->lists[k])
-            offered->lists[k] = list_offers(rounds->model, offered, lookups[k]);
-        uint32_t found[SHORTLIST_LENGTH];
-        struct ring ring = ring_of(rounds->model, own, lookups[k]);
-        size_t count = shortlist_find(offered->lists[k], ring, NULL, found);
+            offered->lists[k] = list_offers(rounds->comparison, offered, lookups[k]);
+        uint32_t found[RING_INDEX_MOST_FOUND];
+        struct ring ring = ring_of(rounds->comparison, own, lookups[k]);
+        size_t count = ring_index_find(offered->lists[k], ring, NULL, found);
         free(ring.places);
         for (size_t i = 0; i < count; i++)
             if (try_once(rounds, own, &tried, found[i]))
@@ -140,12 +140,12 @@ static void try_offer(struct rounds *rounds, const struct offer *own)
 /* Returns whether any cycle offers its repetitions again. */
 static bool collect_offers(struct rounds *rounds, enum side side)
 {
-    const struct side_rows *run = &rounds->model->runs[side];
+    const struct side_rows *own = &rounds->comparison->sides[side];
     bool any_again = false;
-    for (size_t c = 0; c < run->cycles.count; c++) {
+    for (size_t c = 0; c < own->cycle_count; c++) {
         rounds->states[side][c].waits = false;
         for (int is_again = 0; is_again < 2; is_again++) {
-            struct offer offer = offer_of(&run->cycles.items[c], is_again);
+            struct offer offer = offer_of(&own->cycles[c], is_again);
             if (offer.length)
                 ARRAY_PUSH(&rounds->offer_lists[side].offers, offer);
             any_again |= offer.length && is_again;
@@ -157,7 +157,7 @@ static bool collect_offers(struct rounds *rounds, enum side side)
 static void clear_offers(struct offer_list *offered)
 {
     for (size_t k = 0; k < LOOKUPS; k++) {
-        shortlist_free(offered->lists[k]);
+        ring_index_free(offered->lists[k]);
         offered->lists[k] = NULL;
     }
     offered->offers.count = 0;
@@ -196,7 +196,7 @@ static void accept_best(struct rounds *rounds)
 /* Returns whether any pair was made. */
 static bool run_round(struct rounds *rounds)
 {
-    rounds->speed = speed_of_pairs(rounds->model);
+    rounds->speed = speed_of_pairs(rounds->comparison);
     rounds->trials.count = 0;
     bool base_offers_again = collect_offers(rounds, SIDE_BASE);
     collect_offers(rounds, SIDE_NEW);
@@ -211,17 +211,16 @@ static bool run_round(struct rounds *rounds)
     return rounds->trials.count > 0;
 }
 
-static void pair_by_likeness(struct model *model)
+static void pair_by_likeness(struct comparison *comparison)
 {
-    struct rounds rounds = {.model = model};
+    struct rounds rounds = {.comparison = comparison};
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        const struct side_rows *run = &model->runs[side];
-        rounds.states[side] = NEW(struct cycle_state, run->cycles.count);
+        const struct side_rows *own = &comparison->sides[side];
+        rounds.states[side] = NEW(struct cycle_state, own->cycle_count);
         double most_ns = 0;
-        for (size_t c = 0; c < run->cycles.count; c++) {
-            double total_ns = offer_of(&run->cycles.items[c], false).total_ns;
-            rounds.heaviest[side] =
-                total_ns > most_ns ? &run->cycles.items[c] : rounds.heaviest[side];
+        for (size_t c = 0; c < own->cycle_count; c++) {
+            double total_ns = offer_of(&own->cycles[c], false).total_ns;
+            rounds.heaviest[side] = total_ns > most_ns ? &own->cycles[c] : rounds.heaviest[side];
             most_ns = MAX(most_ns, total_ns);
             rounds.states[side][c].version = rounds.versions++;
         }
@@ -236,40 +235,42 @@ static void pair_by_likeness(struct model *model)
     idmap_free(&rounds.failed);
 }
 
-static void pair_chosen(struct model *model, struct side_cycle *base, struct side_cycle *new)
+static void pair_chosen(struct comparison *comparison, struct side_cycle *base,
+                        struct side_cycle *new)
 {
     struct offer offers[SIDES] = {offer_of(base, false), offer_of(new, false)};
-    struct trial trial = trial_run(model, offers, &(struct speed){0}, true);
+    struct trial trial = trial_run(comparison, offers, &(struct speed){0}, true);
     trial_accept(&trial);
     alignment_free(&trial.alignment);
 }
 
-static void pair_by_number(struct model *model)
+static void pair_by_number(struct comparison *comparison)
 {
-    const struct side_rows *base = &model->runs[SIDE_BASE], *new = base + SIDE_NEW;
-    for (size_t i = 0, j = 0; i < base->cycles.count && j < new->cycles.count;) {
-        struct side_cycle *one = &base->cycles.items[i], *other = &new->cycles.items[j];
+    const struct side_rows *base = &comparison->sides[SIDE_BASE], *new = base + SIDE_NEW;
+    for (size_t i = 0, j = 0; i < base->cycle_count && j < new->cycle_count;) {
+        struct side_cycle *one = &base->cycles[i], *other = &new->cycles[j];
         int64_t one_number = one->items[0].row->cycle, other_number = other->items[0].row->cycle;
         if (one_number == other_number)
-            pair_chosen(model, one, other);
+            pair_chosen(comparison, one, other);
         i += one_number <= other_number;
         j += other_number <= one_number;
     }
 }
 
 /* Whoever compares two such tables has chosen the pair already. */
-static bool is_one_cycle(const struct side_rows *run)
+static bool is_one_cycle(const struct side_rows *own)
 {
-    return run->cycles.count == 1 && run->cycles.items[0].length == run->count;
+    return own->cycle_count == 1 && own->cycles[0].length == own->count;
 }
 
-void pair_cycles(struct model *model)
+void pair_cycles(struct comparison *comparison)
 {
-    const struct side_rows *base = &model->runs[SIDE_BASE], *new = &model->runs[SIDE_NEW];
+    const struct side_rows *base = &comparison->sides[SIDE_BASE],
+                           *new = &comparison->sides[SIDE_NEW];
     if (is_one_cycle(base) && is_one_cycle(new))
-        pair_chosen(model, base->cycles.items, new->cycles.items);
-    else if (model->options.pair_by == PAIR_BY_NUMBER)
-        pair_by_number(model);
+        pair_chosen(comparison, base->cycles, new->cycles);
+    else if (comparison->options.pair_by == PAIR_BY_NUMBER)
+        pair_by_number(comparison);
     else
-        pair_by_likeness(model);
+        pair_by_likeness(comparison);
 }

@@ -1,7 +1,7 @@
 /* A cut may leave a kernel on its own: the one global attention among windowed ones, or the last
  * layer's end in cycle 0. With no neighbours to vouch for it, it needs a partner that stands out.
  */
-#include "align/leftovers/singles.h"
+#include "align/leftovers/lone_rows.h"
 
 #include <math.h>
 
@@ -24,10 +24,10 @@ struct single {
     double score, next_score;
 };
 
-static size_t list_singles(const struct side_rows *run, struct single singles[MOST_SINGLES])
+static size_t list_singles(const struct side_rows *own, struct single singles[MOST_SINGLES])
 {
     size_t count = 0;
-    for (struct item *item = run->items; item < run->items + run->count; item++) {
+    for (struct item *item = own->items; item < own->items + own->count; item++) {
         if (item->is_paired || !kernel_is_landmark(item->kernel) || !is_one_job(item))
             continue;
         if (count == MOST_SINGLES)
@@ -61,12 +61,12 @@ static bool stands_out(const struct single *single)
     return single->score > SINGLE_MARGIN * single->next_score;
 }
 
-void pair_singles(struct model *model)
+void pair_singles(struct comparison *comparison)
 {
     struct single base[MOST_SINGLES], new[MOST_SINGLES];
-    size_t base_count = list_singles(&model->runs[SIDE_BASE], base);
-    size_t new_count = list_singles(&model->runs[SIDE_NEW], new);
-    struct speed speed = speed_of_pairs(model);
+    size_t base_count = list_singles(&comparison->sides[SIDE_BASE], base);
+    size_t new_count = list_singles(&comparison->sides[SIDE_NEW], new);
+    struct speed speed = speed_of_pairs(comparison);
     for (size_t i = 0; i < base_count; i++) {
         for (size_t j = 0; j < new_count; j++) {
             double score = score_single(&speed, base[i].item, new[j].item);
@@ -81,22 +81,22 @@ void pair_singles(struct model *model)
 }
 
 /* For each paired item, the next one of the same name in `next`; the first is in the result. */
-static struct idmap index_paired(const struct side_rows *run, uint32_t *next)
+static struct idmap index_paired(const struct side_rows *own, uint32_t *next)
 {
     struct idmap first = {0};
-    for (uint32_t i = 0; i < run->count; i++) {
-        if (run->items[i].is_paired) {
-            next[i] = idmap_get(&first, run->items[i].kernel->keys[KEY_NAME]);
-            idmap_put(&first, run->items[i].kernel->keys[KEY_NAME], i);
+    for (uint32_t i = 0; i < own->count; i++) {
+        if (own->items[i].is_paired) {
+            next[i] = idmap_get(&first, own->items[i].kernel->keys[KEY_NAME]);
+            idmap_put(&first, own->items[i].kernel->keys[KEY_NAME], i);
         }
     }
     return first;
 }
 
 struct twins {
-    const struct model *model;
+    const struct comparison *comparison;
     struct idmap first;
-    uint32_t *next, *pass_sizes;
+    uint32_t *next, *series_sizes;
     double *missing; /* by group: the launches that this side has fewer than the other */
     ARRAY(struct item *) vacancies;
 };
@@ -104,7 +104,7 @@ struct twins {
 /* The only group that has this row's like, and room for its launches; or NULL. */
 static struct item *find_twin(const struct twins *twins, const struct item *item)
 {
-    struct item *items = twins->model->runs[item->side].items, *found = NULL;
+    struct item *items = twins->comparison->sides[item->side].items, *found = NULL;
     uint32_t at = idmap_get(&twins->first, item->kernel->keys[KEY_NAME]);
     bool has_one_call =
         item->row->cycle > 0 || item->row->count == 1; /* else it shows the commonest */
@@ -113,8 +113,9 @@ static struct item *find_twin(const struct twins *twins, const struct item *item
         if (++seen > MOST_SINGLES)
             return NULL;
         if ((has_one_call && twin->call != item->call) || !items_look_alike(twin, item) ||
-            twins->pass_sizes[twin->pass] > 1 ||
-            twins->missing[item_group_number(twins->model, twin)] < VACANCY_FIT * item->launches)
+            twins->series_sizes[twin->series] > 1 ||
+            twins->missing[item_group_number(twins->comparison, twin)] <
+                VACANCY_FIT * item->launches)
             continue;
         if (found && item_group(found) != item_group(twin))
             return NULL;
@@ -128,7 +129,7 @@ static void list_vacancies(struct twins *twins, const struct side_rows *other)
 {
     for (struct item *item = other->items; item < other->items + other->count; item++)
         if (item->is_paired && kernel_is_landmark(item->kernel) &&
-            twins->missing[item_group_number(twins->model, item)] > 0)
+            twins->missing[item_group_number(twins->comparison, item)] > 0)
             ARRAY_PUSH(&twins->vacancies, item);
 }
 
@@ -141,54 +142,54 @@ static struct item *find_vacancy(const struct twins *twins, const struct item *i
         return NULL;
     for (size_t i = 0; i < twins->vacancies.count; i++) {
         struct item *other = twins->vacancies.items[i];
-        double missing = twins->missing[item_group_number(twins->model, other)];
-        bool fits = item->has_like_call
+        double missing = twins->missing[item_group_number(twins->comparison, other)];
+        bool fits = item->call_is_shared
                         ? item->call == other->call && missing >= VACANCY_FIT * item->launches
                         : kernels_share(item->kernel, other->kernel, KEY_FAMILY) &&
                               closeness(missing, item->launches) >= VACANCY_FIT;
-        if (fits && found && item_group(found) != item_group(other) && !item->has_like_call)
+        if (fits && found && item_group(found) != item_group(other) && !item->call_is_shared)
             return NULL;
         found = fits && !found ? other : found;
     }
     return found;
 }
 
-static void join_twins_of(const struct model *model, enum side side, int64_t *const jobs[SIDES])
+static void join_twins_of(const struct comparison *comparison, enum side side,
+                          const struct job_count *jobs)
 {
-    const struct side_rows *run = &model->runs[side];
-    size_t count = model_item_count(model);
-    struct twins twins = {model, .next = NEW(uint32_t, run->count),
-                          .pass_sizes = NEW(uint32_t, count), .missing = NEW(double, count)};
-    twins.first = index_paired(run, twins.next);
-    for (size_t i = 0; i < run->count; i++)
-        twins.pass_sizes[run->items[i].pass]++;
+    const struct side_rows *own = &comparison->sides[side];
+    size_t count = comparison->item_count;
+    struct twins twins = {comparison, .next = NEW(uint32_t, own->count),
+                          .series_sizes = NEW(uint32_t, count), .missing = NEW(double, count)};
+    twins.first = index_paired(own, twins.next);
+    for (size_t i = 0; i < own->count; i++)
+        twins.series_sizes[own->items[i].series]++;
     for (size_t i = 0; i < count; i++)
-        twins.missing[i] =
-            (side == SIDE_BASE ? 1 : -1) *
-            ((double)jobs[SIDE_NEW][i] * model->scale.factor - (double)jobs[SIDE_BASE][i]);
-    list_vacancies(&twins, &model->runs[other_side(side)]);
-    for (struct item *item = run->items; item < run->items + run->count; item++) {
+        twins.missing[i] = (side == SIDE_BASE ? 1 : -1) *
+                           ((double)jobs[i].of[SIDE_NEW] * comparison->scale.factor -
+                            (double)jobs[i].of[SIDE_BASE]);
+    list_vacancies(&twins, &comparison->sides[other_side(side)]);
+    for (struct item *item = own->items; item < own->items + own->count; item++) {
         if (item->is_paired || !is_one_job(item))
             continue;
         struct item *twin = find_twin(&twins, item);
         twin = twin ? twin : find_vacancy(&twins, item);
         if (twin) {
-            twins.missing[item_group_number(model, twin)] -= item->launches;
+            twins.missing[item_group_number(comparison, twin)] -= item->launches;
             item_join(item, twin);
         }
     }
     idmap_free(&twins.first);
     free(twins.vacancies.items);
     free(twins.next);
-    free(twins.pass_sizes);
+    free(twins.series_sizes);
     free(twins.missing);
 }
 
-void join_twins(struct model *model)
+void join_twins(struct comparison *comparison)
 {
-    int64_t *jobs[SIDES] = {model_count_jobs(model, SIDE_BASE), model_count_jobs(model, SIDE_NEW)};
+    struct job_count *jobs = comparison_count_jobs(comparison);
     for (enum side side = SIDE_BASE; side < SIDES; side++)
-        join_twins_of(model, side, jobs);
-    free(jobs[SIDE_BASE]);
-    free(jobs[SIDE_NEW]);
+        join_twins_of(comparison, side, jobs);
+    free(jobs);
 }

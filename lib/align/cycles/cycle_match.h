@@ -1,6 +1,6 @@
 /* Trying one cycle against another. Private to lib/align. */
-#ifndef UPLIFTER_ALIGN_CYCLES_TRIAL_H
-#define UPLIFTER_ALIGN_CYCLES_TRIAL_H
+#ifndef UPLIFTER_ALIGN_CYCLES_CYCLE_MATCH_H
+#define UPLIFTER_ALIGN_CYCLES_CYCLE_MATCH_H
 
 #include "align/cycles/alignment.h"
 
@@ -32,7 +32,7 @@ struct trial {
 
 /* Aligns two offers, at the best number of repetitions of the shorter. `known` is the speed of the
  * pairs so far. If `is_chosen`, they are whole however unlike. */
-struct trial trial_run(const struct model *model, const struct offer offers[SIDES],
+struct trial trial_run(const struct comparison *comparison, const struct offer offers[SIDES],
                        const struct speed *known, bool is_chosen);
 
 /* Whether no other partner could be better. */

@@ -1,6 +1,6 @@
 /* Two stats tables in, the comparison table out. */
-#ifndef UPLIFTER_ALIGN_COMPARE_H
-#define UPLIFTER_ALIGN_COMPARE_H
+#ifndef UPLIFTER_ALIGN_COMPARISON_TABLE_H
+#define UPLIFTER_ALIGN_COMPARISON_TABLE_H
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* The runs are in effect aligned unrolled, a part at a time: the shorter of two cycles is repeated
  * as often as it fits into the longer, so a cycle of eight layers meets a cycle of one, and a layer
  * meets the step that holds it on the other side. */
-#include "align/cycles/trial.h"
+#include "align/cycles/cycle_match.h"
 
 #include <math.h>
 
@@ -138,7 +138,7 @@ static void keep_stretches_only(struct alignment *alignment)
 }
 
 struct question {
-    const struct model *model;
+    const struct comparison *comparison;
     const struct offer *offers;
     const struct speed *known;
     bool is_chosen;
@@ -153,7 +153,7 @@ static struct trial try_copies(const struct question *question, enum side repeat
         alignment->sides[side] = unroll(&offers[side], side == repeated ? copies : 1);
     alignment->speed = is_first_try(offers) ? speed_within(alignment) : *question->known;
     alignment_pair_in_order(alignment);
-    if (question->model->options.mode == COMPARE_ALIGN) {
+    if (question->comparison->options.mode == COMPARE_ALIGN) {
         align_moved(alignment);
         align_fusions(alignment);
     } else {
@@ -164,7 +164,7 @@ static struct trial try_copies(const struct question *question, enum side repeat
     if (!trial.is_whole)
         keep_stretches_only(alignment);
     trial.is_convincing = (trial.is_whole && is_first_try(offers)) || has_proof(&trial);
-    trial.merit = merit_of(&trial, &question->model->scale);
+    trial.merit = merit_of(&trial, &question->comparison->scale);
     return trial;
 }
 
@@ -194,11 +194,11 @@ static void try_repeated(const struct question *question, struct trial *best, do
 }
 
 /* Fusion changes a layer's length more than its landmarks, and its repetitions not at all. */
-struct trial trial_run(const struct model *model, const struct offer offers[SIDES],
+struct trial trial_run(const struct comparison *comparison, const struct offer offers[SIDES],
                        const struct speed *known, bool is_chosen)
 {
     const struct offer *base = &offers[SIDE_BASE], *new = &offers[SIDE_NEW];
-    struct question question = {model, offers, known, is_chosen};
+    struct question question = {comparison, offers, known, is_chosen};
     struct trial best = try_copies(&question, SIDE_BASE, 1);
     if (base->landmarks && offers[SIDE_NEW].landmarks)
         try_repeated(&question, &best, (double)base->landmarks, (double)new->landmarks);
