@@ -152,6 +152,19 @@ FABRIC=(TCC_EA0_RDREQ_sum=100 TCC_EA0_RDREQ_32B_sum=10 TCC_EA0_WRREQ_sum=50 TCC_
         same '0|2|gfx942|0.020|4|6' '1|3|gfx950|0.040|5|NA'
 }
 
+@test "agents that are counted among the GPUs alone are described too" {
+    printf '%s\n' $LONG '1,GPU 1,7,64,a,64,SQ_INSTS_LDS,4,10,30' >7_counter_collection.csv
+    printf '%s\n' Logical_Node_Id,Name 0,EPYC 1,gfx942 2,gfx950 >7_agent_info.csv
+    pmc2tsv 7_counter_collection.csv | pick device arch | same '1|gfx950'
+}
+
+@test "a counter file and its compressed copies are one" {
+    printf '%s\n' $LONG 1,2,7,64,a,64,SQ_INSTS_LDS,4,10,30 >7_counter_collection.csv
+    gzip -k 7_counter_collection.csv
+    cp 7_counter_collection.csv.{gz,zst}
+    pmc2tsv . | pick lds_insts | same 4
+}
+
 @test "rocprofv3's files may be named as a workload's are" {
     printf '%s\n' $LONG 1,2,7,64,a,64,SQ_INSTS_LDS,4,10,30 >results_counter_collection.csv
     printf '%s\n' Logical_Node_Id,Name 2,gfx942 >results_agent_info.csv

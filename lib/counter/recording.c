@@ -57,7 +57,8 @@ uint32_t recording_counter(struct recording *recording, struct str name)
         const struct vendor *vendor = recording->vendor;
         bool keeps =
             recording->keeps_readings || (vendor->needs_readings && vendor->needs_readings(name));
-        ARRAY_PUSH(&recording->uses, (struct counter_use){recording_fact(recording, name), keeps});
+        ARRAY_PUSH(&recording->uses,
+                   (struct counter_use){recording_find_input(recording, name), keeps});
     }
     return counter;
 }
@@ -78,23 +79,34 @@ void recording_add_reading(struct recording *recording, uint32_t dispatch, uint3
 {
     if (recording->uses.items[counter].keeps_readings)
         ARRAY_PUSH(&recording->readings, (struct reading){dispatch, counter, value});
-    recording_set_fact(recording, dispatch, recording_input_of(recording, counter), value);
+    recording_set_input(recording, dispatch, recording_input_of(recording, counter), value);
 }
 
-uint32_t recording_fact(struct recording *recording, struct str name)
+uint32_t recording_find_input(struct recording *recording, struct str name)
 {
     return formulas_find_input(recording->formulas, name);
 }
 
-void recording_set_fact(struct recording *recording, uint32_t dispatch, uint32_t fact, double value)
+void recording_set_input(struct recording *recording, uint32_t dispatch, uint32_t input,
+                         double value)
 {
-    if (fact != NO_ID && isnan(inputs_of(recording, dispatch)[fact]))
-        inputs_of(recording, dispatch)[fact] = value;
+    if (input != NO_ID && isnan(inputs_of(recording, dispatch)[input]))
+        inputs_of(recording, dispatch)[input] = value;
 }
 
 double recording_input(const struct recording *recording, uint32_t dispatch, uint32_t input)
 {
     return input == NO_ID ? NAN : inputs_of(recording, dispatch)[input];
+}
+
+void recording_set(struct recording *recording, uint32_t dispatch, const char *name, double value)
+{
+    recording_set_input(recording, dispatch, recording_find_input(recording, str_of(name)), value);
+}
+
+double recording_get(struct recording *recording, uint32_t dispatch, const char *name)
+{
+    return recording_input(recording, dispatch, recording_find_input(recording, str_of(name)));
 }
 
 void recording_discard_counters(struct recording *recording, uint32_t dispatch)

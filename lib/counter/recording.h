@@ -64,22 +64,25 @@ bool recording_wants(const struct recording *recording, uint32_t counter);
 void recording_add_reading(struct recording *recording, uint32_t dispatch, uint32_t counter,
                            double value);
 
-/* A fact is an input that is no counter, such as the GPU's clock. Returns NO_ID for a name that
- * no formula reads, which recording_set_fact accepts and ignores. */
-uint32_t recording_fact(struct recording *recording, struct str name);
-void recording_set_fact(struct recording *recording, uint32_t dispatch, uint32_t fact,
-                        double value);
+/* The formulas' input of this name, or NO_ID if none reads it. The next two accept NO_ID. */
+uint32_t recording_find_input(struct recording *recording, struct str name);
+void recording_set_input(struct recording *recording, uint32_t dispatch, uint32_t input,
+                         double value);
+
+/* NAN if it is missing. */
+double recording_input(const struct recording *recording, uint32_t dispatch, uint32_t input);
+
+/* The same by name, mostly for facts: inputs that are no counters, such as the GPU's clock. */
+void recording_set(struct recording *recording, uint32_t dispatch, const char *name, double value);
+double recording_get(struct recording *recording, uint32_t dispatch, const char *name);
 
 /* The input that a counter gives, or NO_ID. */
 uint32_t recording_input_of(const struct recording *recording, uint32_t counter);
 
-/* The value of an input, or NAN. */
-double recording_input(const struct recording *recording, uint32_t dispatch, uint32_t input);
-
 /* Makes all of a dispatch's counters missing to the formulas. Its facts and readings stay. */
 void recording_discard_counters(struct recording *recording, uint32_t dispatch);
 
-/* Says what was lost from the input of this name: as a caveat, or if strict as a failure. */
+/* Says what was lost from the file of this name: as a caveat, or if strict as a failure. */
 void recording_report_loss(const struct recording *recording, const char *name, const char *loss,
                            struct error *err);
 

@@ -109,11 +109,9 @@ static bool take_roofs_of_file(double *roofs, const char *path, struct error *er
 static bool take_typed_roofs(double *roofs, struct str list, struct error *err)
 {
     for (struct str item; str_split(&list, ',', &item);) {
-        size_t sign = MIN(str_find(item, "="), item.len);
-        enum roof roof = roof_named(str_slice(item, 0, sign));
+        enum roof roof = roof_named(str_before(item, "="));
         double value;
-        if (roof == ROOF_COUNT ||
-            !number_parse_double(str_trim(str_slice(item, sign + 1, item.len)), &value) ||
+        if (roof == ROOF_COUNT || !number_parse_double(str_trim(str_after(item, "=")), &value) ||
             !roofline_can_plot(value))
             return error_set(err,
                              "--roofs: \"%.*s\" is no roof; give lds, l1, l2, l3 or dram in "

@@ -7,6 +7,8 @@
 #include "counter/roofline.h"
 #include "stats/table.h"
 
+#define NEARLY_ALL_PCT 99.5
+
 /* Calls on a handful of numbers would stretch the axes by many powers of ten, so they are drawn
  * only if they take a share of the time. */
 static bool has_point(const struct stats_row *row)
@@ -130,7 +132,7 @@ static void add_rows(struct roofline *roofline, const struct stats_table *stats,
                    "%s: warning: the rows are of several GPUs, and the roofs of one; plot each GPU "
                    "by itself",
                    roofline->name.ptr);
-    if (drawn.count > 0 && drawn_ns < 0.995 * all_ns)
+    if (drawn.count > 0 && 100 * drawn_ns < NEARLY_ALL_PCT * all_ns)
         error_note(
             err, "%s: %s of the time has no point: its flops or bytes are unknown, or next to none",
             roofline->name.ptr, human_percent(100 * (1 - drawn_ns / all_ns), false).text);

@@ -14,30 +14,33 @@
 
 #define PREFIX "sm__ops_path_tensor"
 
-enum part { INSTRUCTION, SOURCE, DESTINATION, SPARSITY, PART_COUNT };
-enum form { TOTAL, PER_CYCLE, PER_SECOND, PEAK, FORM_COUNT };
+enum path_part { INSTRUCTION, SOURCE, DESTINATION, SPARSITY, PART_COUNT };
+enum counter_form { TOTAL, PER_CYCLE, PER_SECOND, PEAK, FORM_COUNT };
 
 enum { MAX_PATHS = 256 };
 
-static const char *const forms[FORM_COUNT] = {".sum", ".sum.per_cycle_elapsed", ".sum.per_second",
-                                              ".sum.peak_sustained"};
+/* The totals are named as the counters are, with this in place of the path. */
+#define TOTALS "tensor"
 
-struct path { /* a counter, without its form */
+static const char *const totals[FORM_COUNT] = {TOTALS ".sum", TOTALS ".sum.per_cycle_elapsed",
+                                               TOTALS ".sum.per_second",
+                                               TOTALS ".sum.peak_sustained"};
+
+struct tensor_path { /* a counter, without its form */
     struct str parts[PART_COUNT];
     double values[FORM_COUNT]; /* of the dispatch at hand */
 };
 
-struct paths {
+struct tensor_paths {
     struct intern names;
-    struct path all[MAX_PATHS];
+    struct tensor_path all[MAX_PATHS];
     uint32_t count;
 };
 
-static enum form form_of(struct str name)
+static enum counter_form form_of(struct str name)
 {
-    enum form form = 0;
-    while (form < FORM_COUNT &&
-           !str_is(str_slice(name, str_find(name, "."), name.len), forms[form]))
+    enum counter_form form = 0;
+    while (form < FORM_COUNT && !str_is(str_after(name, "."), totals[form] + strlen(TOTALS ".")))
         form++;
     return form;
 }
@@ -49,10 +52,10 @@ bool is_tensor_counter(struct str name)
            form_of(name) != FORM_COUNT;
 }
 
-static struct path parse_path(struct str name)
+static struct tensor_path parse_path(struct str name)
 {
     static const char *const keys[PART_COUNT] = {"_op_", "_src_", "_dst_", "_sparsity_"};
-    struct path path = {.values = {NAN, NAN, NAN, NAN}};
+    struct tensor_path path = {.values = {NAN, NAN, NAN, NAN}};
     for (int part = PART_COUNT - 1; part >= 0; part--) {
         size_t at = str_find(name, keys[part]);
         path.parts[part] = str_slice(name, at, name.len);
@@ -61,9 +64,9 @@ static struct path parse_path(struct str name)
     return path;
 }
 
-static void add_reading(struct paths *paths, struct str name, double value)
+static void add_reading(struct tensor_paths *paths, struct str name, double value)
 {
-    struct str stem = str_slice(name, 0, str_find(name, "."));
+    struct str stem = str_before(name, ".");
     uint32_t id = intern_add(&paths->names, stem);
     if (id >= MAX_PATHS)
         return;
@@ -72,22 +75,22 @@ static void add_reading(struct paths *paths, struct str name, double value)
     paths->all[id].values[form_of(name)] = value;
 }
 
-static bool contains(const struct path *wide, const struct path *narrow)
+static bool contains(const struct tensor_path *wide, const struct tensor_path *narrow)
 {
-    for (enum part part = 0; part < PART_COUNT; part++)
+    for (enum path_part part = 0; part < PART_COUNT; part++)
         if (wide->parts[part].len > 0 && !str_equal(wide->parts[part], narrow->parts[part]))
             return false;
     return wide != narrow;
 }
 
-static double total_of(const struct paths *paths, enum form form)
+static double total_of(const struct tensor_paths *paths, enum counter_form form)
 {
-    const struct path *end = paths->all + paths->count;
+    const struct tensor_path *end = paths->all + paths->count;
     double total = NAN;
-    for (const struct path *path = paths->all; path < end; path++) {
+    for (const struct tensor_path *path = paths->all; path < end; path++) {
         bool counts = !isnan(path->values[form]);
-        for (const struct path *wide = paths->all; counts && path->values[form] > 0 && wide < end;
-             wide++)
+        for (const struct tensor_path *wide = paths->all;
+             counts && path->values[form] > 0 && wide < end; wide++)
             counts = !(wide->values[form] > 0 && contains(wide, path));
         if (counts)
             total = fmax(total, 0) + path->values[form];
@@ -95,13 +98,13 @@ static double total_of(const struct paths *paths, enum form form)
     return total;
 }
 
-static double peak_of_busiest(const struct paths *paths, enum form form)
+static double peak_of_busiest(const struct tensor_paths *paths, enum counter_form form)
 {
-    const struct path *end = paths->all + paths->count;
+    const struct tensor_path *end = paths->all + paths->count;
     double most = 0, peak = NAN;
-    for (const struct path *path = paths->all; path < end; path++) {
+    for (const struct tensor_path *path = paths->all; path < end; path++) {
         bool leads = path->values[form] > most && path->values[PEAK] > 0;
-        for (const struct path *narrow = paths->all; leads && narrow < end; narrow++)
+        for (const struct tensor_path *narrow = paths->all; leads && narrow < end; narrow++)
             leads =
                 !(narrow->values[form] > 0 && narrow->values[PEAK] > 0 && contains(path, narrow));
         if (leads) {
@@ -112,16 +115,24 @@ static double peak_of_busiest(const struct paths *paths, enum form form)
     return peak;
 }
 
-/* Sets the dispatch's facts, and clears the values for the next. */
-static void finish_dispatch(struct recording *recording, uint32_t dispatch, struct paths *paths,
-                            const uint32_t facts[FORM_COUNT])
+/* A total is a counter, so that it is discarded with the others if the collection failed. */
+static void set_total(struct recording *recording, uint32_t dispatch, enum counter_form form,
+                      double value)
 {
-    for (enum form form = 0; form < PEAK; form++) {
-        recording_set_fact(recording, dispatch, facts[form], total_of(paths, form));
-        recording_set_fact(recording, dispatch, facts[PEAK], peak_of_busiest(paths, form));
+    uint32_t counter = recording_counter(recording, str_of(totals[form]));
+    recording_set_input(recording, dispatch, recording_input_of(recording, counter), value);
+}
+
+/* Sets the dispatch's totals, and clears the values for the next. */
+static void finish_dispatch(struct recording *recording, uint32_t dispatch,
+                            struct tensor_paths *paths)
+{
+    for (enum counter_form form = 0; form < PEAK; form++) {
+        set_total(recording, dispatch, form, total_of(paths, form));
+        set_total(recording, dispatch, PEAK, peak_of_busiest(paths, form));
     }
     for (uint32_t id = 0; id < paths->count; id++)
-        for (enum form form = 0; form < FORM_COUNT; form++)
+        for (enum counter_form form = 0; form < FORM_COUNT; form++)
             paths->all[id].values[form] = NAN;
 }
 
@@ -135,15 +146,7 @@ void tensor_add_totals(struct recording *recording)
 {
     if (recording->keeps_readings || recording->readings.count == 0)
         return;
-    uint32_t facts[FORM_COUNT];
-    struct strbuf name = {0};
-    for (enum form form = 0; form < FORM_COUNT; form++) {
-        strbuf_set_len(&name, 0);
-        strbuf_printf(&name, "tensor%s", forms[form]);
-        facts[form] =
-            recording_input_of(recording, recording_counter(recording, strbuf_str(&name)));
-    }
-    struct paths *paths = NEW(struct paths, 1);
+    struct tensor_paths *paths = NEW(struct tensor_paths, 1);
     struct reading *readings = recording->readings.items;
     size_t count = recording->readings.count;
     qsort(readings, count, sizeof *readings, compare_dispatches);
@@ -151,9 +154,8 @@ void tensor_add_totals(struct recording *recording)
         add_reading(paths, intern_text(&recording->counters, readings[i].counter),
                     readings[i].value);
         if (i + 1 == count || readings[i + 1].dispatch != readings[i].dispatch)
-            finish_dispatch(recording, readings[i].dispatch, paths, facts);
+            finish_dispatch(recording, readings[i].dispatch, paths);
     }
     intern_free(&paths->names);
     free(paths);
-    strbuf_free(&name);
 }

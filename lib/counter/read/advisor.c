@@ -48,7 +48,7 @@ static void read_row(struct recording *recording, struct csv *csv, int name_colu
             continue;
         if (read_value(csv, column, &value))
             recording_add_reading(recording, dispatch, counter, value);
-        else if (recording_fact(recording, name) != NO_ID)
+        else if (recording_find_input(recording, name) != NO_ID)
             table_double(table, column); /* fails the table */
     }
 }
@@ -66,12 +66,13 @@ static void add_roofs(struct recording *recording, const char *path, struct erro
     while (is_open && table_next(file.csv.table)) {
         struct table *table = file.csv.table;
         int device = table_find(table, "TargetDevice");
-        uint32_t fact = recording_fact(recording, table_text(table, table_require(table, "Name")));
-        if (fact == NO_ID || (device >= 0 && !str_is_nocase(table_text(table, device), "CPU")))
+        uint32_t input =
+            recording_find_input(recording, table_text(table, table_require(table, "Name")));
+        if (input == NO_ID || (device >= 0 && !str_is_nocase(table_text(table, device), "CPU")))
             continue;
         double rate = table_double(table, table_find(table, "Bandwidth"));
         for (uint32_t dispatch = 0; dispatch < recording->dispatches.count; dispatch++)
-            recording_set_fact(recording, dispatch, fact, rate);
+            recording_set_input(recording, dispatch, input, rate);
     }
     side_file_close(&file, err);
 }

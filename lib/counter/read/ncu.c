@@ -52,12 +52,6 @@ void set_nvidia_arch(struct recording *recording, uint32_t dispatch, int64_t maj
     recording_set_arch(recording, dispatch, str_of(arch));
 }
 
-static void set_fact(struct ncu *ncu, uint32_t dispatch, const char *name, double value)
-{
-    recording_set_fact(ncu->recording, dispatch, recording_fact(ncu->recording, str_of(name)),
-                       value);
-}
-
 static struct metric_label label_metric(struct ncu *ncu, struct str name, struct str unit)
 {
     struct metric_label label = {.unit = ncu_unit_parse(unit)};
@@ -80,7 +74,7 @@ static void read_metric(struct ncu *ncu, uint32_t dispatch, struct metric_label 
     struct str name = intern_text(&recording->counters, label.counter);
     double value;
     if (!ncu_read_number(ncu->table, column, label.is_whole, &value)) {
-        if (recording_fact(recording, name) != NO_ID || is_tensor_counter(name))
+        if (recording_find_input(recording, name) != NO_ID || is_tensor_counter(name))
             table_fail(ncu->table,
                        "%s is \"%.*s\", not a plain number; export it again, with "
                        "LC_ALL=C",
@@ -116,8 +110,10 @@ static uint32_t add_launch(struct ncu *ncu, const struct launch_columns *columns
     struct table *table = ncu->table;
     uint32_t dispatch = recording_add_dispatch(ncu->recording, table_text(table, columns->name),
                                                table_int_or_na(table, columns->device));
-    set_fact(ncu, dispatch, "grid_blocks", ncu_volume(table_text(table, columns->grid)));
-    set_fact(ncu, dispatch, "block_size", ncu_volume(table_text(table, columns->block)));
+    recording_set(ncu->recording, dispatch, "grid_blocks",
+                  ncu_volume(table_text(table, columns->grid)));
+    recording_set(ncu->recording, dispatch, "block_size",
+                  ncu_volume(table_text(table, columns->block)));
     int64_t tenths;
     if (number_parse_fixed(table_number_text(table, columns->capability), 1, &tenths))
         set_nvidia_arch(ncu->recording, dispatch, tenths / 10, tenths % 10);
@@ -140,16 +136,21 @@ static bool is_launch_row(struct ncu *ncu, const struct launch_columns *columns,
     return csv_row_is_whole(ncu->csv, min_width);
 }
 
-/* Metrics have names as dram__bytes; the columns that describe a launch have no such sign. */
+/* A metric is named as dram__bytes is. What describes a launch has no underscore, or has a colon.
+ */
+static bool is_metric_name(struct str name)
+{
+    return str_has(name, "_") && !str_has(name, ":");
+}
+
 static void label_columns(struct ncu *ncu, struct metric_label *labels, bool has_row_of_units)
 {
     for (int column = 0; column < table_width(ncu->table); column++) {
         struct str unit, name = ncu_split_unit(table_column_name(ncu->table, column), &unit);
         if (has_row_of_units && !table_is_na(ncu->table, column))
             unit = table_text(ncu->table, column);
-        labels[column] = str_has(name, "_") && !str_has(name, ":")
-                             ? label_metric(ncu, name, unit)
-                             : (struct metric_label){.counter = NO_ID};
+        labels[column] = is_metric_name(name) ? label_metric(ncu, name, unit)
+                                              : (struct metric_label){.counter = NO_ID};
     }
 }
 
@@ -174,20 +175,19 @@ static void read_raw_page(struct ncu *ncu)
 }
 
 /* Only its text tells what a rule measured. Older reports list single instructions instead. */
-static void read_rule(struct ncu *ncu, uint32_t dispatch, struct str rule, struct str description)
+static void read_rule(struct recording *recording, uint32_t dispatch, struct str rule,
+                      struct str description)
 {
     static const char *const parts[] = {"excess", "total"};
     double values[COUNT_OF(parts)];
     if (!ncu_read_excess(description, &values[0], &values[1]))
         return;
-    struct strbuf name = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        strbuf_set_len(&name, 0);
-        strbuf_printf(&name, "%.*s.%s", STR_BRIEF(rule), parts[i]);
-        recording_add_reading(ncu->recording, dispatch,
-                              recording_counter(ncu->recording, strbuf_str(&name)), values[i]);
+        char name[128];
+        snprintf(name, sizeof name, "%.*s.%s", STR_BRIEF(rule), parts[i]);
+        recording_add_reading(recording, dispatch, recording_counter(recording, str_of(name)),
+                              values[i]);
     }
-    strbuf_free(&name);
 }
 
 static void read_details_page(struct ncu *ncu)
@@ -207,7 +207,8 @@ static void read_details_page(struct ncu *ncu)
         if (dispatch == ncu->recording->dispatches.count)
             add_launch(ncu, &columns);
         if (table_is_na(table, name))
-            read_rule(ncu, dispatch, table_text(table, rule), table_text(table, description));
+            read_rule(ncu->recording, dispatch, table_text(table, rule),
+                      table_text(table, description));
         else
             read_metric(ncu, dispatch,
                         label_metric(ncu, table_text(table, name), table_text(table, unit)), value);
@@ -227,10 +228,12 @@ static void read_window_row(struct ncu *ncu)
             (is_nameless && str_is_nocase(name, "Function Name")))
             recording_set_name(recording, dispatch, table_text(table, column));
         else if (str_is_nocase(name, "Grid Size"))
-            set_fact(ncu, dispatch, "grid_blocks", ncu_volume(table_text(table, column)));
+            recording_set(ncu->recording, dispatch, "grid_blocks",
+                          ncu_volume(table_text(table, column)));
         else if (str_is_nocase(name, "Block Size"))
-            set_fact(ncu, dispatch, "block_size", ncu_volume(table_text(table, column)));
-        else if (str_has(name, "_") && !str_has(name, ":"))
+            recording_set(ncu->recording, dispatch, "block_size",
+                          ncu_volume(table_text(table, column)));
+        else if (is_metric_name(name))
             read_metric(ncu, dispatch, label_metric(ncu, name, unit), column);
     }
 }
@@ -245,7 +248,7 @@ static void read_window(struct ncu *ncu)
 
 static int64_t attribute(struct recording *recording, uint32_t dispatch, const char *name)
 {
-    double value = recording_input(recording, dispatch, recording_fact(recording, str_of(name)));
+    double value = recording_get(recording, dispatch, name);
     return value >= 0 && value <= INT32_MAX ? (int64_t)value : NA;
 }
 

@@ -41,10 +41,9 @@ static double scale_of(struct str word)
 
 struct ncu_unit ncu_unit_parse(struct str text)
 {
-    size_t slash = str_find(text, "/");
-    if (slash != STR_NOT_FOUND)
-        return (struct ncu_unit){.scale = scale_of(str_slice(text, 0, slash)) /
-                                          scale_of(str_slice(text, slash + 1, text.len))};
+    if (str_has(text, "/"))
+        return (struct ncu_unit){.scale = scale_of(str_before(text, "/")) /
+                                          scale_of(str_after(text, "/"))};
     bool is_time = !isnan(seconds_in(text));
     double scale = scale_of(text);
     return (struct ncu_unit){scale, is_time, is_time ? scale < 1e-6 : scale == 1};
@@ -65,7 +64,7 @@ static bool parse_grouped(struct str text, char mark, double *value)
     size_t len = 0;
     struct str group;
     for (bool first = true; str_split(&text, mark, &group); first = false) {
-        size_t whole_len = MIN(str_find(group, "."), group.len);
+        size_t whole_len = str_before(group, ".").len;
         if ((!first && whole_len != 3) || len + group.len > sizeof digits)
             return false;
         memcpy(digits + len, group.ptr, group.len);
@@ -108,11 +107,7 @@ double ncu_volume(struct str dimensions)
 
 static bool read_number_after(struct str text, const char *words, double *value)
 {
-    size_t at = str_find(text, words);
-    if (at == STR_NOT_FOUND)
-        return false;
-    text = str_slice(text, at + strlen(words), text.len);
-    return parse_grouped(str_slice(text, 0, str_find(text, " ")), ',', value);
+    return parse_grouped(str_before(str_after(text, words), " "), ',', value);
 }
 
 bool ncu_read_excess(struct str description, double *excess, double *total)

@@ -7,7 +7,6 @@
 
 #include <math.h>
 
-#include "base/idmap.h"
 #include "base/sort.h"
 #include "counter/read/readers.h"
 
@@ -27,30 +26,12 @@ enum { COARSEST_TICK_EXPONENT = 2 };
 /* rocprofv2 may leave the start at 0 beside an end that is the time since boot. */
 #define SHORTEST_UPTIME_NS INT64_C(10000000000)
 
-struct timing { /* a run of rows that agree on a dispatch's duration */
-    uint32_t dispatch, row_count;
-    int64_t duration_ns;
-};
-
-struct rocprof {
-    struct recording *recording;
-    struct intern keys; /* of struct dispatch_key; a key's id is its dispatch */
-    struct intern names;
-    ARRAY(struct timing) timings;
-    struct intern shapes;       /* of struct dispatch_shape */
-    struct idmap last_of_shape; /* its latest dispatch */
-    ARRAY(uint32_t) previous;   /* for each dispatch, the one before it of its shape */
-    uint32_t grid_fact, workgroup_fact;
-    bool saw_rounded_time;
-};
-
 struct dispatch_key {
     int64_t process, device, id, name;
 };
 
-struct dispatch_shape { /* dispatches that are taken to do the same work */
-    int64_t process, device, name;
-    int64_t grid, workgroup;
+struct dispatch_shape {
+    int64_t process, device, name, grid, workgroup;
 };
 
 struct rocprof_columns {
@@ -63,14 +44,10 @@ bool is_rocprof_file(const struct csv *csv)
     return csv_find(csv, ROCPROF_NAME_COLUMNS) >= 0 && csv_find(csv, ID_COLUMNS) >= 0;
 }
 
-struct rocprof *rocprof_start(struct recording *recording)
+struct rocprof rocprof_start(struct recording *recording, struct error *err)
 {
     recording_start(recording, &amd_vendor);
-    struct rocprof *rocprof = NEW(struct rocprof, 1);
-    rocprof->recording = recording;
-    rocprof->grid_fact = recording_fact(recording, STR("grid_threads"));
-    rocprof->workgroup_fact = recording_fact(recording, STR("workgroup_threads"));
-    return rocprof;
+    return (struct rocprof){.recording = recording, .err = err};
 }
 
 static struct rocprof_columns find_columns(const struct csv *csv)
@@ -106,14 +83,12 @@ static bool is_counter_column(struct str name)
     return is_counter;
 }
 
-/* "2", or "Agent 2". */
-static int64_t read_device(struct table *table, int column)
+/* "2", "Agent 2" or "GPU 0". */
+static int64_t read_device(struct rocprof *rocprof, struct table *table, int column)
 {
     struct str text = table_text(table, column);
-    int64_t device;
-    if (str_is_nocase(str_slice(text, 0, 6), "Agent "))
-        return number_parse_int(str_slice(text, 6, text.len), &device) ? device : NA;
-    return table_int_or_na(table, column);
+    rocprof->counts_gpus_only |= str_starts(text, "GPU");
+    return str_has(text, " ") ? number_after(text, " ") : table_int_or_na(table, column);
 }
 
 /* Whether a spreadsheet has cut the number to a few digits, as 8.1097E+14. */
@@ -131,8 +106,7 @@ static int64_t read_timestamp(struct rocprof *rocprof, struct csv *csv, int colu
     struct str text;
     int64_t ns = csv_ns(csv, column, 0, &text);
     if (ns == NA) {
-        table_double(csv->table,
-                     column); /* fails the table unless this is missing or just too large */
+        table_double(csv->table, column); /* fails the table, if the cell holds words */
         return NA;
     }
     if (is_rounded(text)) {
@@ -152,21 +126,13 @@ static void add_timing(struct rocprof *rocprof, struct csv *csv,
                               : table_int_or_na(csv->table, columns->duration);
     if (duration_ns <= 0 || (start_ns == 0 && end_ns > SHORTEST_UPTIME_NS))
         return;
-    struct timing *timings = rocprof->timings.items;
+    struct rocprof_timing *timings = rocprof->timings.items;
     size_t count = rocprof->timings.count;
     if (count > 0 && timings[count - 1].dispatch == dispatch &&
         timings[count - 1].duration_ns == duration_ns)
         timings[count - 1].row_count++;
     else
-        ARRAY_PUSH(&rocprof->timings, (struct timing){dispatch, 1, duration_ns});
-}
-
-static void link_to_previous(struct rocprof *rocprof, struct dispatch_shape shape,
-                             uint32_t dispatch)
-{
-    uint32_t id = intern_add(&rocprof->shapes, (struct str){(const char *)&shape, sizeof shape});
-    ARRAY_PUSH(&rocprof->previous, idmap_get(&rocprof->last_of_shape, id));
-    idmap_put(&rocprof->last_of_shape, id, dispatch);
+        ARRAY_PUSH(&rocprof->timings, (struct rocprof_timing){dispatch, 1, duration_ns});
 }
 
 /* The name is part of the key, so that passes that ran different kernels are never mixed. */
@@ -178,22 +144,21 @@ static uint32_t take_dispatch(struct rocprof *rocprof, struct csv *csv,
     struct str name = table_text(table, columns->name);
     struct dispatch_key key = {
         .process = process != NA ? process : table_int_or_na(table, columns->process),
-        .device = read_device(table, columns->device),
+        .device = read_device(rocprof, table, columns->device),
         .id = id,
         .name = intern_add(&rocprof->names, name),
     };
     uint32_t dispatch = intern_add(&rocprof->keys, (struct str){(const char *)&key, sizeof key});
     if (dispatch == recording->dispatches.count) {
         recording_add_dispatch(recording, name, key.device);
-        recording_set_fact(recording, dispatch, rocprof->grid_fact,
-                           table_double(table, columns->grid));
-        recording_set_fact(recording, dispatch, rocprof->workgroup_fact,
-                           table_double(table, columns->workgroup));
-        link_to_previous(rocprof,
-                         (struct dispatch_shape){key.process, key.device, key.name,
-                                                 table_int_or_na(table, columns->grid),
-                                                 table_int_or_na(table, columns->workgroup)},
-                         dispatch);
+        recording_set(recording, dispatch, "grid_threads", table_double(table, columns->grid));
+        recording_set(recording, dispatch, "workgroup_threads",
+                      table_double(table, columns->workgroup));
+        struct dispatch_shape shape = {key.process, key.device, key.name,
+                                       table_int_or_na(table, columns->grid),
+                                       table_int_or_na(table, columns->workgroup)};
+        ARRAY_PUSH(&rocprof->shape_of,
+                   intern_add(&rocprof->shapes, (struct str){(const char *)&shape, sizeof shape}));
     }
     add_timing(rocprof, csv, columns, dispatch);
     return dispatch;
@@ -220,7 +185,7 @@ static void read_wide(struct rocprof *rocprof, struct csv *csv,
     free(counters);
 }
 
-/* Rows in a run that name one counter of one pass are its instances, and are summed. */
+/* Adjacent rows that name one counter of one pass are its instances, and are summed. */
 static void read_long(struct rocprof *rocprof, struct csv *csv,
                       const struct rocprof_columns *columns, int64_t process)
 {
@@ -249,11 +214,11 @@ static void read_long(struct rocprof *rocprof, struct csv *csv,
         recording_add_reading(recording, sum.dispatch, sum.counter, sum.value);
 }
 
-bool rocprof_add_file(struct rocprof *rocprof, struct csv *csv, int64_t process, struct error *err)
+bool rocprof_add_file(struct rocprof *rocprof, struct csv *csv, int64_t process)
 {
     struct rocprof_columns columns = find_columns(csv);
     if (table_find(csv->table, "Grid_Size_X") >= 0 && columns.counter_name < 0)
-        return error_set(err,
+        return error_set(rocprof->err,
                          "%s: this is a trace of kernels, with no counters; give it to "
                          "trace2seq, or record with `rocprofv3 --pmc COUNTERS`",
                          table_name(csv->table));
@@ -262,17 +227,17 @@ bool rocprof_add_file(struct rocprof *rocprof, struct csv *csv, int64_t process,
     else if (table_require(csv->table, "Counter_Name") >= 0 &&
              table_require(csv->table, "Counter_Value") >= 0)
         read_long(rocprof, csv, &columns, process);
-    return csv_report_damage(csv, rocprof->recording->strict, err);
+    return csv_report_damage(csv, rocprof->recording->strict, rocprof->err);
 }
 
 static int compare_timings(const void *left, const void *right)
 {
-    const struct timing *a = left, *b = right;
+    const struct rocprof_timing *a = left, *b = right;
     return a->dispatch != b->dispatch ? ORDER(a->dispatch, b->dispatch)
                                       : ORDER(a->duration_ns, b->duration_ns);
 }
 
-static double duration_of_row(const struct timing *sorted, uint64_t row)
+static double duration_of_row(const struct rocprof_timing *sorted, uint64_t row)
 {
     for (; row >= sorted->row_count; sorted++)
         row -= sorted->row_count;
@@ -281,9 +246,8 @@ static double duration_of_row(const struct timing *sorted, uint64_t row)
 
 static void set_durations(struct rocprof *rocprof)
 {
-    struct timing *timings = rocprof->timings.items;
+    struct rocprof_timing *timings = rocprof->timings.items;
     size_t count = rocprof->timings.count;
-    uint32_t fact = recording_fact(rocprof->recording, STR("duration_ns"));
     if (count > 1)
         qsort(timings, count, sizeof *timings, compare_timings);
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -292,7 +256,7 @@ static void set_durations(struct rocprof *rocprof)
             rows += timings[end].row_count;
         double low = duration_of_row(timings + first, (rows - 1) / 2);
         double high = duration_of_row(timings + first, rows / 2);
-        recording_set_fact(rocprof->recording, timings[first].dispatch, fact, (low + high) / 2);
+        recording_set(rocprof->recording, timings[first].dispatch, "duration_ns", (low + high) / 2);
     }
 }
 
@@ -301,8 +265,8 @@ static void set_durations(struct rocprof *rocprof)
 static bool is_garbled(const struct rocprof *rocprof)
 {
     struct recording *recording = rocprof->recording;
-    uint32_t accesses = recording_fact(recording, STR("TCP_TOTAL_CACHE_ACCESSES"));
-    uint32_t requests = recording_fact(recording, STR("TA_TOTAL_WAVEFRONTS"));
+    uint32_t accesses = recording_find_input(recording, STR("TCP_TOTAL_CACHE_ACCESSES"));
+    uint32_t requests = recording_find_input(recording, STR("TA_TOTAL_WAVEFRONTS"));
     for (uint32_t dispatch = 0; dispatch < recording->dispatches.count; dispatch++) {
         double count = recording_input(recording, dispatch, accesses);
         if (count <= 0 || count != recording_input(recording, 0, accesses) ||
@@ -330,8 +294,9 @@ static void report_damage(struct rocprof *rocprof, const char *name, struct erro
         recording_discard_counters(recording, dispatch);
 }
 
-bool rocprof_finish(struct rocprof *rocprof, const char *name, struct error *err)
+bool rocprof_finish(struct rocprof *rocprof, const char *name)
 {
+    struct error *err = rocprof->err;
     if (rocprof->recording->dispatches.count == 0)
         error_negative(err,
                        "%s: no dispatch was recorded: either the profiler's filter (--kernel, "
@@ -341,15 +306,13 @@ bool rocprof_finish(struct rocprof *rocprof, const char *name, struct error *err
     if (err->status == STATUS_OK) {
         set_durations(rocprof);
         if (!rocprof->recording->keeps_readings)
-            rocprof_join_multiplexed(rocprof->recording, rocprof->previous.items, name, err);
+            rocprof_join_multiplexed(rocprof, name);
         report_damage(rocprof, name, err);
     }
     intern_free(&rocprof->keys);
     intern_free(&rocprof->names);
     intern_free(&rocprof->shapes);
-    idmap_free(&rocprof->last_of_shape);
-    free(rocprof->previous.items);
+    free(rocprof->shape_of.items);
     free(rocprof->timings.items);
-    free(rocprof);
     return err->status == STATUS_OK;
 }

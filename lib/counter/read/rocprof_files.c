@@ -20,15 +20,15 @@ static struct str folder_of(const char *path)
 bool read_rocprof_file(struct recording *recording, struct csv *csv, const char *path,
                        struct error *err)
 {
-    struct rocprof *rocprof = rocprof_start(recording);
-    if (rocprof_add_file(rocprof, csv, NA, err) && path) {
+    struct rocprof rocprof = rocprof_start(recording, err);
+    if (rocprof_add_file(&rocprof, csv, NA) && path) {
         struct str folder = folder_of(path);
-        rocprof_add_agents(recording, path, 0, err);
-        rocprof_add_machine(recording, folder, err);
+        rocprof_add_agents(&rocprof, path, 0);
+        rocprof_add_machine(&rocprof, folder);
         if (str_starts(str_of(path + folder.len), "pmc_perf"))
-            rocprof_add_waves_pass(recording, folder, err);
+            rocprof_add_waves_pass(&rocprof, folder);
     }
-    return rocprof_finish(rocprof, table_name(csv->table), err);
+    return rocprof_finish(&rocprof, table_name(csv->table));
 }
 
 static int compare_paths(const void *left, const void *right)
@@ -64,12 +64,12 @@ static bool find_files(glob_t *found, struct str folder, const char *pattern)
     return true;
 }
 
-static bool add_path(struct rocprof *rocprof, const char *path, int64_t process, struct error *err)
+static bool add_path(struct rocprof *rocprof, const char *path, int64_t process)
 {
-    struct source *source = source_open(path, err);
+    struct source *source = source_open(path, rocprof->err);
     struct csv csv = {0};
-    bool ok = source && csv_open(&csv, source, ROCPROF_NAME_COLUMNS, err) &&
-              rocprof_add_file(rocprof, &csv, process, err);
+    bool ok = source && csv_open(&csv, source, ROCPROF_NAME_COLUMNS, rocprof->err) &&
+              rocprof_add_file(rocprof, &csv, process);
     csv_close(&csv);
     source_close(source);
     return ok;
@@ -82,15 +82,14 @@ static bool is_copy_of_previous(const glob_t *files, size_t i)
                               path_without_packing(str_of(files->gl_pathv[i - 1])));
 }
 
-static void add_workload(struct rocprof *rocprof, struct recording *recording, const glob_t *files,
-                         struct str folder, struct error *err)
+static void add_workload(struct rocprof *rocprof, const glob_t *files, struct str folder)
 {
     for (size_t i = 0; i < files->gl_pathc; i++)
-        if (!is_copy_of_previous(files, i) && !add_path(rocprof, files->gl_pathv[i], 0, err))
+        if (!is_copy_of_previous(files, i) && !add_path(rocprof, files->gl_pathv[i], 0))
             return;
-    if (recording->dispatches.count > 0) {
-        rocprof_add_machine(recording, folder, err);
-        rocprof_add_waves_pass(recording, folder, err);
+    if (rocprof->recording->dispatches.count > 0) {
+        rocprof_add_machine(rocprof, folder);
+        rocprof_add_waves_pass(rocprof, folder);
     }
 }
 
@@ -103,8 +102,7 @@ static struct str pass_of(struct str below)
 }
 
 /* Every pass starts the processes anew, so the nth file of one is joined to the nth of the next. */
-static void add_processes(struct rocprof *rocprof, struct recording *recording, const glob_t *files,
-                          struct str folder, struct error *err)
+static void add_processes(struct rocprof *rocprof, const glob_t *files, struct str folder)
 {
     struct str pass = {0};
     int64_t process = 0;
@@ -117,10 +115,10 @@ static void add_processes(struct rocprof *rocprof, struct recording *recording, 
         if (!str_equal(own_pass, pass))
             process = 0;
         pass = own_pass;
-        uint32_t first = (uint32_t)recording->dispatches.count;
-        if (!add_path(rocprof, path, process++, err))
+        uint32_t first = (uint32_t)rocprof->recording->dispatches.count;
+        if (!add_path(rocprof, path, process++))
             return;
-        rocprof_add_agents(recording, path, first, err);
+        rocprof_add_agents(rocprof, path, first);
     }
 }
 
@@ -149,7 +147,7 @@ static bool refuse_folder(const char *name, struct str folder, struct error *err
 
 static const struct folder_layout {
     const char *pattern;
-    void (*add)(struct rocprof *, struct recording *, const glob_t *, struct str, struct error *);
+    void (*add)(struct rocprof *rocprof, const glob_t *files, struct str folder);
 } layouts[] = {
     {"pmc_perf.csv", add_workload},
     {"results*" COUNTER_FILE, add_processes}, /* rocprofv3 -o results */
@@ -173,9 +171,9 @@ bool read_rocprof_folder(struct recording *recording, const char *name, struct e
     if (layout == end) {
         ok = refuse_folder(name, folder, err);
     } else {
-        struct rocprof *rocprof = rocprof_start(recording);
-        layout->add(rocprof, recording, &files, folder, err);
-        ok = rocprof_finish(rocprof, name, err);
+        struct rocprof rocprof = rocprof_start(recording, err);
+        layout->add(&rocprof, &files, folder);
+        ok = rocprof_finish(&rocprof, name);
         globfree(&files);
     }
     strbuf_free(&path);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/human.h"
+#include "base/idmap.h"
 #include "counter/read/rocprof.h"
 
 /* Returns how many counters `to` took. */
@@ -15,7 +16,7 @@ static size_t take_missing(struct recording *recording, uint32_t to, uint32_t fr
         double value = recording_input(recording, from, input);
         if (!isnan(value) && isnan(recording_input(recording, to, input)))
             taken++;
-        recording_set_fact(recording, to, input, value);
+        recording_set_input(recording, to, input, value);
     }
     return taken;
 }
@@ -40,27 +41,39 @@ static size_t count_incomplete(const struct recording *recording)
     return recording->dispatches.count - complete;
 }
 
-void rocprof_join_multiplexed(struct recording *recording, const uint32_t *previous,
-                              const char *name, struct error *err)
+/* Each dispatch takes from the one of its shape that was visited last. Returns how many counters.
+ */
+static size_t pass_counters_on(const struct rocprof *rocprof, bool backwards)
 {
-    uint32_t count = (uint32_t)recording->dispatches.count;
+    uint32_t count = (uint32_t)rocprof->recording->dispatches.count;
+    struct idmap last_of_shape = {0};
     size_t taken = 0;
-    for (uint32_t dispatch = 0; dispatch < count; dispatch++)
-        if (previous[dispatch] != NO_ID)
-            taken += take_missing(recording, dispatch, previous[dispatch]);
-    for (uint32_t dispatch = count; dispatch-- > 0;)
-        if (previous[dispatch] != NO_ID)
-            taken += take_missing(recording, previous[dispatch], dispatch);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t dispatch = backwards ? count - 1 - i : i,
+                 shape = rocprof->shape_of.items[dispatch];
+        uint32_t last = idmap_get(&last_of_shape, shape);
+        if (last != NO_ID)
+            taken += take_missing(rocprof->recording, dispatch, last);
+        idmap_put(&last_of_shape, shape, dispatch);
+    }
+    idmap_free(&last_of_shape);
+    return taken;
+}
+
+void rocprof_join_multiplexed(const struct rocprof *rocprof, const char *name)
+{
+    size_t taken = pass_counters_on(rocprof, false);
+    taken += pass_counters_on(rocprof, true);
     if (taken == 0)
         return;
-    error_note(err,
+    error_note(rocprof->err,
                "%s: the dispatches hold different counters, as under iteration multiplexing, so "
                "each takes the rest from its kernel's other dispatches of the same size",
                name);
-    size_t incomplete = count_incomplete(recording);
+    size_t incomplete = count_incomplete(rocprof->recording);
     if (incomplete > 0)
         error_caveat(
-            err, CAVEAT_OTHER,
+            rocprof->err, CAVEAT_OTHER,
             "%s: warning: %s some counters, as the kernel ran too few times at that "
             "size; run it more often, or record without multiplexing",
             name,
