@@ -1,4 +1,5 @@
 #include "kernel/demangle.h"
+#include "base/mem.h"
 
 #include <stdlib.h>
 
@@ -13,7 +14,7 @@ enum { MANGLED_MAX_LEN = 16384 };
 static struct str without_descriptor_ending(struct str name)
 {
     static const char *const endings[] = {" [clone .kd]", " (.kd)", ".kd"};
-    for (size_t i = 0; i < sizeof endings / sizeof endings[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
         size_t len = strlen(endings[i]);
         if (name.len > len && str_ends(name, endings[i]))
             return str_slice(name, 0, name.len - len);

@@ -251,9 +251,8 @@ static bool is_tuning_suffix(struct str word)
 struct str name_without_tuning(struct str function)
 {
     /* CuTe's compiler appends the type of every operand. */
-    size_t operands = str_find(function, "_object_at_");
-    if (operands > 0)
-        function = str_slice(function, 0, operands);
+    if (!str_starts(function, "_object_at_"))
+        function = str_before(function, "_object_at_");
 
     size_t kept = 0;
     for (size_t start = 0, end = 0; start < function.len; start = ++end) {

@@ -22,7 +22,8 @@ struct trace *trace_read(struct source *source, const struct trace_options *opti
         return NULL;
     }
     struct builder *builder = builder_new(source_name(source), format->name, options, err);
-    if (format->read(source, builder, err) && source_fault(source))
+    format->read(source, builder);
+    if (source_fault(source))
         builder_cut(builder, NULL, source_fault(source));
     return builder_finish(builder);
 }

@@ -15,9 +15,9 @@ struct trace_format {
     bool (*detect)(struct str head);
 
     /* Feeds the builder from the source, which is still at its first byte. Damage goes to the
-     * builder too, and a source_fault is reported by the caller. Fills err and returns false
-     * only where the file is of no use at all. Several traces may be read at once. */
-    bool (*read)(struct source *source, struct builder *builder, struct error *err);
+     * builder too, and a source_fault is reported by the caller. Fails builder_error only where
+     * the file is of no use at all. Several traces may be read at once. */
+    void (*read)(struct source *source, struct builder *builder);
 };
 
 /* The first format that detects a file reads it. Chrome's takes any JSON, so it comes last. */

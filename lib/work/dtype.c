@@ -61,10 +61,8 @@ const struct dtype *dtype_of_code(double code)
 /* The first template argument of the first template whose name holds `mark`. */
 static struct str template_argument(struct str name, const char *mark)
 {
-    struct str rest = str_slice(name, str_find(name, mark), name.len), argument = {0};
-    if (str_split(&rest, '<', &argument))
-        str_split(&rest, ',', &argument);
-    return str_trim(argument);
+    struct str from_mark = str_slice(name, str_find(name, mark), name.len);
+    return str_trim(str_before(str_after(from_mark, "<"), ","));
 }
 
 const struct dtype *dtype_of_kernel(struct str kernel_name)

@@ -136,13 +136,11 @@ static bool parse_figure(struct gpu_limits *limits, struct str name, struct str 
 bool gpu_limits_parse(struct gpu_limits *limits, struct str list, struct error *err)
 {
     for (struct str item; str_split(&list, ',', &item);) {
-        size_t sign = str_find(item, "=");
-        const struct gpu_model *model = sign == STR_NOT_FOUND ? gpu_model_of(item) : NULL;
+        const struct gpu_model *model = str_has(item, "=") ? NULL : gpu_model_of(item);
         if (model)
             gpu_limits_complete(limits, &model->limits);
-        else if (sign == STR_NOT_FOUND ||
-                 !parse_figure(limits, str_trim(str_slice(item, 0, sign)),
-                               str_trim(str_slice(item, sign + 1, item.len))))
+        else if (!parse_figure(limits, str_trim(str_before(item, "=")),
+                               str_trim(str_after(item, "="))))
             return error_set(err,
                              "--roofs: \"%.*s\" is no roof and no GPU that cyclestats(1) lists; "
                              "give dram in GB/s, and f64, f32, tf32, f16, bf16, f8, i8 or f4 in "

@@ -135,10 +135,8 @@ void op_call_free(struct op_call *call)
 
 void op_call_name_operands(struct op_call *call, const char *signature)
 {
-    struct str words = str_of(signature);
-    size_t arrow = MIN(str_find(words, " -> "), words.len);
-    call->results = str_slice(words, arrow + strlen(" -> "), words.len);
-    words.len = arrow;
+    struct str words = str_before(str_of(signature), " -> ");
+    call->results = str_after(str_of(signature), " -> ");
     for (size_t i = 0; i < call->operands.count; i++)
         if (!str_split(&words, ' ', &call->operands.items[i].word))
             break;

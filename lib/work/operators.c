@@ -199,10 +199,9 @@ static const struct op_entry entries[] = {
 static bool has_name(const struct op_entry *entry, struct str name, size_t argument_count)
 {
     for (struct str rest = str_of(entry->names), word; str_split(&rest, ' ', &word);) {
-        struct str own, suffix = word;
-        int64_t count;
-        if (str_split(&suffix, '/', &own) && str_equal(own, name) &&
-            (!number_parse_int(suffix, &count) || (size_t)count == argument_count))
+        int64_t count = number_after(word, "/");
+        if (str_equal(str_before(word, "/"), name) &&
+            (count == NA || (size_t)count == argument_count))
             return true;
     }
     return false;
@@ -212,9 +211,7 @@ static const struct op_entry *entry_named(const struct op_call *call, struct str
                                           struct str name)
 {
     for (const struct op_entry *entry = entries; entry < entries + COUNT_OF(entries); entry++)
-        if (memmem(entry->names, strlen(entry->names), name.ptr,
-                   name.len) && /* spares most the split */
-            str_has_word(str_of(entry->spaces), space) &&
+        if (str_has_word(str_of(entry->spaces), space) &&
             has_name(entry, name, call->operands.count))
             return entry;
     return NULL;
@@ -223,13 +220,11 @@ static const struct op_entry *entry_named(const struct op_call *call, struct str
 /* aten::add also stands for add_, _foreach_add, _foreach_add_ and add.Tensor. */
 static const struct op_entry *find_entry(struct op_call *call)
 {
-    struct str op = call->cells.op, name = STR("");
-    size_t colons = MIN(str_find(op, "::"), op.len);
-    struct str space = str_slice(op, 0, colons), rest = str_slice(op, colons + 2, op.len);
-    str_split(&rest, '.', &name);
+    struct str space = str_before(call->cells.op, "::");
+    struct str name = str_before(str_after(call->cells.op, "::"), ".");
     const struct op_entry *entry = entry_named(call, space, name);
     if (!entry && str_starts(name, "_foreach_")) {
-        name = str_slice(name, strlen("_foreach_"), name.len);
+        name = str_after(name, "_foreach_");
         entry = entry_named(call, space, name);
     }
     call->is_in_place = !entry && str_ends(name, "_");

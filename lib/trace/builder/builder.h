@@ -33,7 +33,7 @@ struct launch_record { /* start from launch_record_blank */
     uint64_t scope;
     int64_t device, stream;
     int64_t correlation;
-    int64_t grid[3], block[3]; /* 0 where unknown; a lone product goes in [0] */
+    int64_t grid[3], block[3]; /* 0 or NA where unknown; a lone product goes in [0] */
     enum grid_unit grid_unit;
     int64_t bytes; /* of a copy or a memset */
     uint64_t

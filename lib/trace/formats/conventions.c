@@ -1,14 +1,26 @@
 #include "trace/formats/conventions.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "base/random.h"
 #include "base/sort.h"
 
-void record_set_times(struct launch_record *record, int64_t start_ns, int64_t end_ns)
+struct launch_record launch_between(int64_t start_ns, int64_t end_ns)
 {
-    record->start_ns = start_ns;
+    struct launch_record record = launch_record_blank;
+    record.start_ns = start_ns;
     if (start_ns == NA || end_ns == NA ||
-        __builtin_sub_overflow(end_ns, start_ns, &record->duration_ns))
-        record->duration_ns = NA;
+        __builtin_sub_overflow(end_ns, start_ns, &record.duration_ns))
+        record.duration_ns = NA;
+    return record;
+}
+
+struct human place_of_byte(uint64_t offset)
+{
+    struct human place;
+    snprintf(place.text, sizeof place.text, "byte %" PRIu64, offset);
+    return place;
 }
 
 void numbers_in(struct str text, int64_t *numbers, size_t count)
@@ -37,14 +49,10 @@ struct marker {
 
 static struct marker parse_marker(struct str text)
 {
-    static const char sizes_key[] = ", sizes = ";
     size_t sequence = str_find(text, ", seq = "), serial = str_find(text, ", op_id = ");
-    size_t sizes = str_find(text, sizes_key), end = MIN(sequence, MIN(serial, sizes));
-    struct marker marker = {.name = str_slice(text, 0, end)};
-    if (sizes != STR_NOT_FOUND) {
-        marker.shapes = str_slice(text, sizes + strlen(sizes_key), text.len);
-        marker.shapes = str_slice(marker.shapes, 0, str_find(marker.shapes, ", input_op_ids"));
-    }
+    size_t sizes = str_find(text, ", sizes = "), end = MIN(sequence, MIN(serial, sizes));
+    struct marker marker = {.name = str_slice(text, 0, end),
+                            .shapes = str_before(str_after(text, ", sizes = "), ", input_op_ids")};
     /* record_function's annotations have an op_id too, but neither a namespace nor a gradient. */
     marker.is_op = str_starts(text, "aten::") || sequence != STR_NOT_FOUND ||
                    (end != STR_NOT_FOUND && str_has(marker.name, "::"));

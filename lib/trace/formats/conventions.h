@@ -2,12 +2,16 @@
 #ifndef UPLIFTER_TRACE_FORMATS_CONVENTIONS_H
 #define UPLIFTER_TRACE_FORMATS_CONVENTIONS_H
 
+#include "base/human.h"
 #include "base/idmap.h"
 #include "base/strbuf.h"
 #include "trace/builder/builder.h"
 
-/* Sets a record's start and duration. Times that are NA, or too far apart, leave it untimed. */
-void record_set_times(struct launch_record *record, int64_t start_ns, int64_t end_ns);
+/* A record with just these times. Times that are NA, or too far apart, leave it untimed. */
+struct launch_record launch_between(int64_t start_ns, int64_t end_ns);
+
+/* A place for builder_skipped and builder_cut: "byte 812". */
+struct human place_of_byte(uint64_t offset);
 
 /* Reads the first `count` runs of digits in text, as in "16,1,1" or "Agent 2", and leaves the
  * numbers alone that it has no digits for. */

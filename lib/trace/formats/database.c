@@ -6,7 +6,8 @@
 
 static bool detect_database(struct str head)
 {
-    return head.len >= 16 && memcmp(head.ptr, "SQLite format 3", 16) == 0;
+    static const char magic[] = "SQLite format 3";
+    return str_equal(str_slice(head, 0, sizeof magic), (struct str){magic, sizeof magic});
 }
 
 #if HAVE_SQLITE
@@ -18,7 +19,8 @@ static bool detect_database(struct str head)
 #include "io/spool.h"
 #include "trace/formats/sqlite_view.h"
 
-enum { HEADER_BYTES = 100, COPY_BYTES = 256 << 10, MAX_VALUE_BYTES = 8 << 20 };
+enum { HEADER_BYTES = 100, PAGE_BYTES_AT = 16, PAGE_COUNT_AT = 28 };
+enum { COPY_BYTES = 256 << 10, MAX_VALUE_BYTES = 8 << 20 };
 
 struct database {
     const char *name;
@@ -29,7 +31,7 @@ struct database {
     bool is_cut, is_damaged;
 };
 
-struct row {
+struct sql_row {
     sqlite3_stmt *statement;
 };
 
@@ -94,10 +96,10 @@ static void allow_for_cut(struct database *database)
     unsigned char header[HEADER_BYTES] = {0};
     if (pread(bytes->fd, header, sizeof header, 0) < 0)
         return;
-    sqlite3_int64 page_bytes = big_endian(header + 16, 2);
-    if (page_bytes <= 1)
+    sqlite3_int64 page_bytes = big_endian(header + PAGE_BYTES_AT, 2);
+    if (page_bytes <= 1) /* the largest size is written as 1 */
         page_bytes = 1 << 16;
-    sqlite3_int64 promised = page_bytes * big_endian(header + 28, 4);
+    sqlite3_int64 promised = page_bytes * big_endian(header + PAGE_COUNT_AT, 4);
     database->is_cut =
         (promised > bytes->stored && !database->view.log.size) || bytes->stored % page_bytes != 0;
     if (!database->is_cut)
@@ -130,7 +132,7 @@ static int refuse_recursion(void *context, int action, const char *first, const 
     return action == SQLITE_RECURSIVE ? SQLITE_DENY : SQLITE_OK;
 }
 
-static void take_table(void *tables, const struct row *row)
+static void take_table(void *tables, const struct sql_row *row)
 {
     intern_add(tables, row_text(row, 0));
 }
@@ -148,7 +150,7 @@ static void list_tables(struct database *database)
                   "SELECT name FROM sqlite_master WHERE type = 'view'");
 }
 
-static bool refuse_schema(const struct database *database)
+static void refuse_schema(const struct database *database)
 {
     const char *cause = "this SQLite database is from none of Nsight Systems, rocprofv3 and rpd; "
                         "uplifter-traces(5) lists what can be read";
@@ -164,49 +166,40 @@ static bool refuse_schema(const struct database *database)
     else if (!intern_count(&database->tables))
         cause = "the database has no tables; if a -wal file lies beside the original, name the "
                 "original";
-    return error_set(database->err, "%s: %s", database->name, cause);
+    error_set(database->err, "%s: %s", database->name, cause);
 }
 
-static bool read_schema(struct database *database)
+static void read_schema(struct database *database)
 {
-    static const struct schema *const schemas[] = {&nsys_schema, &rocpd_schema, &rpd_schema};
+    static const struct database_schema *const schemas[] = {&nsys_schema, &rocpd_schema,
+                                                            &rpd_schema};
     for (size_t i = 0; i < COUNT_OF(schemas); i++) {
         if (schemas[i]->detect(database)) {
             builder_format(database->builder, schemas[i]->name);
             schemas[i]->read(database, database->builder);
-            return database->err->status == STATUS_OK;
+            return;
         }
     }
-    return refuse_schema(database);
+    refuse_schema(database);
 }
 
-static bool read_database(struct source *source, struct builder *builder, struct error *err)
+static void read_database(struct source *source, struct builder *builder)
 {
-    struct database database = {.name = source_name(source), .builder = builder, .err = err};
+    struct database database = {
+        .name = source_name(source), .builder = builder, .err = builder_error(builder)};
     if (!open_bytes(&database, source))
-        return false;
+        return;
     if (sqlite_view_open(&database.view) == SQLITE_OK)
         list_tables(&database);
     else
         database.is_damaged = true;
-    bool ok = read_schema(&database);
+    read_schema(&database);
     sqlite_view_close(&database.view);
     close(database.view.main.fd);
     if (database.view.log.fd >= 0)
         close(database.view.log.fd);
     intern_free(&database.tables);
     intern_free(&database.views);
-    return ok;
-}
-
-const char *database_name(const struct database *database)
-{
-    return database->name;
-}
-
-struct error *database_error(const struct database *database)
-{
-    return database->err;
 }
 
 const struct intern *database_tables(const struct database *database)
@@ -274,7 +267,7 @@ bool database_each(struct database *database, row_function *take, void *context,
     va_start(args, sql);
     char *query = sqlite3_vmprintf(sql, args);
     va_end(args);
-    struct row row = {NULL};
+    struct sql_row row = {NULL};
     int status = query ? sqlite3_prepare_v2(database->view.db, query, -1, &row.statement, NULL)
                        : SQLITE_NOMEM;
     if (status == SQLITE_OK)
@@ -288,12 +281,12 @@ bool database_each(struct database *database, row_function *take, void *context,
     return status == SQLITE_DONE;
 }
 
-bool row_is_null(const struct row *row, int column)
+bool row_is_null(const struct sql_row *row, int column)
 {
     return sqlite3_column_type(row->statement, column) == SQLITE_NULL;
 }
 
-int64_t row_int(const struct row *row, int column)
+int64_t row_int(const struct sql_row *row, int column)
 {
     int64_t value;
     if (sqlite3_column_type(row->statement, column) == SQLITE_INTEGER)
@@ -301,30 +294,27 @@ int64_t row_int(const struct row *row, int column)
     return number_parse_fixed(row_text(row, column), 0, &value) ? value : NA;
 }
 
-struct str row_text(const struct row *row, int column)
+struct str row_text(const struct sql_row *row, int column)
 {
     const char *text = (const char *)sqlite3_column_text(row->statement, column);
     return text ? (struct str){text, (size_t)sqlite3_column_bytes(row->statement, column)}
                 : STR("");
 }
 
-void row_sizes(const struct row *row, int first, int64_t sizes[3])
+void row_sizes(const struct sql_row *row, int first, int64_t sizes[3])
 {
-    for (int axis = 0; axis < 3; axis++) {
-        int64_t size = row_int(row, first + axis);
-        sizes[axis] = MAX(size, 0);
-    }
+    for (int axis = 0; axis < 3; axis++)
+        sizes[axis] = row_int(row, first + axis);
 }
 
 #else
 
-static bool read_database(struct source *source, struct builder *builder, struct error *err)
+static void read_database(struct source *source, struct builder *builder)
 {
-    (void)builder;
-    return error_set(err,
-                     "%s: this is an SQLite database, which this build cannot read; install "
-                     "libsqlite3-dev and build again, or export the trace as CSV",
-                     source_name(source));
+    error_set(builder_error(builder),
+              "%s: this is an SQLite database, which this build cannot read; install "
+              "libsqlite3-dev and build again, or export the trace as CSV",
+              source_name(source));
 }
 
 #endif

@@ -8,19 +8,15 @@
 #include "trace/formats/conventions.h"
 
 struct database;
-struct row;
+struct sql_row;
 
-struct schema {
+struct database_schema {
     const char *name;
     bool (*detect)(const struct database *database);
     void (*read)(struct database *database, struct builder *builder);
 };
 
-extern const struct schema nsys_schema, rocpd_schema, rpd_schema;
-
-/* The file's name, and where its failure and its caveats go. */
-const char *database_name(const struct database *database);
-struct error *database_error(const struct database *database);
+extern const struct database_schema nsys_schema, rocpd_schema, rpd_schema;
 
 /* The names of the tables, without the views. */
 const struct intern *database_tables(const struct database *database);
@@ -32,22 +28,22 @@ bool database_has_column(struct database *database, const char *table, const cha
 /* For a query on a column that some versions lack: its name, or "NULL". */
 const char *database_column(struct database *database, const char *table, const char *column);
 
-typedef void row_function(void *context, const struct row *row);
+typedef void row_function(void *context, const struct sql_row *row);
 
 /* Calls `take` for each row of a query, whose text is made as sqlite3_mprintf makes it: "%w"
  * quotes a name. Returns false if it could not run to its end, which it reports as a loss. */
 bool database_each(struct database *database, row_function *take, void *context, const char *sql,
                    ...);
 
-bool row_is_null(const struct row *row, int column);
+bool row_is_null(const struct sql_row *row, int column);
 
 /* NA for NULL, and for text that is no whole number. */
-int64_t row_int(const struct row *row, int column);
+int64_t row_int(const struct sql_row *row, int column);
 
 /* Empty for NULL; valid until the next row. */
-struct str row_text(const struct row *row, int column);
+struct str row_text(const struct sql_row *row, int column);
 
 /* Reads three columns, from `first` on, into a grid or a block. */
-void row_sizes(const struct row *row, int first, int64_t sizes[3]);
+void row_sizes(const struct sql_row *row, int first, int64_t sizes[3]);
 
 #endif

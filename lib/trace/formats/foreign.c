@@ -136,7 +136,7 @@ bool foreign_hides_trace(struct source *source)
 
 static enum table_kind own_kind(struct str head)
 {
-    struct str names[MAX_COLUMNS], line = str_trim(str_slice(head, 0, str_find(head, "\n")));
+    struct str names[MAX_COLUMNS], line = str_trim(str_before(head, "\n"));
     char separator = str_has(line, "\t") ? '\t' : ',';
     size_t count = 0;
     if (str_starts(head, "# Cycle Statistics"))

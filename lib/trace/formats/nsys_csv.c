@@ -1,7 +1,9 @@
 /* The report cuda_gpu_trace (once gputrace) of `nsys stats --format csv`. */
 #include "trace/format.h"
+
 #include "trace/formats/conventions.h"
 #include "trace/formats/trace_csv.h"
+#include <stdio.h>
 
 struct time_column {
     int column, decimals;
@@ -15,21 +17,14 @@ static struct time_column require_time(struct trace_csv *csv, const char *word)
         int decimals;
     } units[] = {{"ns", 0},   {"nsec", 0}, {"us", 3},   {"μs", 3}, {"µs", 3},
                  {"usec", 3}, {"ms", 6},   {"msec", 6}, {"s", 9},  {"sec", 9}};
-    struct time_column found = {-1, 0};
-    struct strbuf names = {0};
-    for (size_t i = 0; i < COUNT_OF(units) && found.column < 0; i++) {
-        strbuf_set_len(&names, 0);
-        strbuf_printf(&names, "%s (%s),%s(%s)", word, units[i].name, word, units[i].name);
-        if (csv_find(csv->file, names.ptr) >= 0)
-            found = (struct time_column){trace_csv_require(csv, names.ptr), units[i].decimals};
+    char names[64];
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        snprintf(names, sizeof names, "%s (%s),%s(%s)", word, units[i].name, word, units[i].name);
+        if (csv_find(csv->file, names) >= 0)
+            return (struct time_column){trace_csv_require(csv, names), units[i].decimals};
     }
-    if (found.column < 0) {
-        strbuf_set_len(&names, 0);
-        strbuf_printf(&names, "%s (ns)", word);
-        trace_csv_require(csv, names.ptr);
-    }
-    strbuf_free(&names);
-    return found;
+    snprintf(names, sizeof names, "%s (ns)", word);
+    return (struct time_column){trace_csv_require(csv, names), 0};
 }
 
 /* "Tesla V100-SXM2-16GB (0)" */
@@ -65,8 +60,8 @@ static void read_rows(struct trace_csv *csv, void *context)
     struct time_column start = require_time(csv, "Start"), duration = require_time(csv, "Duration");
     int name = trace_csv_require(csv, "Name"), stream = csv_find(csv->file, "Strm");
     int device = csv_find(csv->file, "Device");
-    int bytes = csv_find(csv->file, "Bytes (B),Bytes"),
-        megabytes = csv_find(csv->file, "Bytes (MB)");
+    int bytes = csv_find(csv->file, "Bytes (B),Bytes");
+    int megabytes = csv_find(csv->file, "Bytes (MB)");
     const int grid[3] = {csv_find(csv->file, "GrdX"), csv_find(csv->file, "GrdY"),
                          csv_find(csv->file, "GrdZ")};
     const int block[3] = {csv_find(csv->file, "BlkX"), csv_find(csv->file, "BlkY"),
@@ -83,7 +78,7 @@ static void read_rows(struct trace_csv *csv, void *context)
         read_device(trace_csv_text(csv, device), &record);
         trace_csv_sizes(csv, grid, record.grid);
         trace_csv_sizes(csv, block, record.block);
-        if (!record.grid[0] && str_has(record.name, "[CUDA ") &&
+        if (record.grid[0] <= 0 && str_has(record.name, "[CUDA ") &&
             !transfer_kind(record.name, &record.kind))
             continue;
         if (record.kind != LAUNCH_KERNEL)
@@ -92,10 +87,10 @@ static void read_rows(struct trace_csv *csv, void *context)
     }
 }
 
-static bool read_nsys_csv(struct source *source, struct builder *builder, struct error *err)
+static void read_nsys_csv(struct source *source, struct builder *builder)
 {
     builder_if_empty(builder, "record with nsys profile --trace=cuda --cuda-graph-trace=node");
-    return trace_csv_read(source, "GrdX", builder, read_rows, NULL, err);
+    trace_csv_read(source, "GrdX", builder, read_rows, NULL);
 }
 
 static bool detect_nsys_csv(struct str head)

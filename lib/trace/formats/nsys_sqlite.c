@@ -46,10 +46,10 @@ static uint64_t call_key(const struct launch_record *record)
     return idmap_pair(record->scope & PID_MASK, (uint32_t)record->correlation);
 }
 
-static struct launch_record start_launch(const struct nsys_reader *reader, const struct row *row)
+static struct launch_record start_launch(const struct nsys_reader *reader,
+                                         const struct sql_row *row)
 {
-    struct launch_record record = launch_record_blank;
-    record_set_times(&record, row_int(row, START), row_int(row, END));
+    struct launch_record record = launch_between(row_int(row, START), row_int(row, END));
     record.device = row_int(row, DEVICE);
     record.stream = row_int(row, STREAM);
     record.correlation = row_int(row, CORRELATION);
@@ -70,7 +70,7 @@ static struct str choose_name(struct nsys_reader *reader, struct str mangled, st
     return mangled.len && !str_starts(strbuf_str(&reader->text), "_Z") ? mangled : demangled;
 }
 
-static void take_kernel(void *context, const struct row *row)
+static void take_kernel(void *context, const struct sql_row *row)
 {
     enum { GRID = OWN_COLUMNS, BLOCK = GRID + 3, NAME_ID = BLOCK + 3, DEMANGLED, MANGLED };
     struct nsys_reader *reader = context;
@@ -103,7 +103,7 @@ static void read_kernels(struct nsys_reader *reader)
 enum { COPY_KIND = OWN_COLUMNS, BYTES };
 
 /* The names are those of PyTorch's profiler, and the kinds CUPTI's. */
-static void take_copy(void *context, const struct row *row)
+static void take_copy(void *context, const struct sql_row *row)
 {
     static const char *const names[] = {
         "Memcpy",
@@ -130,7 +130,7 @@ static void take_copy(void *context, const struct row *row)
     builder_launch(reader->builder, &record);
 }
 
-static void take_memset(void *context, const struct row *row)
+static void take_memset(void *context, const struct sql_row *row)
 {
     struct nsys_reader *reader = context;
     struct launch_record record = start_launch(reader, row);
@@ -151,27 +151,26 @@ static void read_transfers(struct nsys_reader *reader, const char *table, row_fu
 }
 
 /* Of a row that opens with start, end and globalTid. */
-static struct host_span span_of(const struct row *row)
+static struct host_span span_of(const struct sql_row *row)
 {
     int64_t thread = row_int(row, 2);
     return (struct host_span){scope_of(thread), (uint64_t)thread, row_int(row, 0), row_int(row, 1)};
 }
 
 /* A name ends in the version that introduced the call: "cudaLaunchKernel_v7000". */
-static void take_call(void *builder, const struct row *row)
+static void take_call(void *builder, const struct sql_row *row)
 {
     struct host_span span = span_of(row);
-    struct str name = row_text(row, 4);
-    builder_call(builder, &span, row_int(row, 3), str_slice(name, 0, str_find(name, "_v")));
+    builder_call(builder, &span, row_int(row, 3), str_before(row_text(row, 4), "_v"));
 }
 
-static void take_range(void *builder, const struct row *row)
+static void take_range(void *builder, const struct sql_row *row)
 {
     struct host_span span = span_of(row);
     marker_add(builder, &span, row_text(row, 3));
 }
 
-static void take_autograd_thread(void *builder, const struct row *row)
+static void take_autograd_thread(void *builder, const struct sql_row *row)
 {
     builder_autograd_thread(builder, scope_of(row_int(row, 0)), (uint64_t)row_int(row, 0));
 }
@@ -199,7 +198,7 @@ static void read_host(const struct nsys_reader *reader)
                       " WHERE s.value GLOB " AUTOGRAD_THREADS);
 }
 
-static void take_gpu(void *gpus, const struct row *row)
+static void take_gpu(void *gpus, const struct sql_row *row)
 {
     dictionary_put(gpus, (uint64_t)row_int(row, 0), row_text(row, 1));
 }
@@ -222,7 +221,7 @@ static void read_gpus(struct nsys_reader *reader)
 /* By default Nsight records a graph's replay as a whole, and none of its kernels. Such a replay
  * is one launch. The replays are listed before the kernels are read, so that one whose kernels
  * were recorded too is not counted twice. */
-static void list_graph(void *context, const struct row *row)
+static void list_graph(void *context, const struct sql_row *row)
 {
     struct nsys_reader *reader = context;
     struct launch_record record = start_launch(reader, row);
@@ -230,7 +229,7 @@ static void list_graph(void *context, const struct row *row)
         idmap_put(&reader->graphs, call_key(&record), GRAPH_WHOLE);
 }
 
-static void take_graph(void *context, const struct row *row)
+static void take_graph(void *context, const struct sql_row *row)
 {
     struct nsys_reader *reader = context;
     struct launch_record record = start_launch(reader, row);
@@ -257,11 +256,11 @@ static void read_graphs(struct nsys_reader *reader, row_function *take)
 static void warn_of_whole_graphs(const struct nsys_reader *reader)
 {
     if (reader->whole_graph_count > 0)
-        error_caveat(database_error(reader->database), CAVEAT_WHOLE_GRAPHS,
+        error_caveat(builder_error(reader->builder), CAVEAT_WHOLE_GRAPHS,
                      "%s: warning: %s recorded whole: each counts as one launch, gaps included, "
                      "and its kernels are unknown; to see them, record with nsys profile "
                      "--cuda-graph-trace=node",
-                     database_name(reader->database),
+                     builder_name(reader->builder),
                      human_count((double)reader->whole_graph_count, "launch of a CUDA graph was",
                                  "launches of CUDA graphs were")
                          .text);
@@ -294,5 +293,5 @@ static bool detect_nsys(const struct database *database)
     return database_has_table(database, "StringIds");
 }
 
-const struct schema nsys_schema = {"Nsight Systems SQLite", detect_nsys, read_nsys};
+const struct database_schema nsys_schema = {"Nsight Systems SQLite", detect_nsys, read_nsys};
 #endif

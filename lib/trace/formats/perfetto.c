@@ -18,31 +18,42 @@ enum { STATISTICS_BUFFER = 1, BUFFER_OVERWRITTEN = 3, BUFFER_DISCARDED = 18 };
 
 enum { MAX_OPEN_SLICES = 1 << 16, MAX_WRITERS = 1 << 16, MAX_SLICES_SEARCHED = 64 };
 
-enum slice_kind { ROLE_NONE, ROLE_KERNEL, ROLE_COPY, ROLE_OPERATION, ROLE_CALL, ROLE_RANGE };
-
-static const struct category {
-    const char *name;
-    enum slice_kind role;
-    bool below_thread; /* its track is a child of the thread's, not the thread's own */
-} categories[] = {
-    {"kernel_dispatch", ROLE_KERNEL, false},
-    {"memory_copy", ROLE_COPY, false},
-    {"hip_api", ROLE_CALL, false},
-    {"hsa_api", ROLE_CALL, false},
-    {"rccl_api", ROLE_CALL, false},
-    {"marker_api", ROLE_RANGE, false},
-    {"KERNELS", ROLE_KERNEL, false}, /* these are rocprofv2's */
-    {"HIP_OPS", ROLE_OPERATION, false},
-    {"MEM_COPIES", ROLE_COPY, false},
-    {"HIP_API", ROLE_CALL, true},
-    {"ROCTX_API", ROLE_RANGE, true},
-};
-
-enum fact { BEGIN, END, AGENT, SOURCE, DESTINATION, STREAM, QUEUE, CORRELATION, BYTES, FACT_COUNT };
+enum slice_kind { SLICE_NONE, SLICE_KERNEL, SLICE_COPY, SLICE_OPERATION, SLICE_CALL, SLICE_RANGE };
 
 static const struct {
     const char *name;
-    enum fact fact;
+    enum slice_kind kind;
+    bool below_thread; /* its track is a child of the thread's, not the thread's own */
+} categories[] = {
+    {"kernel_dispatch", SLICE_KERNEL, false},
+    {"memory_copy", SLICE_COPY, false},
+    {"hip_api", SLICE_CALL, false},
+    {"hsa_api", SLICE_CALL, false},
+    {"rccl_api", SLICE_CALL, false},
+    {"marker_api", SLICE_RANGE, false},
+    {"KERNELS", SLICE_KERNEL, false}, /* these are rocprofv2's */
+    {"HIP_OPS", SLICE_OPERATION, false},
+    {"MEM_COPIES", SLICE_COPY, false},
+    {"HIP_API", SLICE_CALL, true},
+    {"ROCTX_API", SLICE_RANGE, true},
+};
+
+enum slice_fact {
+    BEGIN,
+    END,
+    AGENT,
+    SOURCE,
+    DESTINATION,
+    STREAM,
+    QUEUE,
+    CORRELATION,
+    BYTES,
+    FACT_COUNT
+};
+
+static const struct {
+    const char *name;
+    enum slice_fact fact;
 } fact_names[] = {
     {"begin_ns", BEGIN},   {"end_ns", END},          {"agent", AGENT},
     {"Agent ID", AGENT},   {"src_agent", SOURCE},    {"dst_agent", DESTINATION},
@@ -51,7 +62,7 @@ static const struct {
 };
 
 struct slice {
-    enum slice_kind role;
+    enum slice_kind kind;
     bool below_thread;
     uint64_t sequence;
     int64_t start_ns, flow;
@@ -59,7 +70,7 @@ struct slice {
     struct strbuf name;
 };
 
-struct track {
+struct perfetto_track {
     uint64_t id, parent;
     int64_t device, stream, queue; /* from its name */
     ARRAY(struct slice) open;
@@ -67,29 +78,27 @@ struct track {
 
 struct perfetto_reader {
     struct builder *builder;
-    struct error *err;
-    const char *name;
     struct rocm_launches launches;
     struct sequences sequences;
     struct idmap track_ids;
-    ARRAY(struct track) tracks;
+    ARRAY(struct perfetto_track) tracks;
     size_t open_count;
     uint64_t dropped_chunks;
 };
 
-static struct track *find_track(struct perfetto_reader *reader, uint64_t id)
+static struct perfetto_track *find_track(struct perfetto_reader *reader, uint64_t id)
 {
     uint32_t at = idmap_number(&reader->track_ids, id);
     if (at == reader->tracks.count)
         ARRAY_PUSH(&reader->tracks,
-                   (struct track){.id = id, .device = NA, .stream = NA, .queue = NA});
+                   (struct perfetto_track){.id = id, .device = NA, .stream = NA, .queue = NA});
     return &reader->tracks.items[at];
 }
 
 /* A GPU's track is 'STREAM [" 3 "] ' or "COMPUTE Agent [2] QUEUE [0] (GPU)". */
 static void describe_track(struct perfetto_reader *reader, struct str descriptor)
 {
-    struct track *track = find_track(reader, proto_find(descriptor, TRACK_ID).value);
+    struct perfetto_track *track = find_track(reader, proto_find(descriptor, TRACK_ID).value);
     struct str name = proto_find(descriptor, TRACK_NAME).bytes;
     if (!name.len)
         name = proto_find(descriptor, TRACK_STATIC_NAME).bytes;
@@ -98,7 +107,7 @@ static void describe_track(struct perfetto_reader *reader, struct str descriptor
         track->stream = number_in(name);
     } else if (str_starts(name, "COMPUTE ")) {
         track->device = number_in(name);
-        track->queue = number_in(str_slice(name, str_find(name, "QUEUE ["), name.len));
+        track->queue = number_in(str_after(name, "QUEUE ["));
     }
 }
 
@@ -112,7 +121,7 @@ static void set_category(struct slice *slice, struct str name)
 {
     for (size_t i = 0; i < COUNT_OF(categories); i++) {
         if (str_is(name, categories[i].name)) {
-            slice->role = categories[i].role;
+            slice->kind = categories[i].kind;
             slice->below_thread = categories[i].below_thread;
         }
     }
@@ -120,7 +129,7 @@ static void set_category(struct slice *slice, struct str name)
 
 static void set_sizes(int64_t sizes[3], int64_t number, struct str text)
 {
-    sizes[0] = number == NA ? 0 : number;
+    sizes[0] = number;
     numbers_in(text, sizes, 3);
 }
 
@@ -149,8 +158,8 @@ static void read_annotation(const struct sequence *sequence, struct str message,
         set_sizes(slice->grid, number, text);
     } else if (str_is(name, "workgroup_size") || str_is(name, "WGR")) {
         set_sizes(slice->block, number, text);
-    } else if (str_is(name, "Kernel Name") && slice->role == ROLE_OPERATION) {
-        slice->role = ROLE_KERNEL;
+    } else if (str_is(name, "Kernel Name") && slice->kind == SLICE_OPERATION) {
+        slice->kind = SLICE_KERNEL;
         set_name(slice, text);
     }
 }
@@ -184,10 +193,10 @@ static void read_begin(const struct sequence *sequence, struct str event, struct
                  field.type != PROTO_BYTES)
             slice->flow = (int64_t)(field.value & INT64_MAX);
     }
-    if (slice->role != ROLE_NONE)
-        for (struct proto cursor = proto_of(event); proto_next(&cursor, &field);)
-            if (field.number == EVENT_ANNOTATION)
-                read_annotation(sequence, field.bytes, slice);
+    if (slice->kind != SLICE_NONE)
+        for (struct proto cursor = proto_of(event);
+             proto_next_of(&cursor, EVENT_ANNOTATION, &field);)
+            read_annotation(sequence, field.bytes, slice);
 }
 
 static int64_t either(int64_t first, int64_t second)
@@ -201,21 +210,20 @@ static int64_t correlation_of(const struct slice *slice)
     return either(slice->flow, slice->facts[CORRELATION]);
 }
 
-static void add_launch(struct perfetto_reader *reader, const struct track *track,
+static void add_launch(struct perfetto_reader *reader, const struct perfetto_track *track,
                        const struct slice *slice, const struct host_span *span)
 {
     const int64_t *facts = slice->facts;
-    struct launch_record record = launch_record_blank;
+    struct launch_record record = launch_between(span->start_ns, span->end_ns);
     record.name = strbuf_str(&slice->name);
     record.device = either(facts[AGENT], track->device);
-    if (slice->role == ROLE_COPY) {
+    if (slice->kind == SLICE_COPY) {
         record.kind = LAUNCH_COPY;
         record.bytes = facts[BYTES];
         record.device = rocm_copy_device(record.name, facts[SOURCE], facts[DESTINATION]);
-    } else if (slice->role == ROLE_OPERATION && !transfer_kind(record.name, &record.kind)) {
+    } else if (slice->kind == SLICE_OPERATION && !transfer_kind(record.name, &record.kind)) {
         return;
     }
-    record_set_times(&record, span->start_ns, span->end_ns);
     record.stream = either(facts[STREAM], track->stream);
     record.correlation = correlation_of(slice);
     memcpy(record.grid, slice->grid, sizeof record.grid);
@@ -225,7 +233,7 @@ static void add_launch(struct perfetto_reader *reader, const struct track *track
 }
 
 /* The annotations keep a slice's own times where slices overlap without nesting. */
-static void add_slice(struct perfetto_reader *reader, const struct track *track,
+static void add_slice(struct perfetto_reader *reader, const struct perfetto_track *track,
                       const struct slice *slice, int64_t end_ns)
 {
     bool annotated = slice->facts[BEGIN] != NA && slice->facts[END] != NA;
@@ -234,16 +242,16 @@ static void add_slice(struct perfetto_reader *reader, const struct track *track,
         .start_ns = annotated ? slice->facts[BEGIN] : slice->start_ns,
         .end_ns = annotated ? slice->facts[END] : end_ns,
     };
-    if (slice->role == ROLE_CALL || slice->role == ROLE_RANGE)
+    if (slice->kind == SLICE_CALL || slice->kind == SLICE_RANGE)
         rocm_region_add(reader->builder, &span, correlation_of(slice), strbuf_str(&slice->name),
-                        slice->role == ROLE_RANGE);
-    else if (slice->role != ROLE_NONE)
+                        slice->kind == SLICE_RANGE);
+    else if (slice->kind != SLICE_NONE)
         add_launch(reader, track, slice, &span);
 }
 
 /* Two writers may share a track, and their packets are in order only among themselves. */
-static void end_slice(struct perfetto_reader *reader, struct track *track, uint64_t sequence,
-                      int64_t end_ns)
+static void end_slice(struct perfetto_reader *reader, struct perfetto_track *track,
+                      uint64_t sequence, int64_t end_ns)
 {
     size_t count = track->open.count, depth = 1;
     if (!count) {
@@ -266,8 +274,9 @@ static void end_slice(struct perfetto_reader *reader, struct track *track, uint6
 static void read_event(struct perfetto_reader *reader, const struct packet *packet,
                        const struct sequence *sequence, int64_t time_ns)
 {
-    uint64_t type = 0,
-             track = sequence->default_track ? sequence->default_track : ~packet->sequence;
+    uint64_t type = 0;
+    /* Where no track is named, the writer has one of its own. */
+    uint64_t track = sequence->default_track ? sequence->default_track : ~packet->sequence;
     struct proto cursor = proto_of(packet->event);
     for (struct proto_field field; proto_next(&cursor, &field);) {
         if (field.number == EVENT_TYPE)
@@ -282,7 +291,7 @@ static void read_event(struct perfetto_reader *reader, const struct packet *pack
     } else if (type == TYPE_BEGIN) {
         struct slice slice = {.sequence = packet->sequence, .start_ns = time_ns, .flow = NA};
         read_begin(sequence, packet->event, &slice);
-        struct track *found = find_track(reader, track);
+        struct perfetto_track *found = find_track(reader, track);
         ARRAY_PUSH(&found->open, slice);
         reader->open_count++;
     }
@@ -292,10 +301,10 @@ static void read_statistics(struct perfetto_reader *reader, struct str statistic
 {
     struct proto_field field;
     reader->dropped_chunks = 0;
-    for (struct proto cursor = proto_of(statistics); proto_next(&cursor, &field);)
-        if (field.number == STATISTICS_BUFFER)
-            reader->dropped_chunks += proto_find(field.bytes, BUFFER_OVERWRITTEN).value +
-                                      proto_find(field.bytes, BUFFER_DISCARDED).value;
+    for (struct proto cursor = proto_of(statistics);
+         proto_next_of(&cursor, STATISTICS_BUFFER, &field);)
+        reader->dropped_chunks += proto_find(field.bytes, BUFFER_OVERWRITTEN).value +
+                                  proto_find(field.bytes, BUFFER_DISCARDED).value;
 }
 
 static void read_packet(void *context, const struct packet *packet)
@@ -310,42 +319,40 @@ static void read_packet(void *context, const struct packet *packet)
     if (packet->statistics.len)
         read_statistics(reader, packet->statistics);
     if (reader->open_count > MAX_OPEN_SLICES || reader->sequences.all.count > MAX_WRITERS)
-        error_set(reader->err, "%s: over %d %s, which is the limit; record the trace again",
-                  reader->name, MAX_OPEN_SLICES,
+        error_set(builder_error(reader->builder),
+                  "%s: over %d %s, which is the limit; record the trace again",
+                  builder_name(reader->builder), MAX_OPEN_SLICES,
                   reader->open_count > MAX_OPEN_SLICES ? "slices are open at once" : "writers");
 }
 
-static void close_track(struct perfetto_reader *reader, struct track *track)
+static void close_track(struct perfetto_reader *reader, struct perfetto_track *track)
 {
     for (size_t i = 0; i < track->open.count; i++) {
         struct slice *slice = &track->open.items[i];
-        if (slice->role == ROLE_KERNEL)
+        if (slice->kind == SLICE_KERNEL)
             builder_skipped(reader->builder, NULL, "kernel that never ended", 1);
-        else if (slice->role == ROLE_CALL || slice->role == ROLE_RANGE)
+        else if (slice->kind == SLICE_CALL || slice->kind == SLICE_RANGE)
             add_slice(reader, track, slice, NA);
         strbuf_free(&slice->name);
     }
     free(track->open.items);
 }
 
-static bool read_perfetto(struct source *source, struct builder *builder, struct error *err)
+static void read_perfetto(struct source *source, struct builder *builder)
 {
-    struct perfetto_reader reader = {.builder = builder, .err = err, .name = source_name(source)};
-    reader.launches = (struct rocm_launches){.builder = builder, .err = err};
-    reader.sequences.err = err;
+    struct perfetto_reader reader = {builder, .launches.builder = builder,
+                                     .sequences.err = builder_error(builder)};
     builder_if_empty(builder, "no slice has the category kernel_dispatch; record with "
                               "rocprofv3 --kernel-trace --output-format pftrace");
-    perfetto_each_packet(source, builder, read_packet, &reader, err);
-    if (reader.dropped_chunks)
-        builder_skipped(builder, NULL, "chunk of events lost to a full --perfetto-buffer-size",
-                        reader.dropped_chunks);
+    perfetto_each_packet(source, builder, read_packet, &reader);
+    builder_skipped(builder, NULL, "chunk of events lost to a full --perfetto-buffer-size",
+                    reader.dropped_chunks);
     for (size_t i = 0; i < reader.tracks.count; i++)
         close_track(&reader, &reader.tracks.items[i]);
     rocm_launches_finish(&reader.launches);
     free(reader.tracks.items);
     idmap_free(&reader.track_ids);
     sequences_free(&reader.sequences);
-    return err->status == STATUS_OK;
 }
 
 const struct trace_format perfetto_format = {"Perfetto protobuf", perfetto_detect, read_perfetto};

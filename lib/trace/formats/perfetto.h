@@ -22,7 +22,7 @@ bool perfetto_detect(struct str head);
 
 /* Calls `take` for each packet, those inside compressed ones too. Losses go to the builder. */
 void perfetto_each_packet(struct source *source, struct builder *builder, packet_function *take,
-                          void *context, struct error *err);
+                          void *context);
 
 enum interned_table { CATEGORIES, EVENT_NAMES, ANNOTATION_NAMES, ANNOTATION_TEXTS, TABLE_COUNT };
 

@@ -2,11 +2,10 @@
  *
  * A packet is taken only if all of its fields parse. After one that does not, its length is no
  * more to be trusted than the rest, so the search for the next goes on a byte at a time. */
-#include <inttypes.h>
-#include <stdio.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "trace/formats/conventions.h"
 #include "trace/formats/perfetto.h"
 
 enum {
@@ -21,8 +20,6 @@ enum {
 
 struct unpacker {
     struct builder *builder;
-    struct error *err;
-    const char *name;
     packet_function *take;
     void *context;
     const struct proto_stream *file;
@@ -60,6 +57,7 @@ static bool parse_packet(struct str bytes, struct packet *packet)
     return !cursor.damaged && !cursor.rest.len;
 }
 
+/* Whether it has a field that shows it to be a packet, and not bytes that parse by chance. */
 static bool is_telling(const struct packet *packet)
 {
     return packet->has_time || packet->has_sequence || packet->track.len || packet->snapshot.len ||
@@ -95,9 +93,7 @@ bool perfetto_detect(struct str head)
 
 static void skipped(const struct unpacker *unpacker, const char *what)
 {
-    char place[32];
-    snprintf(place, sizeof place, "byte %" PRIu64, unpacker->file->offset);
-    builder_skipped(unpacker->builder, place, what, 1);
+    builder_skipped(unpacker->builder, place_of_byte(unpacker->file->offset).text, what, 1);
 }
 
 static bool read_packets(const struct unpacker *unpacker, struct proto_stream *stream, int depth);
@@ -132,9 +128,10 @@ static bool read_deflated(const struct unpacker *unpacker, struct str bytes, int
 
 static bool read_zstd(const struct unpacker *unpacker, struct str bytes, int depth)
 {
-    struct error trial = {0};
+    struct error damage = {0}; /* is only a loss, but a build without zstd must say so */
     struct source *source =
-        source_from_memory(unpacker->name, bytes, HAVE_ZSTD ? &trial : unpacker->err);
+        source_from_memory(builder_name(unpacker->builder), bytes,
+                           HAVE_ZSTD ? &damage : builder_error(unpacker->builder));
     if (!source)
         return false;
     struct proto_stream stream = proto_stream_of(source);
@@ -205,14 +202,11 @@ static bool read_packets(const struct unpacker *unpacker, struct proto_stream *s
 }
 
 void perfetto_each_packet(struct source *source, struct builder *builder, packet_function *take,
-                          void *context, struct error *err)
+                          void *context)
 {
     struct proto_stream file = proto_stream_of(source);
-    struct unpacker unpacker = {builder, err, source_name(source), take, context, &file};
-    if (!read_packets(&unpacker, &file, 0)) {
-        char place[32];
-        snprintf(place, sizeof place, "byte %" PRIu64, file.offset);
-        builder_cut(builder, place, "the file ends inside a packet");
-    }
+    struct unpacker unpacker = {builder, take, context, &file};
+    if (!read_packets(&unpacker, &file, 0))
+        builder_cut(builder, place_of_byte(file.offset).text, "the file ends inside a packet");
     proto_stream_free(&file);
 }

@@ -39,9 +39,8 @@ static uint64_t moment_ns(struct sequences *sequences, struct str snapshot)
     uint64_t moment = 0;
     bool is_tied = false, is_first = true;
     struct proto_field field;
-    for (struct proto cursor = proto_of(snapshot); proto_next(&cursor, &field);) {
-        if (field.number != SNAPSHOT_CLOCK)
-            continue;
+    for (struct proto cursor = proto_of(snapshot);
+         proto_next_of(&cursor, SNAPSHOT_CLOCK, &field);) {
         uint64_t id = proto_find(field.bytes, CLOCK_ID).value;
         const struct clock *known = find_clock(&sequences->clocks, id);
         if (id == BOOT_CLOCK)
@@ -59,9 +58,8 @@ static void read_snapshot(struct sequences *sequences, struct sequence *sequence
 {
     uint64_t moment = moment_ns(sequences, snapshot);
     struct proto_field field;
-    for (struct proto cursor = proto_of(snapshot); proto_next(&cursor, &field);) {
-        if (field.number != SNAPSHOT_CLOCK)
-            continue;
+    for (struct proto cursor = proto_of(snapshot);
+         proto_next_of(&cursor, SNAPSHOT_CLOCK, &field);) {
         uint64_t id = proto_find(field.bytes, CLOCK_ID).value;
         struct clocks *clocks = clocks_with(sequences, sequence, id);
         uint32_t at = idmap_number(&clocks->ids, id);

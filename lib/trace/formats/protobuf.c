@@ -85,13 +85,19 @@ bool proto_next(struct proto *message, struct proto_field *field)
     return !message->damaged;
 }
 
+bool proto_next_of(struct proto *message, uint32_t number, struct proto_field *field)
+{
+    while (proto_next(message, field))
+        if (field->number == number)
+            return true;
+    return false;
+}
+
 struct proto_field proto_find(struct str message, uint32_t number)
 {
-    struct proto cursor = proto_of(message);
     struct proto_field field, found = {0};
-    while (proto_next(&cursor, &field))
-        if (field.number == number)
-            found = field;
+    for (struct proto cursor = proto_of(message); proto_next_of(&cursor, number, &field);)
+        found = field;
     return found;
 }
 

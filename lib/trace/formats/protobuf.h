@@ -30,7 +30,10 @@ static inline struct proto proto_of(struct str message)
 /* Returns false at the end of the message, and at damage, which it marks. */
 bool proto_next(struct proto *message, struct proto_field *field);
 
-/* The same, but bytes that pass the end are cut to fit: for the opening of a file. */
+/* The same, passing over fields of any other number. */
+bool proto_next_of(struct proto *message, uint32_t number, struct proto_field *field);
+
+/* As proto_next, but bytes that pass the end are cut to fit: for the opening of a file. */
 bool proto_next_clipped(struct proto *message, struct proto_field *field);
 
 /* Takes one varint off text, as packed fields hold them. Overlong ones are accepted. */

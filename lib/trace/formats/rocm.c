@@ -39,8 +39,8 @@ static void hand_over_waiting(struct rocm_launches *launches)
 {
     struct waiting_launch launch;
     while (launches->waiting && !builder_failed(launches->builder) &&
-           spool_read(launches->waiting, (char *)&launch, sizeof launch, launches->err) ==
-               sizeof launch) {
+           spool_read(launches->waiting, (char *)&launch, sizeof launch,
+                      builder_error(launches->builder)) == sizeof launch) {
         launch.record.name = intern_text(&launches->names, (uint32_t)launch.name);
         hand_over(launches, launch.record, launch.queue);
     }
@@ -63,7 +63,7 @@ void rocm_launch(struct rocm_launches *launches, const struct launch_record *rec
         launches->waiting = spool_new();
     struct waiting_launch launch = {*record, queue, intern_add(&launches->names, record->name)};
     spool_write(launches->waiting, (struct str){(const char *)&launch, sizeof launch},
-                launches->err);
+                builder_error(launches->builder));
 }
 
 void rocm_launches_finish(struct rocm_launches *launches)

@@ -5,6 +5,8 @@
 #include "io/spool.h"
 #include "trace/formats/conventions.h"
 
+#define ROCM_IF_EMPTY "it has no record of a dispatch; record with rocprofv3 --kernel-trace"
+
 /* Hands over an API call or a roctx range. A range counts as a call too: where calls were not
  * traced, a kernel bears the correlation of the range around it. */
 void rocm_region_add(struct builder *builder, const struct host_span *span, int64_t correlation,
@@ -19,9 +21,8 @@ struct str rocm_gpu_model(struct str product, struct str architecture);
 /* A file's launches. rocprofv3 writes stream 0 both for the default stream and where it knows of
  * none. If a file has no other, its hardware queues serve as streams, so launches wait here until
  * another stream is seen or the file ends. */
-struct rocm_launches { /* set builder and err, and zero the rest */
+struct rocm_launches { /* set the builder, and zero the rest */
     struct builder *builder;
-    struct error *err;
     struct processes processes;
     bool has_streams;
     struct spool *waiting;

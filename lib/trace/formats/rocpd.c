@@ -22,15 +22,15 @@ struct rocpd_reader {
 /* The columns with which every query opens. */
 enum { PID, START, END, CORRELATION, NAME, OWN_COLUMNS };
 
-static uint64_t scope_of(const struct rocpd_reader *reader, const struct row *row)
+static uint64_t scope_of(const struct rocpd_reader *reader, const struct sql_row *row)
 {
     return reader->first_scope + (uint32_t)row_int(row, PID);
 }
 
-static struct launch_record start_launch(const struct rocpd_reader *reader, const struct row *row)
+static struct launch_record start_launch(const struct rocpd_reader *reader,
+                                         const struct sql_row *row)
 {
-    struct launch_record record = launch_record_blank;
-    record_set_times(&record, row_int(row, START), row_int(row, END));
+    struct launch_record record = launch_between(row_int(row, START), row_int(row, END));
     record.scope = scope_of(reader, row);
     record.correlation = row_int(row, CORRELATION);
     record.name = row_text(row, NAME);
@@ -38,7 +38,7 @@ static struct launch_record start_launch(const struct rocpd_reader *reader, cons
     return record;
 }
 
-static void take_kernel(void *context, const struct row *row)
+static void take_kernel(void *context, const struct sql_row *row)
 {
     enum { QUEUE = OWN_COLUMNS + 1, DEVICE, GRID, BLOCK = GRID + 3 };
     struct rocpd_reader *reader = context;
@@ -50,7 +50,7 @@ static void take_kernel(void *context, const struct row *row)
     rocm_launch(&reader->launches, &record, row_int(row, QUEUE));
 }
 
-static void take_copy(void *context, const struct row *row)
+static void take_copy(void *context, const struct sql_row *row)
 {
     enum { SOURCE = OWN_COLUMNS + 1, DESTINATION, BYTES };
     struct rocpd_reader *reader = context;
@@ -61,7 +61,7 @@ static void take_copy(void *context, const struct row *row)
     rocm_launch(&reader->launches, &record, NA);
 }
 
-static void take_region(void *context, const struct row *row)
+static void take_region(void *context, const struct sql_row *row)
 {
     enum { THREAD = OWN_COLUMNS, CATEGORY };
     const struct rocpd_reader *reader = context;
@@ -71,14 +71,14 @@ static void take_region(void *context, const struct row *row)
                     str_starts(row_text(row, CATEGORY), "MARKER_CORE"));
 }
 
-static void take_agent(void *context, const struct row *row)
+static void take_agent(void *context, const struct sql_row *row)
 {
     const struct rocpd_reader *reader = context;
     builder_gpu(reader->builder, scope_of(reader, row), row_int(row, 1),
                 rocm_gpu_model(row_text(row, 2), row_text(row, 3)));
 }
 
-static void take_autograd_thread(void *context, const struct row *row)
+static void take_autograd_thread(void *context, const struct sql_row *row)
 {
     const struct rocpd_reader *reader = context;
     builder_autograd_thread(reader->builder, scope_of(reader, row), (uint64_t)row_int(row, 1));
@@ -171,12 +171,10 @@ static const char *next_set(const struct database *database, uint32_t *id)
 
 static void read_rocpd(struct database *database, struct builder *builder)
 {
-    struct rocpd_reader reader = {.builder = builder};
-    reader.launches = (struct rocm_launches){.builder = builder, .err = database_error(database)};
+    struct rocpd_reader reader = {.builder = builder, .launches.builder = builder};
     uint32_t id = 0;
     const char *table = next_set(database, &id);
-    builder_if_empty(builder,
-                     "it has no record of a dispatch; record with rocprofv3 --kernel-trace");
+    builder_if_empty(builder, ROCM_IF_EMPTY);
     if (!database_has_column(database, table ? table : KERNEL_TABLE, "start")) {
         read_views(database, &reader);
     } else if (!table) { /* views stand in for one set's tables */
@@ -195,5 +193,6 @@ static bool detect_rocpd(const struct database *database)
     return next_set(database, &(uint32_t){0}) || database_has_table(database, KERNEL_TABLE);
 }
 
-const struct schema rocpd_schema = {"rocprofv3 database (rocpd)", detect_rocpd, read_rocpd};
+const struct database_schema rocpd_schema = {"rocprofv3 database (rocpd)", detect_rocpd,
+                                             read_rocpd};
 #endif

@@ -23,8 +23,8 @@ static void read_rows(struct trace_csv *csv, void *context)
     int name = trace_csv_require(csv, "Kernel_Name,KernelName");
     int start = trace_csv_require(csv, "Start_Timestamp,BeginNs");
     int end = trace_csv_require(csv, "End_Timestamp,EndNs,Stop_Timestamp");
-    int device = csv_find(csv->file, "GPU_ID,gpu-id"),
-        queue = csv_find(csv->file, "Queue_ID,queue-id");
+    int device = csv_find(csv->file, "GPU_ID,gpu-id");
+    int queue = csv_find(csv->file, "Queue_ID,queue-id");
     int process = csv_find(csv->file, "PID"), operation = csv_find(csv->file, "Operation");
     const int grid[3] = {csv_find(csv->file, "Grid_Size,grd"), -1, -1};
     const int block[3] = {csv_find(csv->file, "Workgroup_Size,wgr"), -1, -1};
@@ -32,15 +32,13 @@ static void read_rows(struct trace_csv *csv, void *context)
     csv->device_column = device;
     csv->stream_column = queue;
     while (trace_csv_next(csv)) {
-        struct launch_record record = launch_record_blank;
+        struct launch_record record = trace_csv_launch(csv, start, end);
         record.name = trace_csv_text(csv, name);
         if (operation >= 0 && !record.name.len) {
             record.name = trace_csv_text(csv, operation);
             if (!transfer_kind(record.name, &record.kind))
                 continue;
         }
-        int64_t start_ns = trace_csv_ns(csv, start, 0);
-        record_set_times(&record, start_ns, trace_csv_ns(csv, end, 0));
         record.scope = (uint64_t)table_int_or_na(csv->table, process);
         record.device = number_in(trace_csv_text(csv, device));
         record.stream = table_int_or_na(csv->table, queue);
@@ -52,14 +50,13 @@ static void read_rows(struct trace_csv *csv, void *context)
     processes_finish(&processes, csv->builder);
 }
 
-static bool read_rocprof_csv(struct source *source, struct builder *builder, struct error *err)
+static void read_rocprof_csv(struct source *source, struct builder *builder)
 {
     bool is_first = is_version_1(source_peek(source, FORMAT_HEAD_BYTES));
     builder_format(builder, is_first ? "rocprof v1 CSV" : "rocprofv2 CSV");
     builder_if_empty(builder, "the profiler saw no kernel; check that the job ran on a GPU, and "
                               "that no kernel or range filter left all out");
-    return trace_csv_read(source, is_first ? "KernelName" : "Kernel_Name", builder, read_rows, NULL,
-                          err);
+    trace_csv_read(source, is_first ? "KernelName" : "Kernel_Name", builder, read_rows, NULL);
 }
 
 const struct trace_format rocprof_csv_format = {"rocprof CSV", detect_rocprof_csv,

@@ -3,8 +3,6 @@
  *
  * The profiler writes the tables first, but a tool that sorts keys does not. So the records wait
  * in a spool, as a few numbers each, until their process's object has ended. */
-#include <inttypes.h>
-#include <stdio.h>
 
 #include "io/spool.h"
 #include "trace/format.h"
@@ -16,16 +14,15 @@
 
 enum record_type { RECORD_KERNEL, RECORD_COPY, RECORD_CALL, RECORD_RANGE };
 
-struct record {
+struct spooled_record {
     int64_t type, start_ns, end_ns, correlation, thread, stream, queue;
     int64_t name; /* the kernel's id, or the kind and operation as one key */
     int64_t agent, source_agent, bytes, grid[3], block[3];
 };
 
-struct process {
+struct json_process {
     struct json *json;
     struct builder *builder;
-    struct error *err;
     uint64_t scope;
     struct idmap devices; /* by an agent's handle */
     struct dictionary symbols, operations, markers;
@@ -50,7 +47,7 @@ static struct str text_at(const struct json_value *object, const char *key)
     return value->type == JSON_STRING ? value->text : STR("");
 }
 
-static void take_agent(struct process *process, const struct json_value *agent)
+static void take_agent(struct json_process *process, const struct json_value *agent)
 {
     int64_t device = int_at(agent, "logical_node_id");
     if (device == NA)
@@ -62,7 +59,7 @@ static void take_agent(struct process *process, const struct json_value *agent)
                 rocm_gpu_model(text_at(agent, "product_name"), text_at(agent, "name")));
 }
 
-static void take_symbol(struct process *process, const struct json_value *symbol)
+static void take_symbol(struct json_process *process, const struct json_value *symbol)
 {
     struct str name = text_at(symbol, "formatted_kernel_name");
     dictionary_put(&process->symbols, (uint64_t)int_at(symbol, "kernel_id"),
@@ -70,7 +67,7 @@ static void take_symbol(struct process *process, const struct json_value *symbol
 }
 
 /* A kind's number, and an operation's, is its position in these lists. */
-static void take_operations(struct process *process, const struct json_value *kind)
+static void take_operations(struct json_process *process, const struct json_value *kind)
 {
     uint32_t number = 0;
     JSON_EACH (operation, json_get(kind, "operations"))
@@ -79,7 +76,7 @@ static void take_operations(struct process *process, const struct json_value *ki
     process->kind_count++;
 }
 
-static void take_marker(struct process *process, const struct json_value *entry)
+static void take_marker(struct json_process *process, const struct json_value *entry)
 {
     strbuf_set_len(&process->text, 0);
     marker_add_without_serials(&process->text, text_at(entry, "value"));
@@ -89,16 +86,14 @@ static void take_marker(struct process *process, const struct json_value *entry)
 static void read_sizes(const struct json_value *sizes, int64_t out[3])
 {
     static const char *const axes[] = {"x", "y", "z"};
-    for (int axis = 0; axis < 3; axis++) {
-        int64_t size = int_at(sizes, axes[axis]);
-        out[axis] = MAX(size, 0);
-    }
+    for (int axis = 0; axis < 3; axis++)
+        out[axis] = int_at(sizes, axes[axis]);
 }
 
-static void take_record(struct process *process, const struct json_value *value,
+static void take_record(struct json_process *process, const struct json_value *value,
                         enum record_type type)
 {
-    struct record record = {
+    struct spooled_record record = {
         .type = type,
         .start_ns = int_at(value, "start_timestamp"),
         .end_ns = int_at(value, "end_timestamp"),
@@ -121,18 +116,19 @@ static void take_record(struct process *process, const struct json_value *value,
         record.source_agent = handle_at(value, "src_agent_id");
         record.bytes = int_at(value, "bytes");
     }
-    spool_write(process->records, (struct str){(const char *)&record, sizeof record}, process->err);
+    spool_write(process->records, (struct str){(const char *)&record, sizeof record},
+                builder_error(process->builder));
 }
 
-static void read_table(struct process *process,
-                       void (*take)(struct process *, const struct json_value *))
+static void read_table(struct json_process *process,
+                       void (*take)(struct json_process *, const struct json_value *))
 {
     if (json_enter(process->json, JSON_ARRAY))
         for (const struct json_value *entry; (entry = json_next_record(process->json));)
             take(process, entry);
 }
 
-static void read_strings(struct process *process)
+static void read_strings(struct json_process *process)
 {
     for (struct str key; json_next_key(process->json, &key);) {
         if (str_is(key, "buffer_records"))
@@ -142,7 +138,7 @@ static void read_strings(struct process *process)
     }
 }
 
-static void read_buffers(struct process *process)
+static void read_buffers(struct json_process *process)
 {
     static const struct {
         const char *key;
@@ -162,17 +158,16 @@ static void read_buffers(struct process *process)
     }
 }
 
-static int64_t device_of(const struct process *process, int64_t handle)
+static int64_t device_of(const struct json_process *process, int64_t handle)
 {
     uint32_t device = idmap_get(&process->devices, (uint64_t)handle);
     return device == NO_ID ? NA : device;
 }
 
-static void add_launch(const struct process *process, const struct record *record,
+static void add_launch(const struct json_process *process, const struct spooled_record *record,
                        struct rocm_launches *launches)
 {
-    struct launch_record launch = launch_record_blank;
-    record_set_times(&launch, record->start_ns, record->end_ns);
+    struct launch_record launch = launch_between(record->start_ns, record->end_ns);
     launch.scope = process->scope;
     launch.device = device_of(process, record->agent);
     launch.stream = record->stream;
@@ -193,7 +188,7 @@ static void add_launch(const struct process *process, const struct record *recor
     rocm_launch(launches, &launch, record->queue);
 }
 
-static void add_region(const struct process *process, const struct record *record)
+static void add_region(const struct json_process *process, const struct spooled_record *record)
 {
     struct host_span span = {process->scope, (uint64_t)record->thread, record->start_ns,
                              record->end_ns};
@@ -203,7 +198,7 @@ static void add_region(const struct process *process, const struct record *recor
     rocm_region_add(process->builder, &span, record->correlation, text, is_range);
 }
 
-static void read_process(struct process *process, struct rocm_launches *launches)
+static void read_process(struct json_process *process, struct rocm_launches *launches)
 {
     for (struct str key; json_next_key(process->json, &key);) {
         if (str_is(key, "agents"))
@@ -215,9 +210,10 @@ static void read_process(struct process *process, struct rocm_launches *launches
         else if (str_is(key, "buffer_records") && json_enter(process->json, JSON_OBJECT))
             read_buffers(process);
     }
-    struct record record;
+    struct spooled_record record;
     while (!builder_failed(process->builder) &&
-           spool_read(process->records, (char *)&record, sizeof record, process->err)) {
+           spool_read(process->records, (char *)&record, sizeof record,
+                      builder_error(process->builder))) {
         if (record.type == RECORD_KERNEL || record.type == RECORD_COPY)
             add_launch(process, &record, launches);
         else
@@ -225,7 +221,7 @@ static void read_process(struct process *process, struct rocm_launches *launches
     }
 }
 
-static void free_process(struct process *process)
+static void free_process(struct json_process *process)
 {
     idmap_free(&process->devices);
     dictionary_free(&process->symbols);
@@ -240,9 +236,8 @@ static void read_processes(struct json *json, struct rocm_launches *launches, ui
     while (json_next_item(json)) {
         if (!json_enter(json, JSON_OBJECT))
             continue;
-        struct process process = {json, launches->builder, launches->err, (*count)++,
-                                  .records = spool_new()};
-        process.markers.err = launches->err;
+        struct json_process process = {json, launches->builder, (*count)++, .records = spool_new()};
+        process.markers.err = builder_error(launches->builder);
         read_process(&process, launches);
         free_process(&process);
     }
@@ -250,25 +245,20 @@ static void read_processes(struct json *json, struct rocm_launches *launches, ui
 
 static void report_damage(struct builder *builder, struct json_damage damage)
 {
-    char place[32];
-    if (damage.lost_count) {
-        snprintf(place, sizeof place, "byte %" PRIu64, damage.lost_byte);
-        builder_skipped(builder, place, "record that is no JSON", damage.lost_count);
-    }
-    if (damage.cut) {
-        snprintf(place, sizeof place, "byte %" PRIu64, damage.total_bytes);
-        builder_cut(builder, place,
+    builder_skipped(builder, place_of_byte(damage.lost_byte).text, "record that is no JSON",
+                    damage.lost_count);
+    if (damage.cut)
+        builder_cut(builder, place_of_byte(damage.total_bytes).text,
                     damage.cut_in_record ? "the file ends inside a record" : "the file ends early");
-    }
 }
 
-static bool read_rocprofv3_json(struct source *source, struct builder *builder, struct error *err)
+static void read_rocprofv3_json(struct source *source, struct builder *builder)
 {
-    struct json *json = json_open(source, builder_options(builder)->threads, err);
-    struct rocm_launches launches = {.builder = builder, .err = err};
+    struct json *json =
+        json_open(source, builder_options(builder)->threads, builder_error(builder));
+    struct rocm_launches launches = {.builder = builder};
     uint64_t process_count = 0;
-    builder_if_empty(builder,
-                     "it has no record of a dispatch; record with rocprofv3 --kernel-trace");
+    builder_if_empty(builder, ROCM_IF_EMPTY);
     while (json_next_item(json)) {
         if (!json_enter(json, JSON_OBJECT))
             continue;
@@ -278,7 +268,6 @@ static bool read_rocprofv3_json(struct source *source, struct builder *builder, 
     }
     rocm_launches_finish(&launches);
     report_damage(builder, json_close(json));
-    return err->status == STATUS_OK;
 }
 
 static bool detect_rocprofv3_json(struct str head)

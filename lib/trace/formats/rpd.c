@@ -20,12 +20,12 @@ struct rpd_reader {
     uint64_t scope; /* of the latest operation that had a call */
 };
 
-static void take_op(void *context, const struct row *row)
+static void take_op(void *context, const struct sql_row *row)
 {
     struct rpd_reader *reader = context;
     reader->last_id = row_int(row, ID);
 
-    struct launch_record record = launch_record_blank;
+    struct launch_record record = launch_between(row_int(row, START), row_int(row, END));
     struct str type = row_text(row, TYPE);
     record.name = row_text(row, NAME);
     bool is_nvidia = str_is(type, "Kernel") || str_is(type, "ConcurrentKernel");
@@ -39,7 +39,6 @@ static void take_op(void *context, const struct row *row)
         record.name = type;
         record.bytes = row_int(row, BYTES);
     }
-    record_set_times(&record, row_int(row, START), row_int(row, END));
     record.device = row_int(row, DEVICE);
     record.stream = row_int(row, is_nvidia ? SEQUENCE : QUEUE);
     record.correlation = row_int(row, CALL);
@@ -76,7 +75,7 @@ static void read_ops(struct database *database, struct rpd_reader *reader)
                   (long long)reader->last_id);
 }
 
-static void take_call(void *builder, const struct row *row)
+static void take_call(void *builder, const struct sql_row *row)
 {
     enum { CALL_ID, CALL_PID, THREAD, CALL_START, CALL_END, CALL_NAME, TEXT };
     struct host_span span = {(uint64_t)row_int(row, CALL_PID), (uint64_t)row_int(row, THREAD),
@@ -99,7 +98,7 @@ static void read_calls(struct database *database, struct builder *builder)
                   database_has_table(database, "rocpd_ustring") ? "rocpd_ustring" : "rocpd_string");
 }
 
-static void count_work_items(void *context, const struct row *row)
+static void count_work_items(void *context, const struct sql_row *row)
 {
     (void)row;
     ((struct rpd_reader *)context)->grid_unit = GRID_ITEMS;
@@ -126,5 +125,5 @@ static bool detect_rpd(const struct database *database)
     return database_has_table(database, "rocpd_op");
 }
 
-const struct schema rpd_schema = {"rpd database", detect_rpd, read_rpd};
+const struct database_schema rpd_schema = {"rpd database", detect_rpd, read_rpd};
 #endif

@@ -1,4 +1,5 @@
 #include "trace/formats/trace_csv.h"
+#include "trace/formats/conventions.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -9,15 +10,6 @@ enum {
     COARSE_NS = 1000,
     MIN_LONG_TIMES = 4, /* so many are not all coarse by chance */
 };
-
-struct trace_csv trace_csv_of(struct csv *file, struct builder *builder)
-{
-    return (struct trace_csv){.file = file,
-                              .table = file->table,
-                              .builder = builder,
-                              .device_column = -1,
-                              .stream_column = -1};
-}
 
 int trace_csv_require(struct trace_csv *csv, const char *names)
 {
@@ -84,51 +76,64 @@ int64_t trace_csv_ns(struct trace_csv *csv, int column, int decimals)
     return ns;
 }
 
+struct launch_record trace_csv_launch(struct trace_csv *csv, int start, int end)
+{
+    int64_t start_ns = trace_csv_ns(csv, start, 0);
+    return launch_between(start_ns, trace_csv_ns(csv, end, 0));
+}
+
 void trace_csv_sizes(struct trace_csv *csv, const int columns[3], int64_t sizes[3])
 {
-    for (int axis = 0; axis < 3; axis++) {
-        int64_t size = table_int_or_na(csv->table, columns[axis]);
-        sizes[axis] = MAX(size, 0);
-    }
+    for (int axis = 0; axis < 3; axis++)
+        sizes[axis] = table_int_or_na(csv->table, columns[axis]);
 }
 
-static void report_damage(const struct trace_csv *csv, bool is_side_file)
+static void read_file(struct csv *file, struct builder *builder, trace_csv_function *read_rows,
+                      void *context, struct error *err)
 {
-    const struct csv *file = csv->file;
-    struct strbuf place = {0};
-    strbuf_printf(&place, "line %" PRIu64,
-                  file->damaged_count > 0 ? file->first_damaged_line : file->cut_line);
-    if (is_side_file) {
-        strbuf_printf(&place, " of %s", table_name(csv->table));
-        builder_skipped(csv->builder, place.ptr, "row of a side file that is not whole",
-                        file->damaged_count + (file->cut_line > 0));
-    } else {
-        builder_skipped(csv->builder, place.ptr, "row whose fields do not fit the header",
-                        file->damaged_count);
-        if (file->cut_line > 0)
-            builder_cut(csv->builder, place.ptr, "the file ends inside a row");
-    }
-    strbuf_free(&place);
-}
-
-void trace_csv_finish(const struct trace_csv *csv, bool is_side_file, struct error *err)
-{
-    report_damage(csv, is_side_file);
-    if (!csv->fine_times && (csv->coarse_has_exponent || csv->coarse_times >= MIN_LONG_TIMES))
+    struct trace_csv csv = {file, file->table, builder, .device_column = -1, .stream_column = -1};
+    read_rows(&csv, context);
+    if (!csv.fine_times && (csv.coarse_has_exponent || csv.coarse_times >= MIN_LONG_TIMES))
         error_set(err,
                   "%s:%" PRIu64 ": the times are rounded, as %s is, which a spreadsheet does "
                   "when it saves; use the file as the profiler wrote it",
-                  table_name(csv->table), csv->coarse_line, csv->coarse_example);
+                  table_name(csv.table), csv.coarse_line, csv.coarse_example);
 }
 
-bool trace_csv_read(struct source *source, const char *mark, struct builder *builder,
-                    trace_csv_function *read_rows, void *context, struct error *err)
+static uint64_t first_bad_line(const struct csv *file)
+{
+    return file->damaged_count > 0 ? file->first_damaged_line : file->cut_line;
+}
+
+void trace_csv_read(struct source *source, const char *mark, struct builder *builder,
+                    trace_csv_function *read_rows, void *context)
 {
     struct csv file;
-    if (!csv_open(&file, source, mark, err))
-        return false;
-    struct trace_csv csv = trace_csv_of(&file, builder);
-    read_rows(&csv, context);
-    trace_csv_finish(&csv, false, err);
-    return csv_close(&file) && err->status == STATUS_OK;
+    if (!csv_open(&file, source, mark, builder_error(builder)))
+        return;
+    read_file(&file, builder, read_rows, context, builder_error(builder));
+    char place[32];
+    snprintf(place, sizeof place, "line %" PRIu64, first_bad_line(&file));
+    builder_skipped(builder, place, "row whose fields do not fit the header", file.damaged_count);
+    if (file.cut_line > 0)
+        builder_cut(builder, place, "the file ends inside a row");
+    csv_close(&file);
+}
+
+void trace_csv_read_side(struct str prefix, const char *name, const char *mark,
+                         struct builder *builder, trace_csv_function *read_rows, void *context)
+{
+    struct csv_side_file side;
+    struct csv *file = &side.csv;
+    if (csv_side_open(&side, prefix, name, mark)) {
+        read_file(file, builder, read_rows, context, &side.problem);
+        struct strbuf place = {0};
+        strbuf_printf(&place, "line %" PRIu64 " of %s", first_bad_line(file),
+                      table_name(file->table));
+        builder_skipped(builder, place.ptr, "row of a side file that is not whole",
+                        file->damaged_count + (file->cut_line > 0));
+        strbuf_free(&place);
+    }
+    if (!csv_side_close(&side))
+        builder_skipped(builder, name, "side file that cannot be read to its end", 1);
 }

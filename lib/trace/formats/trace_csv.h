@@ -6,7 +6,7 @@
 #include "table/profiler_csv.h"
 #include "trace/builder/builder.h"
 
-struct trace_csv { /* start from trace_csv_of, and end with trace_csv_finish */
+struct trace_csv {
     struct csv *file;
     struct table *table;
     struct builder *builder;
@@ -25,8 +25,6 @@ struct trace_csv { /* start from trace_csv_of, and end with trace_csv_finish */
     bool coarse_has_exponent;
 };
 
-struct trace_csv trace_csv_of(struct csv *file, struct builder *builder);
-
 /* csv_require, for a column that every row needs. */
 int trace_csv_require(struct trace_csv *csv, const char *names);
 
@@ -39,17 +37,22 @@ struct str trace_csv_text(const struct trace_csv *csv, int column);
 /* csv_ns, which also watches for rounding. */
 int64_t trace_csv_ns(struct trace_csv *csv, int column, int decimals);
 
+/* A record with the times in these two columns of nanoseconds. */
+struct launch_record trace_csv_launch(struct trace_csv *csv, int start, int end);
+
 /* Reads three columns, any of which may be -1, into a grid or a block. */
 void trace_csv_sizes(struct trace_csv *csv, const int columns[3], int64_t sizes[3]);
 
-/* Reports the rows that were skipped, and fails err if the times turn out to be rounded. */
-void trace_csv_finish(const struct trace_csv *csv, bool is_side_file, struct error *err);
-
 typedef void trace_csv_function(struct trace_csv *csv, void *context);
 
-/* Opens a trace's main file, whose header has the column `mark`, has `read_rows` read it, and
- * finishes it. On failure, fills err and returns false. */
-bool trace_csv_read(struct source *source, const char *mark, struct builder *builder,
-                    trace_csv_function *read_rows, void *context, struct error *err);
+/* Has `read_rows` read a trace's main file, whose header has the column `mark`. Reports the rows
+ * that were skipped, and fails the builder if the times turn out to be rounded. */
+void trace_csv_read(struct source *source, const char *mark, struct builder *builder,
+                    trace_csv_function *read_rows, void *context);
+
+/* The same for the file PREFIX NAME, if there is one. The kernels are of use without it, so its
+ * failure is a loss and no more. */
+void trace_csv_read_side(struct str prefix, const char *name, const char *mark,
+                         struct builder *builder, trace_csv_function *read_rows, void *context);
 
 #endif

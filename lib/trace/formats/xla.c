@@ -24,14 +24,13 @@ static void add_scopes(struct strbuf *range, struct str path)
 static void describe_tensorflow_op(struct strbuf *range, struct str annotation,
                                    struct launch_record *record)
 {
-    for (size_t at; (at = str_find(annotation, "::")) != STR_NOT_FOUND;)
-        annotation = str_slice(annotation, at + 2, annotation.len);
-    annotation = str_slice(annotation, 0, str_find(annotation, "#"));
-    size_t colon = str_find(annotation, ":");
-    if (colon == STR_NOT_FOUND)
+    while (str_has(annotation, "::"))
+        annotation = str_after(annotation, "::");
+    annotation = str_before(annotation, "#");
+    if (!str_has(annotation, ":"))
         return;
-    add_scopes(range, str_slice(annotation, 0, colon));
-    record->op = str_slice(annotation, colon + 1, annotation.len);
+    add_scopes(range, str_before(annotation, ":"));
+    record->op = str_after(annotation, ":");
 }
 
 void xla_describe(const struct xla_stats *stats, struct strbuf *range, struct launch_record *record)

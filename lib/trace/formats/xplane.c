@@ -77,15 +77,14 @@ struct stat_value {
 
 struct plane {
     struct builder *builder;
-    struct error *err;
-    enum { ROLE_NONE, ROLE_GPU, ROLE_HOST } role;
+    enum { PLANE_OF_OTHER, PLANE_OF_GPU, PLANE_OF_HOST } owner;
     int64_t device;
     struct spool *lines; /* each as its length, then its bytes */
     struct idmap stat_keys;
     struct dictionary stat_texts, event_metadata; /* kept only where they are needed */
     bool has_details;                             /* the stat kernel_details is explained */
     bool is_cut;
-    size_t numbered_count; /* kernels whose names were lost */
+    bool lost_names; /* of kernels, to the cut */
     struct strbuf range, name;
 };
 
@@ -120,9 +119,8 @@ static void read_stats(const struct plane *plane, struct str message, uint32_t n
                        struct stat_value *stats)
 {
     struct proto_field field;
-    for (struct proto cursor = proto_of(message); proto_next(&cursor, &field);)
-        if (field.number == number)
-            read_stat(plane, field.bytes, stats);
+    for (struct proto cursor = proto_of(message); proto_next_of(&cursor, number, &field);)
+        read_stat(plane, field.bytes, stats);
 }
 
 static int64_t stat_number(const struct stat_value *stat)
@@ -152,7 +150,7 @@ static void complete_launch(struct plane *plane, const struct plane_line *line, 
     strbuf_set_len(&plane->name, 0);
     strbuf_printf(&plane->name, "(unnamed %" PRIu64 ")", name_id);
     record->name = strbuf_str(&plane->name);
-    plane->numbered_count += kind == LAUNCH_KERNEL;
+    plane->lost_names |= kind == LAUNCH_KERNEL;
 }
 
 static void add_launch(struct plane *plane, const struct stat_value *stats,
@@ -233,9 +231,9 @@ static void read_event(struct plane *plane, const struct plane_line *line, struc
     if (__builtin_add_overflow(line->start_ns, nearest_ns(numbers[EVENT_OFFSET_PS]),
                                &record.start_ns))
         record.start_ns = NA;
-    if (plane->role == ROLE_GPU && plane->is_cut)
+    if (plane->owner == PLANE_OF_GPU && plane->is_cut)
         complete_launch(plane, line, numbers[EVENT_METADATA], stats, &record);
-    if (plane->role == ROLE_GPU)
+    if (plane->owner == PLANE_OF_GPU)
         add_launch(plane, stats, &record);
     else
         add_host_event(plane, line, stats, &record);
@@ -273,7 +271,7 @@ static void read_line(struct plane *plane, struct proto_stream *stream, uint64_t
         } else if (field.number == LINE_START_NS) {
             line.start_ns = (int64_t)field.value;
         } else if (field.number == LINE_EVENT && bytes.len > 0 &&
-                   (line.is_stream || plane->role == ROLE_HOST)) {
+                   (line.is_stream || plane->owner == PLANE_OF_HOST)) {
             read_event(plane, &line, bytes);
         }
     }
@@ -282,7 +280,7 @@ static void read_line(struct plane *plane, struct proto_stream *stream, uint64_t
 static size_t read_spooled(void *input, char *buffer, size_t capacity)
 {
     struct plane *plane = input;
-    return spool_read(plane->lines, buffer, capacity, plane->err);
+    return spool_read(plane->lines, buffer, capacity, builder_error(plane->builder));
 }
 
 static void read_lines(struct plane *plane)
@@ -307,7 +305,8 @@ static void read_lines(struct plane *plane)
 static void spool_line(struct plane *plane, struct proto_stream *stream, uint64_t length)
 {
     struct str bytes = {(const char *)&length, sizeof length};
-    for (uint64_t left = length; spool_write(plane->lines, bytes, plane->err) && left && bytes.len;
+    for (uint64_t left = length;
+         spool_write(plane->lines, bytes, builder_error(plane->builder)) && left && bytes.len;
          left -= bytes.len)
         bytes = proto_stream_take(stream, MIN(left, COPY_BYTES));
 }
@@ -315,10 +314,10 @@ static void spool_line(struct plane *plane, struct proto_stream *stream, uint64_
 static void name_plane(struct plane *plane, struct str name)
 {
     if (str_starts(name, "/device:GPU:")) {
-        plane->role = ROLE_GPU;
+        plane->owner = PLANE_OF_GPU;
         plane->device = number_in(name);
     } else if (str_is(name, "/host:CPU")) {
-        plane->role = ROLE_HOST;
+        plane->owner = PLANE_OF_HOST;
     } else if (str_starts(name, "/device:TPU:")) {
         builder_if_empty(plane->builder,
                          "this is the profile of a TPU; only GPUs' planes are read");
@@ -331,7 +330,7 @@ static void explain_stat(struct plane *plane, uint64_t id, struct str name)
         if (str_is(name, stat_names[key]))
             idmap_put(&plane->stat_keys, id, key);
     plane->has_details |= str_is(name, stat_names[KERNEL_DETAILS]);
-    if (plane->role == ROLE_GPU)
+    if (plane->owner == PLANE_OF_GPU)
         dictionary_put(&plane->stat_texts, id, name);
 }
 
@@ -344,10 +343,10 @@ static void read_plane_field(struct plane *plane, uint32_t number, struct str by
         explain_stat(plane, proto_find(bytes, MAP_KEY).value,
                      proto_find(metadata, METADATA_NAME).bytes);
     } else if (number == PLANE_EVENT_METADATA &&
-               (plane->role == ROLE_GPU || calls_matter(plane->builder))) {
+               (plane->owner == PLANE_OF_GPU || calls_matter(plane->builder))) {
         dictionary_put(&plane->event_metadata, proto_find(bytes, MAP_KEY).value,
                        proto_find(bytes, MAP_VALUE).bytes);
-    } else if (number == PLANE_STAT && plane->role == ROLE_GPU) {
+    } else if (number == PLANE_STAT && plane->owner == PLANE_OF_GPU) {
         struct stat_value stats[STAT_KEY_COUNT] = {0};
         read_stat(plane, bytes, stats);
         if (stats[GPU_NAME].text.len)
@@ -356,13 +355,12 @@ static void read_plane_field(struct plane *plane, uint32_t number, struct str by
 }
 
 /* Returns whether kernels lost their names. */
-static bool read_plane(struct proto_stream *stream, uint64_t end, struct builder *builder,
-                       struct error *err)
+static bool read_plane(struct proto_stream *stream, uint64_t end, struct builder *builder)
 {
-    struct plane plane = {.builder = builder, .err = err, .lines = spool_new()};
+    struct plane plane = {.builder = builder, .lines = spool_new()};
     struct proto_field field;
     while (!builder_failed(builder) && proto_stream_next(stream, end, &field)) {
-        if (plane.role == ROLE_NONE && field.number != PLANE_NAME)
+        if (plane.owner == PLANE_OF_OTHER && field.number != PLANE_NAME)
             proto_stream_skip(stream, &field);
         else if (field.number == PLANE_LINE && field.type == PROTO_BYTES)
             spool_line(&plane, stream, field.value);
@@ -377,10 +375,10 @@ static bool read_plane(struct proto_stream *stream, uint64_t end, struct builder
     dictionary_free(&plane.event_metadata);
     strbuf_free(&plane.range);
     strbuf_free(&plane.name);
-    return plane.numbered_count > 0;
+    return plane.lost_names;
 }
 
-static bool read_xplane(struct source *source, struct builder *builder, struct error *err)
+static void read_xplane(struct source *source, struct builder *builder)
 {
     struct proto_stream stream = proto_stream_of(source);
     struct proto_field field;
@@ -389,21 +387,17 @@ static bool read_xplane(struct source *source, struct builder *builder, struct e
                               "that the profiler could load CUPTI or ROCm's tracer");
     while (!builder_failed(builder) && proto_stream_next(&stream, PROTO_NO_END, &field)) {
         if (field.number == SPACE_PLANE && field.type == PROTO_BYTES)
-            lost_names |= read_plane(&stream, stream.offset + field.value, builder, err);
+            lost_names |= read_plane(&stream, stream.offset + field.value, builder);
         else
             proto_stream_skip(&stream, &field);
     }
-    if (stream.state != PROTO_SOUND) {
-        char place[32];
-        snprintf(place, sizeof place, "byte %" PRIu64, stream.offset);
-        builder_cut(builder, place,
+    if (stream.state != PROTO_SOUND)
+        builder_cut(builder, place_of_byte(stream.offset).text,
                     stream.state == PROTO_CUT ? "the file ends inside a plane"
                                               : "the file is no protobuf from here on");
-    }
     if (lost_names)
         builder_cut(builder, NULL, "kernels whose names lie past that point have numbers instead");
     proto_stream_free(&stream);
-    return err->status == STATUS_OK;
 }
 
 /* The first plane opens with its name, or with its id and then its name. */

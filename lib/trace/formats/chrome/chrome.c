@@ -139,10 +139,11 @@ bool chrome_read_json(struct json *json, const char *name, struct builder *build
     return !builder_failed(builder);
 }
 
-static bool read_chrome(struct source *source, struct builder *builder, struct error *err)
+static void read_chrome(struct source *source, struct builder *builder)
 {
+    struct error *err = builder_error(builder);
     struct json *json = json_open(source, builder_options(builder)->threads, err);
-    return chrome_read_json(json, source_name(source), builder, err);
+    chrome_read_json(json, source_name(source), builder, err);
 }
 
 /* A log may open with a bracket too: "[rank0]: ...", "[2025-01-01 ...". */

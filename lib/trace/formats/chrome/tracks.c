@@ -103,8 +103,9 @@ static void rocprof_event(struct chrome *chrome, const struct event *event, stru
 {
     builder_format(chrome->builder, "rocprof v1 JSON");
     struct launch_record record = launch_of(chrome, event);
-    record_set_times(&record, json_int(json_get(event->args, "BeginNs")),
-                     json_int(json_get(event->args, "EndNs")));
+    record.start_ns = json_int(json_get(event->args, "BeginNs"));
+    record.duration_ns =
+        launch_between(record.start_ns, json_int(json_get(event->args, "EndNs"))).duration_ns;
     if (str_starts(process, "Markers")) {
         struct host_span span = event_span(event, chrome->scope, event_text_key(event->tid->text));
         marker_add(chrome->builder, &span, event->name);
