@@ -18,3 +18,13 @@ two_gemms() {
     two_gemms >trace.json
     run -1 trace2seq --kernel gemm trace.json
 }
+
+@test "--rules makes the short names that --kernel takes" {
+    two_gemms >trace.json
+    echo 'gemm _192x8_ Our projection' >rules
+    trace2seq --rules rules --kernel 'Our projection' trace.json | pick kernel_name |
+        same nvjet_tst_192x8_64x8_v_bz_NNT
+    run -1 trace2seq --rules rules --kernel 'gemm 192x8 NN (cuBLAS)' trace.json
+    run -2 --separate-stderr trace2seq --rules absent --kernel 'Our projection' trace.json
+    said 'absent: cannot open'
+}

@@ -5,22 +5,31 @@
 #include "base/intern.h"
 #include "base/pattern.h"
 #include "base/strbuf.h"
+#include "kernel/rules.h"
 #include "trace/select/filter.h"
 #include "trace/select/number_set.h"
 
-enum clause_key { /* in the order in which they are applied */
-                  CLAUSE_DEVICE,
-                  CLAUSE_STREAM,
-                  CLAUSE_WHOLE_STEPS,
-                  CLAUSE_STEP,
-                  CLAUSE_DISPATCH,
-                  CLAUSE_FROM,
-                  CLAUSE_TO,
-                  CLAUSE_RANGE,
-                  CLAUSE_KERNEL,
-                  CLAUSE_EXCLUDE,
-                  CLAUSE_KEY_COUNT,
+/* In the order in which they are applied. */
+enum clause_key {
+    CLAUSE_DEVICE,
+    CLAUSE_STREAM,
+    CLAUSE_WHOLE_STEPS,
+    CLAUSE_STEP,
+    CLAUSE_DISPATCH,
+    CLAUSE_FROM,
+    CLAUSE_TO,
+    CLAUSE_RANGE,
+    CLAUSE_KERNEL,
+    CLAUSE_EXCLUDE,
+    CLAUSE_KEY_COUNT,
 };
+
+struct clause_words {
+    const char *option;
+    const char *one, *several; /* what it chooses among */
+};
+
+extern const struct clause_words clause_words[CLAUSE_KEY_COUNT];
 
 struct clause_interval {
     int64_t first, last;
@@ -48,6 +57,7 @@ struct clause {
 struct filter {
     struct clause clauses[CLAUSE_KEY_COUNT];
     size_t count;
+    struct kernel_rules *rules;
 };
 
 #endif

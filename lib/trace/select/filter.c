@@ -7,12 +7,17 @@
 #include "kernel/kernel.h"
 #include "trace/select/clause.h"
 
-static const char *const option_names[CLAUSE_KEY_COUNT] = {
-    [CLAUSE_DEVICE] = "--device", [CLAUSE_STREAM] = "--stream",
-    [CLAUSE_STEP] = "--step",     [CLAUSE_WHOLE_STEPS] = "--whole-steps",
-    [CLAUSE_FROM] = "--from",     [CLAUSE_DISPATCH] = "--dispatch",
-    [CLAUSE_TO] = "--to",         [CLAUSE_RANGE] = "--range",
-    [CLAUSE_KERNEL] = "--kernel", [CLAUSE_EXCLUDE] = "--exclude",
+const struct clause_words clause_words[CLAUSE_KEY_COUNT] = {
+    [CLAUSE_DEVICE] = {"--device", "device", "devices"},
+    [CLAUSE_STREAM] = {"--stream", "stream", "streams"},
+    [CLAUSE_WHOLE_STEPS] = {"--whole-steps", "step", "steps"},
+    [CLAUSE_STEP] = {"--step", "step", "steps"},
+    [CLAUSE_DISPATCH] = {"--dispatch", "dispatch", "dispatches"},
+    [CLAUSE_FROM] = {"--from", "start", "starts"},
+    [CLAUSE_TO] = {"--to", "start", "starts"},
+    [CLAUSE_RANGE] = {"--range", "range", "ranges"},
+    [CLAUSE_KERNEL] = {"--kernel", "name", "names"},
+    [CLAUSE_EXCLUDE] = {"--exclude", "name", "names"},
 };
 
 static const struct clause_interval every_number = {NA + 1, INT64_MAX};
@@ -27,20 +32,19 @@ static struct clause *add_clause(struct filter *filter, enum clause_key key)
 static void add_typed(struct clause *clause, const char *quote, const char *value)
 {
     strbuf_printf(&clause->typed, "%s%s %s%s%s", clause->typed.len ? " " : "",
-                  option_names[clause->key], quote, value, quote);
+                  clause_words[clause->key].option, quote, value, quote);
 }
 
 /* Reads N, A:B, A: or :B. The interval is empty if B is not above A. */
 static bool parse_interval(struct str text, struct clause_interval *interval)
 {
-    size_t colon = str_find(text, ":");
     *interval = every_number;
-    if (colon == STR_NOT_FOUND) {
+    if (!str_has(text, ":")) {
         bool is_number = number_parse_int(text, &interval->first);
         interval->last = interval->first;
         return is_number;
     }
-    struct str first = str_slice(text, 0, colon), end = str_slice(text, colon + 1, text.len);
+    struct str first = str_before(text, ":"), end = str_after(text, ":");
     if (first.len && !number_parse_int(first, &interval->first))
         return false;
     if (end.len && !number_parse_int(end, &interval->last))
@@ -51,7 +55,7 @@ static bool parse_interval(struct str text, struct clause_interval *interval)
 
 static bool add_intervals(struct clause *clause, const char *value, struct error *err)
 {
-    const char *option = option_names[clause->key];
+    const char *option = clause_words[clause->key].option;
     struct str rest = str_of(value), piece;
     add_typed(clause, "", value);
     while (str_split(&rest, ',', &piece)) {
@@ -84,7 +88,7 @@ static bool add_expressions(struct filter *filter, enum clause_key key,
 {
     struct clause *clause = values->count ? add_clause(filter, key) : NULL;
     for (size_t i = 0; i < values->count; i++) {
-        struct pattern *pattern = pattern_compile(values->items[i], option_names[key], err);
+        struct pattern *pattern = pattern_compile(values->items[i], clause_words[key].option, err);
         if (!pattern)
             return false;
         add_typed(clause, "'", values->items[i]);
@@ -114,7 +118,7 @@ static bool add_time(struct filter *filter, enum clause_key key, const char *val
         return true;
     if (!parse_time(value, ns))
         return error_set(err, "%s takes microseconds, or a time such as 2.5ms or 1s, not \"%s\"",
-                         option_names[key], value);
+                         clause_words[key].option, value);
     struct clause *clause = add_clause(filter, key);
     add_typed(clause, "", value);
     ARRAY_PUSH(&clause->intervals, key == CLAUSE_FROM ? (struct clause_interval){*ns, INT64_MAX}
@@ -142,7 +146,7 @@ static bool add_clauses(struct filter *filter, const struct filter_options *opti
         return false;
     if (options->whole_steps) {
         struct clause *clause = add_clause(filter, CLAUSE_WHOLE_STEPS);
-        strbuf_add_cstr(&clause->typed, option_names[CLAUSE_WHOLE_STEPS]);
+        strbuf_add_cstr(&clause->typed, clause_words[CLAUSE_WHOLE_STEPS].option);
         ARRAY_PUSH(&clause->intervals, every_number);
     }
     return add_numbers(filter, CLAUSE_STEP, &options->step, err) &&
@@ -156,7 +160,8 @@ static bool add_clauses(struct filter *filter, const struct filter_options *opti
 struct filter *filter_new(const struct filter_options *options, struct error *err)
 {
     struct filter *filter = NEW(struct filter, 1);
-    if (add_clauses(filter, options, err))
+    filter->rules = kernel_rules_load(options->rules, err);
+    if (filter->rules && add_clauses(filter, options, err))
         return filter;
     filter_free(filter);
     return NULL;
@@ -189,11 +194,12 @@ static bool matches_any(const struct clause *clause, struct str text)
 }
 
 /* A short name must be given whole: its words, such as "gemm", need not be in the kernel's name. */
-static bool has_short_name(const struct clause *clause, struct str name)
+static bool has_short_name(const struct clause *clause, const struct kernel_rules *rules,
+                           struct str name)
 {
     struct strbuf demangled = {0}, short_name = {0};
     kernel_demangle(&demangled, name);
-    kernel_short_name(&short_name, BUILT_IN_RULES, strbuf_str(&demangled));
+    kernel_short_name(&short_name, rules, strbuf_str(&demangled));
     bool found = false;
     for (size_t i = 0; i < clause->expressions.count; i++)
         found = found || str_is(strbuf_str(&short_name), clause->expressions.items[i].text);
@@ -202,17 +208,18 @@ static bool has_short_name(const struct clause *clause, struct str name)
     return found;
 }
 
-static bool matches_text(struct clause *clause, struct str text)
+static bool matches_text(struct clause *clause, const struct kernel_rules *rules, struct str text)
 {
     uint32_t id = intern_add(&clause->texts, text);
     if (id == clause->text_matches.count)
         ARRAY_PUSH(&clause->text_matches,
                    matches_any(clause, text) ||
-                       (clause->key != CLAUSE_RANGE && has_short_name(clause, text)));
+                       (clause->key != CLAUSE_RANGE && has_short_name(clause, rules, text)));
     return clause->text_matches.items[id];
 }
 
-static bool passes(struct clause *clause, const struct filter_item *item)
+static bool passes(struct clause *clause, const struct kernel_rules *rules,
+                   const struct filter_item *item)
 {
     switch (clause->key) {
     case CLAUSE_DEVICE:
@@ -228,11 +235,11 @@ static bool passes(struct clause *clause, const struct filter_item *item)
     case CLAUSE_TO:
         return holds_number(clause, item->start_ns);
     case CLAUSE_RANGE:
-        return matches_text(clause, item->range);
+        return matches_text(clause, rules, item->range);
     case CLAUSE_KERNEL:
-        return matches_text(clause, item->name);
+        return matches_text(clause, rules, item->name);
     default:
-        return !matches_text(clause, item->name);
+        return !matches_text(clause, rules, item->name);
     }
 }
 
@@ -241,7 +248,7 @@ bool filter_keeps(struct filter *filter, const struct filter_item *item)
     for (size_t i = 0; i < filter->count; i++) {
         struct clause *clause = &filter->clauses[i];
         clause->reached++;
-        if (!passes(clause, item))
+        if (!passes(clause, filter->rules, item))
             return false;
         clause->passed++;
     }
@@ -262,7 +269,10 @@ static void free_clause(struct clause *clause)
 
 void filter_free(struct filter *filter)
 {
-    for (size_t i = 0; filter && i < filter->count; i++)
+    if (!filter)
+        return;
+    for (size_t i = 0; i < filter->count; i++)
         free_clause(&filter->clauses[i]);
+    kernel_rules_free(filter->rules);
     free(filter);
 }

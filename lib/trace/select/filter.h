@@ -12,12 +12,14 @@ struct filter_options {
     struct cli_list dispatch, device, stream, step; /* N, A:B, A: or :B, or several with commas */
     const char *from, *to;                          /* microseconds, or a time with its unit */
     bool whole_steps;
+    const char *rules; /* the path of the user's kernel rules, for short names */
 };
 
 /* The rows of an option table that every program with these filters shares. */
 #define FILTER_KERNEL_OPTIONS(options) \
     CLI_LIST("kernel", "REGEX", &(options)->kernel, "keep the kernels whose name matches"), \
         CLI_LIST("exclude", "REGEX", &(options)->exclude, "drop the kernels whose name matches"), \
+        CLI_TEXT("rules", "FILE", &(options)->rules, "your own short names, for these two"), \
         CLI_LIST("dispatch", "N|A:B", &(options)->dispatch, \
                  "keep dispatch N, or those from A to just before B; either end may be left out"), \
         CLI_LIST("device", "N|A:B", &(options)->device, "keep these devices")

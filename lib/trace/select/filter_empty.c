@@ -1,20 +1,20 @@
 /* What to say when a filter keeps nothing: the option at fault, and what it could have matched. */
+#include "base/sort.h"
 #include "base/utf8.h"
 #include "trace/select/clause.h"
 
 enum { MAX_TEXTS_SHOWN = 3, SHOWN_BYTES = 100 };
 
-static void add_numbers(struct strbuf *out, const struct clause *clause, const char *one,
-                        const char *several)
+/* Opens a list of all that there was to choose from. */
+static void open_list(struct strbuf *out, const struct clause *clause, size_t count)
 {
-    size_t count = clause->refused.values.count;
+    const struct clause_words *words = &clause_words[clause->key];
     if (count == 0)
-        strbuf_printf(out, "no %s is recorded", one);
+        strbuf_printf(out, "no %s is recorded", words->one);
     else if (count == 1)
-        strbuf_printf(out, "the only %s is ", one);
+        strbuf_printf(out, "the only %s is ", words->one);
     else
-        strbuf_printf(out, "the %s are ", several);
-    number_set_describe(out, &clause->refused);
+        strbuf_printf(out, "the %s are ", words->several);
 }
 
 static void add_starts(struct strbuf *out, const struct clause *clause)
@@ -33,11 +33,9 @@ struct near_text {
 static int compare_nearness(const void *left, const void *right)
 {
     const struct near_text *a = left, *b = right;
-    if (a->distance != b->distance)
-        return a->distance < b->distance ? -1 : 1;
-    if (a->text.len != b->text.len)
-        return a->text.len < b->text.len ? -1 : 1;
-    return str_compare(a->text, b->text);
+    int order = ORDER(a->distance, b->distance);
+    order = order ? order : ORDER(a->text.len, b->text.len);
+    return order ? order : str_compare(a->text, b->text);
 }
 
 static void add_quoted(struct strbuf *out, struct str text)
@@ -46,7 +44,7 @@ static void add_quoted(struct strbuf *out, struct str text)
     strbuf_printf(out, "\"%.*s%s\"", STR_ARG(shown), shown.len < text.len ? "..." : "");
 }
 
-static void add_nearest(struct strbuf *out, const struct clause *clause, const char *noun)
+static void add_nearest(struct strbuf *out, const struct clause *clause)
 {
     struct str word = str_of(clause->expressions.items[0].text);
     struct near_text *texts = NEW(struct near_text, intern_count(&clause->texts));
@@ -58,11 +56,9 @@ static void add_nearest(struct strbuf *out, const struct clause *clause, const c
     }
     qsort(texts, count, sizeof *texts, compare_nearness);
     if (count > MAX_TEXTS_SHOWN)
-        strbuf_printf(out, "the nearest of %zu %ss are ", count, noun);
-    else if (count)
-        strbuf_printf(out, count == 1 ? "the only %s is " : "the %ss are ", noun);
+        strbuf_printf(out, "the nearest of %zu %s are ", count, clause_words[clause->key].several);
     else
-        strbuf_printf(out, "no %s is recorded", noun);
+        open_list(out, clause, count);
     for (size_t i = 0; i < count && i < MAX_TEXTS_SHOWN; i++) {
         strbuf_add_cstr(out, i ? ", " : "");
         add_quoted(out, texts[i].text);
@@ -83,34 +79,18 @@ static void add_kernel_hint(struct strbuf *out, struct str word)
 
 static void add_what_there_is(struct strbuf *out, const struct clause *clause)
 {
-    switch (clause->key) {
-    case CLAUSE_DEVICE:
-        add_numbers(out, clause, "device", "devices");
-        break;
-    case CLAUSE_STREAM:
-        add_numbers(out, clause, "stream", "streams");
-        break;
-    case CLAUSE_WHOLE_STEPS:
-    case CLAUSE_STEP:
-        add_numbers(out, clause, "step", "steps");
-        break;
-    case CLAUSE_DISPATCH:
-        add_numbers(out, clause, "dispatch", "dispatches");
-        break;
-    case CLAUSE_FROM:
-    case CLAUSE_TO:
-        add_starts(out, clause);
-        break;
-    case CLAUSE_RANGE:
-        add_nearest(out, clause, "range");
-        break;
-    case CLAUSE_KERNEL:
-        add_nearest(out, clause, "name");
-        add_kernel_hint(out, str_of(clause->expressions.items[0].text));
-        break;
-    default:
+    if (clause->key == CLAUSE_EXCLUDE) {
         strbuf_add_cstr(out, "it matches every name; narrow it with ^ and $");
+    } else if (clause->key == CLAUSE_FROM || clause->key == CLAUSE_TO) {
+        add_starts(out, clause);
+    } else if (clause->expressions.count > 0) {
+        add_nearest(out, clause);
+    } else {
+        open_list(out, clause, clause->refused.values.count);
+        number_set_describe(out, &clause->refused);
     }
+    if (clause->key == CLAUSE_KERNEL)
+        add_kernel_hint(out, str_of(clause->expressions.items[0].text));
 }
 
 bool filter_fail_empty(const struct filter *filter, const char *input, struct error *err)
