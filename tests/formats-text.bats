@@ -215,6 +215,13 @@ EOF
     said 'the file ends inside a row'
 }
 
+@test "nsys CSV: a last name without quotes or a line end may be cut, and gets a warning" {
+    printf '%s\n%s\n%s' 'Start (ns),Duration (ns),GrdX,Strm,Name' '10,5,1,7,sgemm' '20,5,1,7,sge' >run.csv
+    run -0 --separate-stderr trace2seq run.csv
+    pick kernel_name <<<"$output" | same sgemm sge
+    said 'run.csv:3: warning: the last row has no line end'
+}
+
 @test "rocprofv3 CSV: where the stream is 0 throughout, the queue serves" {
     printf '%s\n' Kind,Agent_Id,Queue_Id,Stream_Id,Kernel_Name,Start_Timestamp,End_Timestamp \
         K,2,1,0,a,10,20 K,2,2,0,b,10,20 >run.csv

@@ -186,6 +186,12 @@ FABRIC=(TCC_EA0_RDREQ_sum=100 TCC_EA0_RDREQ_32B_sum=10 TCC_EA0_WRREQ_sum=50 TCC_
     pmc2tsv w | pick duration_us l2_hit_pct lds_insts | same '2.000|25.000|5'
 }
 
+@test "a damaged row of one pass does not shift the rows after it" {
+    printf '%s\n' Index,KernelName,TCC_HIT_sum 0,a,1 1,a 2,a,3 >pmc_perf_0.csv
+    printf '%s\n' Index,KernelName,TCC_MISS_sum 0,a,1 1,a,9 2,a,1 >pmc_perf_1.csv
+    pmc2tsv --dispatch :2 . | pick l2_hit_pct | same 50.000 75.000
+}
+
 @test "rocprofv3's folder joins passes, and keeps processes and other kernels apart" {
     mkdir -p 'out[1]'/pmc_{1,2}/host
     printf '%s\n' $LONG 1,2,10,64,a,64,TCC_HIT_sum,1,0,10 >'out[1]/pmc_1/host/10_counter_collection.csv'

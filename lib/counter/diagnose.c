@@ -1,5 +1,5 @@
-/* Each diagnosis is a list of rules, of which the first whose measure is known decides. A rule
- * that only clears lets the later ones speak unless it holds.
+/* Each diagnosis is a list of rules, of which the first whose measure is known decides. A CLEARS
+ * rule decides only when it holds: no conflicts clear a kernel, but some do not yet flag it.
  *
  * Nsight Compute warns once a tenth of the wavefronts are conflicts. AMD's coalescing_pct cannot
  * judge, since a perfect copy of doubles scores its floor of 25; that copy takes 16 lines a

@@ -176,6 +176,7 @@ static void add_warning(struct strbuf *out, const struct counter_kernel *before,
         isnan(ratio_of_means(before, after, METRIC_FLOPS)) ? METRIC_THREADS : METRIC_FLOPS;
     double ratio = ratio_of_means(before, after, work);
     double slowdown = ratio_of_means(before, after, METRIC_DURATION_US);
+    /* Plain "sm" is an NVIDIA GPU of unknown architecture. */
     bool knows_archs = before->arch.len > strlen("sm") && after->arch.len > strlen("sm");
     if (knows_archs && !str_equal(before->arch, after->arch))
         strbuf_printf(out, "it ran on %.*s before and on %.*s now, so the runs do not compare",

@@ -186,15 +186,20 @@ int64_t csv_ns(struct csv *csv, int column, int decimals, struct str *text)
     return number_parse_fixed(*text, decimals, &ns) ? ns : NA;
 }
 
-bool csv_report_damage(const struct csv *csv, bool strict, struct error *err)
+void csv_warn_of_unended_row(const struct csv *csv, struct error *err)
 {
-    const char *name = table_name(csv->table), *fault = source_fault(csv->source);
-    size_t count = csv->damaged_count + (csv->cut_line > 0);
     if (csv->unended_line > 0)
         error_caveat(err, CAVEAT_CUT,
                      "%s:%" PRIu64 ": warning: the last row has no line end, so its last cell may "
                      "be cut short",
-                     name, csv->unended_line);
+                     table_name(csv->table), csv->unended_line);
+}
+
+bool csv_report_damage(const struct csv *csv, bool strict, struct error *err)
+{
+    const char *name = table_name(csv->table), *fault = source_fault(csv->source);
+    size_t count = csv->damaged_count + (csv->cut_line > 0);
+    csv_warn_of_unended_row(csv, err);
     if (!table_ok(csv->table) || (!fault && count == 0))
         return table_ok(csv->table);
 

@@ -51,7 +51,10 @@ double csv_number_or_nan(struct csv *csv, int column);
  * nanoseconds, 3 for one in microseconds, and so on. *text becomes the cell's table_number_text. */
 int64_t csv_ns(struct csv *csv, int column, int decimals, struct str *text);
 
-/* After the last row: warns of what was skipped. Fills err and returns false if that was all, if
+/* After the last row: warns if that had no line end, and so may be cut inside its last cell. */
+void csv_warn_of_unended_row(const struct csv *csv, struct error *err);
+
+/* The same, and warns of what was skipped. Fills err and returns false if that was all, if
  * `strict` makes damage an error, or if the table has failed. */
 bool csv_report_damage(const struct csv *csv, bool strict, struct error *err);
 

@@ -164,7 +164,8 @@ static uint32_t take_dispatch(struct rocprof *rocprof, struct csv *csv,
     return dispatch;
 }
 
-/* Passes number their dispatches differently, so rows are joined by their order. */
+/* Passes number their dispatches differently, so rows are joined by their order. A damaged
+ * row keeps its number, or all after it would join the wrong ones. */
 static void read_wide(struct rocprof *rocprof, struct csv *csv,
                       const struct rocprof_columns *columns, int64_t process)
 {
@@ -175,7 +176,8 @@ static void read_wide(struct rocprof *rocprof, struct csv *csv,
         struct str name = table_column_name(csv->table, column);
         counters[column] = is_counter_column(name) ? recording_counter(recording, name) : NO_ID;
     }
-    for (int64_t row = 0; csv_next_named(csv, columns->name); row++) {
+    while (csv_next_named(csv, columns->name)) {
+        int64_t row = (int64_t)(csv->whole_count + csv->damaged_count) - 1;
         uint32_t dispatch = take_dispatch(rocprof, csv, columns, process, row);
         for (int column = 0; column < width; column++)
             if (counters[column] != NO_ID && recording_wants(recording, counters[column]))

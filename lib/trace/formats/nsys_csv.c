@@ -85,6 +85,8 @@ static void read_rows(struct trace_csv *csv, void *context)
             record.bytes = read_bytes(csv, bytes, megabytes);
         builder_launch(csv->builder, &record);
     }
+    /* The name comes last, and only one with a comma has quotes that would show a cut. */
+    csv_warn_of_unended_row(csv->file, builder_error(csv->builder));
 }
 
 static void read_nsys_csv(struct source *source, struct builder *builder)

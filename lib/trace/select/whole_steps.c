@@ -87,7 +87,7 @@ static struct trace_steps tally_steps(const struct trace *trace)
     return steps;
 }
 
-/* Whether `part` has the kernels with which `whole` begins, or else ends. */
+/* Whether `part` has the first kernels of `whole`; or, unless `beginning`, its last ones. */
 static bool is_end_of(const struct trace_steps *steps, const struct step_tally *part,
                       const struct step_tally *whole, bool beginning)
 {
@@ -111,7 +111,7 @@ static bool is_end_of(const struct trace_steps *steps, const struct step_tally *
     return differing * DIFFER_RATIO <= MIN(part->kernels, missing);
 }
 
-/* Of the series' last step, or else its first. A step alone counts as whole. */
+/* Judges the series' last step; or, unless `last`, its first. A step alone counts as whole. */
 static bool is_incomplete(const struct trace_steps *steps, struct step_series series, bool last)
 {
     if (series.count < 2)
@@ -131,8 +131,8 @@ static bool is_incomplete(const struct trace_steps *steps, struct step_series se
            is_end_of(steps, edge, last ? edge - 1 : edge + 1, last);
 }
 
-/* Returns, by id, whether a step has a kernel more often than `fullest` does. The caller frees it.
- */
+/* Returns, by id, whether a step has some kernel more often than `fullest` does. Such a step did
+ * other work, and is no remnant. The caller frees the result. */
 static bool *find_unlike(const struct trace_steps *steps, const struct step_tally *fullest)
 {
     const struct trace *trace = steps->trace;
