@@ -175,3 +175,10 @@ two_steps() {
     run -2 --separate-stderr cyclestats --save-launches few --by family labelled
     said 'a table by place'
 }
+
+@test "a row is a copy only if its kind says so, in any case" {
+    tsv 'start_us|duration_us|kind|kernel_name' '0|10|Kernel|a' '10|10|Copy|b' '20|10|gemm|c' |
+        cyclestats --facts | cycreport --format json >"$BATS_TEST_TMPDIR/typed.json"
+    tsv 'start_us|duration_us|kind|kernel_name' '0|10|kernel|a' '10|10|copy|b' '20|10|kernel|c' |
+        cyclestats --facts | cycreport --format json | cmp - "$BATS_TEST_TMPDIR/typed.json"
+}

@@ -214,3 +214,8 @@ flash() {
     [ "$output" = "" ]
     said 'stdin:2: op_id is "first"'
 }
+
+@test "times that a spreadsheet wrote with commas come out as ours" {
+    printf 'duration_us;gap_us;kernel_name\n1,5;0,25;a\n' | seqwork 2>/dev/null |
+        pick duration_us gap_us | same '1.500|0.250'
+}

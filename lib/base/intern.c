@@ -4,7 +4,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { BLOCK_BYTES = 1 << 16, LONG_BYTES = 96, GUESS_BITS = 9 };
+enum { BLOCK_BYTES = 1 << 16 };
 
 struct intern_slot {
     uint32_t hash;
@@ -56,7 +56,7 @@ static struct str keep(struct intern *set, struct str text)
     return (struct str){copy, text.len};
 }
 
-static uint32_t add_by_hash(struct intern *set, struct str text)
+uint32_t intern_add(struct intern *set, struct str text)
 {
     if (set->texts.count * 2 >= set->slot_count)
         grow(set);
@@ -67,33 +67,6 @@ static uint32_t add_by_hash(struct intern *set, struct str text)
         *slot = (struct intern_slot){hash, intern_count(set)};
     }
     return slot->id_plus_one - 1;
-}
-
-/* Where the id, plus 1, of the last text was put that had this length and these few words. */
-static uint32_t *guess_for(struct intern *set, struct str text)
-{
-    if (!set->guesses)
-        set->guesses = NEW(uint32_t, 1 << GUESS_BITS);
-    uint64_t sample = text.len, word;
-    size_t stride = (text.len - sizeof word) / 4;
-    for (size_t i = 1; i <= 4; i++) {
-        memcpy(&word, text.ptr + i * stride, sizeof word);
-        sample = (sample ^ word) * 0x9E3779B97F4A7C15U;
-    }
-    return &set->guesses[sample >> (64 - GUESS_BITS)];
-}
-
-/* Kernel names run to kilobytes, and hashing one costs several times the comparison that must
- * follow anyway. So a long text is first compared with a guess. On an SGLang trace that saves 3%
- * of the pipeline's instructions. */
-uint32_t intern_add(struct intern *set, struct str text)
-{
-    if (text.len < LONG_BYTES)
-        return add_by_hash(set, text);
-    uint32_t *guess = guess_for(set, text);
-    if (!*guess || !str_equal(intern_text(set, *guess - 1), text))
-        *guess = add_by_hash(set, text) + 1;
-    return *guess - 1;
 }
 
 uint32_t intern_find(const struct intern *set, struct str text)
@@ -108,6 +81,5 @@ void intern_free(struct intern *set)
     free(set->blocks.items);
     free(set->texts.items);
     free(set->slots);
-    free(set->guesses);
     *set = (struct intern){0};
 }

@@ -19,7 +19,6 @@ struct intern { /* all zero is empty; the fields are private */
     size_t spare_len;
     struct intern_slot *slots;
     size_t slot_count;
-    uint32_t *guesses;
 };
 
 /* Returns the id of text, which is copied if it is new. Any bytes will do, so a struct without

@@ -10,17 +10,6 @@ bool str_is_nocase(struct str s, const char *text)
     return !text[s.len];
 }
 
-bool str_starts(struct str s, const char *prefix)
-{
-    return str_is(str_slice(s, 0, strlen(prefix)), prefix);
-}
-
-bool str_ends(struct str s, const char *suffix)
-{
-    size_t len = strlen(suffix);
-    return len <= s.len && str_is(str_slice(s, s.len - len, s.len), suffix);
-}
-
 bool str_starts_nocase(struct str s, const char *prefix)
 {
     return str_is_nocase(str_slice(s, 0, strlen(prefix)), prefix);
@@ -69,13 +58,6 @@ int str_compare(struct str a, struct str b)
 {
     int order = a.len && b.len ? memcmp(a.ptr, b.ptr, MIN(a.len, b.len)) : 0;
     return order ? order : (a.len > b.len) - (a.len < b.len);
-}
-
-struct str str_slice(struct str s, size_t from, size_t to)
-{
-    to = MIN(to, s.len);
-    from = MIN(from, to);
-    return (struct str){from ? s.ptr + from : s.ptr, to - from};
 }
 
 struct str str_trim(struct str s)

@@ -34,6 +34,26 @@ static inline bool str_is(struct str s, const char *text)
     return str_equal(s, str_of(text));
 }
 
+static inline bool str_starts(struct str s, const char *prefix)
+{
+    size_t len = strlen(prefix);
+    return len == 0 || (s.len >= len && memcmp(s.ptr, prefix, len) == 0);
+}
+
+static inline bool str_ends(struct str s, const char *suffix)
+{
+    size_t len = strlen(suffix);
+    return len == 0 || (s.len >= len && memcmp(s.ptr + s.len - len, suffix, len) == 0);
+}
+
+/* Bytes from `from` up to `to`; both are cut to the length. */
+static inline struct str str_slice(struct str s, size_t from, size_t to)
+{
+    to = to < s.len ? to : s.len;
+    from = from < to ? from : to;
+    return (struct str){from ? s.ptr + from : s.ptr, to - from};
+}
+
 /* ASCII only, so that no result depends on the locale. */
 static inline bool char_is_digit(char c)
 {
@@ -56,8 +76,6 @@ static inline bool char_is_space(char c)
 }
 
 bool str_is_nocase(struct str s, const char *text);
-bool str_starts(struct str s, const char *prefix);
-bool str_ends(struct str s, const char *suffix);
 bool str_starts_nocase(struct str s, const char *prefix);
 bool str_ends_nocase(struct str s, const char *suffix);
 bool str_has(struct str s, const char *needle);
@@ -75,8 +93,6 @@ struct str str_after(struct str s, const char *needle);
 /* Bytewise order, as strcmp's. */
 int str_compare(struct str a, struct str b);
 
-/* Bytes from `from` up to `to`; both are cut to the length. */
-struct str str_slice(struct str s, size_t from, size_t to);
 struct str str_trim(struct str s);
 
 /* Moves the text before the next separator from *rest to *piece. Returns false once the last

@@ -4,31 +4,15 @@
 
 #include "base/mem.h"
 
-char *strbuf_reserve(struct strbuf *buf, size_t extra)
+void strbuf_grow(struct strbuf *buf, size_t extra)
 {
-    if (!buf->ptr || buf->capacity - buf->len <= extra)
-        buf->ptr = mem_reserve(buf->ptr, &buf->capacity, MAX(buf->len + extra + 1, 64), 1);
+    buf->ptr = mem_reserve(buf->ptr, &buf->capacity, MAX(buf->len + extra + 1, 64), 1);
     buf->ptr[buf->len] = '\0';
-    return buf->ptr + buf->len;
-}
-
-void strbuf_add(struct strbuf *buf, struct str text)
-{
-    char *end = strbuf_reserve(buf, text.len);
-    if (text.len)
-        memcpy(end, text.ptr, text.len);
-    strbuf_set_len(buf, buf->len + text.len);
 }
 
 void strbuf_add_cstr(struct strbuf *buf, const char *text)
 {
     strbuf_add(buf, str_of(text));
-}
-
-void strbuf_add_char(struct strbuf *buf, char c)
-{
-    *strbuf_reserve(buf, 1) = c;
-    strbuf_set_len(buf, buf->len + 1);
 }
 
 void strbuf_printf(struct strbuf *buf, const char *format, ...)

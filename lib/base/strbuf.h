@@ -11,8 +11,15 @@ struct strbuf {
     size_t len, capacity;
 };
 
+void strbuf_grow(struct strbuf *buf, size_t extra);
+
 /* Makes room for `extra` more bytes and the NUL, and returns the end of the text. */
-char *strbuf_reserve(struct strbuf *buf, size_t extra) __attribute__((returns_nonnull));
+static inline char *strbuf_reserve(struct strbuf *buf, size_t extra)
+{
+    if (!buf->ptr || buf->capacity - buf->len <= extra)
+        strbuf_grow(buf, extra);
+    return buf->ptr + buf->len;
+}
 
 /* Cuts the text, or takes in bytes that were written after strbuf_reserve. */
 static inline void strbuf_set_len(struct strbuf *buf, size_t len)
@@ -29,23 +36,25 @@ static inline void strbuf_pad(struct strbuf *buf, size_t count)
 }
 
 /* What is added must not lie inside buf. */
-void strbuf_add(struct strbuf *buf, struct str text);
+static inline void strbuf_add(struct strbuf *buf, struct str text)
+{
+    char *end = strbuf_reserve(buf, text.len);
+    if (text.len)
+        memcpy(end, text.ptr, text.len);
+    strbuf_set_len(buf, buf->len + text.len);
+}
+
+static inline void strbuf_add_char(struct strbuf *buf, char c)
+{
+    *strbuf_reserve(buf, 1) = c;
+    strbuf_set_len(buf, buf->len + 1);
+}
+
 void strbuf_add_cstr(struct strbuf *buf, const char *text);
-void strbuf_add_char(struct strbuf *buf, char c);
 void strbuf_printf(struct strbuf *buf, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void strbuf_vprintf(struct strbuf *buf, const char *format, va_list args)
     __attribute__((format(printf, 2, 0)));
-
-/* Whether text is what buf holds, and is not empty. If not, buf takes it for the next call. */
-static inline bool strbuf_repeats(struct strbuf *buf, struct str text)
-{
-    if (text.len > 0 && str_equal(text, (struct str){buf->ptr, buf->len}))
-        return true;
-    strbuf_set_len(buf, 0);
-    strbuf_add(buf, text);
-    return false;
-}
 
 /* The text, which ends in NUL and is valid until buf changes. */
 static inline struct str strbuf_str(const struct strbuf *buf)

@@ -4,6 +4,7 @@
 
 #include "base/cores.h"
 #include "compose/inputs.h"
+#include "io/channel.h"
 
 /* Every input's table stays open until its side is merged, so sides are taken a batch at a time. */
 enum { INPUTS_IN_BATCH = 64 };
@@ -71,6 +72,8 @@ static bool summarise(struct sides *sides, struct composed_side *first,
     bool ok = true;
     for (struct composed_side *side = first; ok && side < end; side++) {
         ok = !side->has_launches || scratch_open(&side->launches, side->name, err);
+        if (ok && side->has_launches)
+            channel_accept_binary(side->launches.fd); /* for cycreport, which starts later */
         for (size_t i = 0; ok && i < side->inputs.count; i++) {
             struct input *input = &side->inputs.items[i];
             if (input->stage == STAGE_STATS)

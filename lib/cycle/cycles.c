@@ -1,6 +1,6 @@
 /* The steps, each in a file of its own:
  *
- *   label/launches, rows   read the table: names become integers, and the text waits in a spool
+ *   label/launches         read the table: names become integers, and the text waits in a spool
  *   label/schedule         sorts the launches into sequences, by stream or by device
  *   detect/search          finds the patterns that describe those most briefly (start there)
  *   label/group, shapes    part a pattern's repetitions by phase and by shape
@@ -28,48 +28,30 @@ static bool *match_anchors(const struct launches *launches, const struct pattern
     return is_anchor;
 }
 
-static void write_label(struct tsv *tsv, const struct labels *labels, struct launch_label label)
+static void find_label_cells(struct typed_cell cells[5], const struct labels *labels,
+                             struct launch_label label)
 {
-    if (label.rep == NO_ID) {
-        tsv_escaped(tsv, STR("0\tNA\tNA\tNA\tNA"));
-        return;
-    }
-    struct labelled_rep rep = labels->reps.items[label.rep];
-    tsv_int(tsv, rep.cycle);
-    tsv_int(tsv, rep.number);
-    tsv_int(tsv, label.index);
-    if (rep.parent == NO_ID) {
-        tsv_escaped(tsv, STR("NA\tNA"));
-        return;
-    }
-    tsv_int(tsv, labels->reps.items[rep.parent].cycle);
-    tsv_int(tsv, labels->reps.items[rep.parent].number);
+    const struct labelled_rep *rep = label.rep == NO_ID ? NULL : &labels->reps.items[label.rep];
+    const struct labelled_rep *parent =
+        !rep || rep->parent == NO_ID ? NULL : &labels->reps.items[rep->parent];
+    cells[0] = typed_int(rep ? rep->cycle : 0);
+    cells[1] = typed_int(rep ? rep->number : NA);
+    cells[2] = typed_int(rep ? label.index : NA);
+    cells[3] = typed_int(parent ? parent->cycle : NA);
+    cells[4] = typed_int(parent ? parent->number : NA);
 }
 
 static bool write_rows(const struct launches *launches, const struct labels *labels,
                        struct tsv *tsv, struct error *err)
 {
-    uint32_t name_count = intern_count(&launches->names);
-    struct strbuf escaped = {0};
-    size_t *name_starts = NEW(size_t, (size_t)name_count + 1);
-    for (uint32_t name = 0; name < name_count; name++) {
-        tsv_escape(&escaped, intern_text(&launches->names, name));
-        name_starts[name + 1] = escaped.len;
+    extension_write_header(launches->rows, tsv);
+    for (size_t row = 0; row < launches->all.count; row++) {
+        struct typed_cell cells[5];
+        find_label_cells(cells, labels, labels->of_row[row]);
+        if (!extension_write_row(launches->rows, tsv, cells, err))
+            return false;
     }
-    tsv_names(tsv, "cycle rep index parent parent_rep");
-    rows_write_header(launches->rows, tsv);
-    tsv_end_row(tsv);
-    bool ok = true;
-    for (size_t row = 0; ok && row < launches->all.count; row++) {
-        const size_t *start = &name_starts[launches->all.items[row].name];
-        write_label(tsv, labels, labels->of_row[row]);
-        ok = rows_write_next(launches->rows,
-                             (struct str){escaped.ptr + start[0], start[1] - start[0]}, tsv, err);
-        tsv_end_row(tsv);
-    }
-    free(name_starts);
-    strbuf_free(&escaped);
-    return ok;
+    return true;
 }
 
 static void note_no_cycle(const struct launches *launches, const struct cycles_options *options,

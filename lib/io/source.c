@@ -10,7 +10,6 @@
 
 #include "base/mem.h"
 #include "io/layer.h"
-#include "io/pipe.h"
 
 enum { MAX_PACKINGS = 4, HEAD_BYTES = 16 };
 
@@ -151,10 +150,8 @@ struct source *source_open(const char *path, struct error *err)
     struct source *source = NEW(struct source, 1);
     source->name = str_copy(str_of(is_stdin ? "stdin" : path));
     source->fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    if (check_readable(source, err)) {
-        pipe_promise_to_read(source->fd);
+    if (check_readable(source, err))
         return start(source, err);
-    }
     source_close(source);
     return NULL;
 }
@@ -172,6 +169,11 @@ struct source *source_from_memory(const char *name, struct str bytes, struct err
 const char *source_name(const struct source *source)
 {
     return source->name;
+}
+
+int source_descriptor(const struct source *source)
+{
+    return source->fd;
 }
 
 struct str source_peek(struct source *source, size_t wanted)

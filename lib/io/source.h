@@ -22,6 +22,9 @@ struct source *source_from_memory(const char *name, struct str bytes, struct err
 /* For messages: the path, or "stdin". */
 const char *source_name(const struct source *source);
 
+/* Of the file or pipe, or -1 for bytes in memory. It stays the source's. */
+int source_descriptor(const struct source *source);
+
 /* The next `wanted` bytes or more, fewer only at the end. They stay unread, and are valid until
  * the next call on the source. */
 struct str source_peek(struct source *source, size_t wanted);

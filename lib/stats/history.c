@@ -19,7 +19,6 @@ void history_start(struct history *history, struct table *table)
     at->device[0] = table_find(table, "trace");
     at->device[1] = table_find(table, "rank");
     at->device[2] = table_find(table, "device");
-    at->device_watch = table_watch(at->device, COUNT_OF(at->device));
 }
 
 static uint32_t read_number(struct table *table, int column)
@@ -28,17 +27,12 @@ static uint32_t read_number(struct table *table, int column)
     return number >= 0 && number < NO_ID ? (uint32_t)number : NO_ID;
 }
 
-static uint32_t read_device(struct history *history, const struct table *table)
+static uint32_t read_device(struct history *history, struct table *table)
 {
-    struct history_columns *at = &history->columns;
-    if (table_may_have_changed(table, &at->device_watch) || history->launches.count == 0) {
-        struct strbuf key = {0};
-        for (size_t i = 0; i < COUNT_OF(at->device); i++)
-            strbuf_printf(&key, "%.*s\t", STR_ARG(table_text(table, at->device[i])));
-        history->device = intern_add(&history->devices, strbuf_str(&key));
-        strbuf_free(&key);
-    }
-    return history->device;
+    uint32_t key[COUNT_OF(history->columns.device)];
+    for (size_t i = 0; i < COUNT_OF(key); i++)
+        key[i] = table_text_id(table, history->columns.device[i]);
+    return intern_add(&history->devices, (struct str){(const char *)key, sizeof key});
 }
 
 static void add_place(struct history *history, uint32_t number, uint32_t index, struct str name)
@@ -274,5 +268,4 @@ void history_free(struct history *history)
     free(history->heaviest_cycles.items);
     idmap_free(&history->cycle_ids);
     idmap_free(&history->place_ids);
-    strbuf_free(&history->columns.device_watch.last);
 }

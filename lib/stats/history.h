@@ -48,7 +48,6 @@ struct history_track { /* one cycle on one device */
 struct history_columns { /* private */
     int cycle, rep, index, parent_rep, dispatch, start, duration, name;
     int device[3]; /* those that together name one */
-    struct table_watch device_watch;
 };
 
 struct history {                           /* all zero is empty */
@@ -62,7 +61,6 @@ struct history {                           /* all zero is empty */
 
     /* private */
     struct history_columns columns;
-    uint32_t device; /* of the last row */
     struct idmap cycle_ids, place_ids;
     struct intern texts;
 };

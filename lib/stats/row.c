@@ -5,6 +5,7 @@
 
 #include "base/mem.h"
 #include "base/number.h"
+#include "table/kind.h"
 
 #define AT(member) offsetof(struct stats_row, member)
 
@@ -106,7 +107,7 @@ double stats_typical_ns(const struct stats_row *row)
 
 bool stats_is_copy(const struct stats_row *row)
 {
-    return row->kind.len > 0 && !str_is(row->kind, "kernel");
+    return kind_cell_is_copy(row->kind);
 }
 
 int stats_size_class(double bytes)

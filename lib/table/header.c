@@ -7,7 +7,7 @@
 
 #include "table/internal.h"
 
-enum { SAMPLE_BYTES = 1 << 16, MAX_PREAMBLE_BYTES = 1 << 20 };
+enum { MAX_PREAMBLE_BYTES = 1 << 20 };
 
 static struct str text_of(struct input_line line)
 {

@@ -41,4 +41,12 @@ enum table_kind kind_of_width(size_t count);
 /* Appends what a user should do who has one kind and needs one of the `wanted` kinds. */
 void kind_add_way_out(struct strbuf *out, enum table_kind have, unsigned wanted);
 
+/* Whether a row's `kind` cell says that it is a copy or a memset. Any other row is a kernel. */
+static inline bool kind_cell_is_copy(struct str cell)
+{
+    return !str_is(cell, "kernel") &&
+           (str_is_nocase(cell, "copy") || str_is_nocase(cell, "memcpy") ||
+            str_is_nocase(cell, "memset"));
+}
+
 #endif

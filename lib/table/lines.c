@@ -56,6 +56,13 @@ static void refill(struct lines *lines)
     lines->ended = count == 0;
 }
 
+struct str lines_peek(struct lines *lines, size_t wanted)
+{
+    while (lines->buffer.len - lines->taken < wanted && !lines->ended && !lines->failed)
+        refill(lines);
+    return (struct str){lines_ahead(lines), lines->buffer.len - lines->taken};
+}
+
 /* The length of the first line of text, which a NUL must follow. */
 static size_t line_length(struct str text)
 {

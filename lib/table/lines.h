@@ -11,6 +11,9 @@
  * two. So input that ends with a block, inside a line, was cut short. */
 enum { CUT_BLOCK_BYTES = 4096 };
 
+/* The reader learns a table's dialect from so many of its first bytes, which are always text. */
+enum { SAMPLE_BYTES = 1 << 16 };
+
 struct input_line { /* lives until the next line is read, and may be changed in place */
     char *ptr;
     size_t len;
@@ -47,7 +50,16 @@ static inline const char *lines_ahead(const struct lines *lines)
     return lines->buffer.ptr + lines->taken;
 }
 
-/* Passes over a line of lines_ahead, given its length with its ending. */
+/* The same bytes: `wanted` or more, fewer only at the end or on a failure. */
+struct str lines_peek(struct lines *lines, size_t wanted);
+
+/* Passes over some of them, which are no line. */
+static inline void lines_skip(struct lines *lines, size_t len)
+{
+    lines->taken += len;
+}
+
+/* Passes over a line, given its length with its ending. */
 static inline void lines_pass(struct lines *lines, size_t len)
 {
     lines->taken += len;

@@ -1,6 +1,7 @@
 /* Opening a table, and stepping through its rows. */
 #include <inttypes.h>
 
+#include "io/channel.h"
 #include "table/internal.h"
 
 enum { MAX_RECORD_BYTES = 64 << 20 };
@@ -11,6 +12,7 @@ static struct table *start(struct source *source, struct error *err)
     table->source = source;
     table->err = err;
     lines_start(&table->lines, source, err);
+    intern_add(&table->cell_texts, STR(""));
     return table;
 }
 
@@ -33,7 +35,10 @@ struct table *table_from_source(struct source *source, unsigned kinds, struct er
 struct table *table_open(const char *path, unsigned kinds, struct error *err)
 {
     struct source *source = source_open(path, err);
-    struct table *table = source ? table_from_source(source, kinds, err) : NULL;
+    if (!source)
+        return NULL;
+    channel_accept_binary(source_descriptor(source));
+    struct table *table = table_from_source(source, kinds, err);
     if (table)
         table->owns_source = true;
     else
@@ -62,7 +67,10 @@ bool table_close(struct table *table)
     if (table->owns_source)
         source_close(table->source);
     lines_free(&table->lines);
+    binary_end(table);
     intern_free(&table->texts);
+    intern_free(&table->cell_texts);
+    free(table->last_ids);
     strbuf_free(&table->preamble);
     strbuf_free(&table->record);
     strbuf_free(&table->number);
@@ -203,7 +211,14 @@ static bool check_row(struct table *table)
 
 bool table_next(struct table *table)
 {
-    while (table_ok(table) && !table->ended && (read_verbatim(table) || read_record(table))) {
+    table->typed_row = NULL;
+    while (table_ok(table) && !table->ended) {
+        if (binary_next(table)) {
+            table->row_count++;
+            return true;
+        }
+        if (!table_ok(table) || !(read_verbatim(table) || read_record(table)))
+            break;
         if (cells_used(&table->row) == 0 || header_is_repeated(table))
             continue;
         table->row_count++;

@@ -2,7 +2,8 @@
  *
  * It takes what shell work and spreadsheets leave behind: a header that is missing, moved or
  * repeated; tabs, commas or semicolons; quotes; any line ending; titles above the header; empty
- * rows; decimal commas and grouped digits; UTF-16, gzip and zstd.
+ * rows; decimal commas and grouped digits; UTF-16, gzip and zstd. From another of our filters it
+ * takes binary rows too (binary.h), which read just as their text would.
  *
  * The first failure is kept in the err given at opening, and ends the rows. So a loop needs no
  * check of its own:
@@ -16,9 +17,11 @@
 #define UPLIFTER_TABLE_READER_H
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/number.h"
 #include "base/strbuf.h"
 #include "io/source.h"
+#include "table/binary.h"
 #include "table/kind.h"
 
 struct table;
@@ -88,20 +91,18 @@ static inline struct str table_known_text(const struct table *table, int column)
  * writer would. Else, and for no columns, the text is empty. */
 struct str table_verbatim(const struct table *table, int first, int end);
 
-/* Some columns that seldom change from row to row, so that one comparison can spare reading them.
- * Those that are absent are ignored. The caller frees `last`.
- *
- * On an SGLang trace this saves 5% of the pipeline's instructions. With the other comparisons
- * against the last row or launch and the guess in base/intern.c, it saves 14%. */
-struct table_watch {
-    int first, end;
-    struct strbuf last;
-};
+/* Of a row that came in binary: how it differs from the last such row, with texts as table_text_id
+ * gives them. Returns NULL for a row of text. */
+const struct cell_change *table_changes(const struct table *table, size_t *count);
 
-struct table_watch table_watch(const int *columns, size_t count);
+/* The cell's text as an id in table_texts. NA, an empty cell and an absent one are TEXT_NA, whose
+ * text is empty. The caller may add texts of its own to that set. */
+enum { TEXT_NA = 0 };
+uint32_t table_text_id(struct table *table, int column);
+struct intern *table_texts(struct table *table);
 
-/* False only if the cells are those that the call before this one saw. */
-bool table_may_have_changed(const struct table *table, struct table_watch *watch);
+/* Hands that set over to the caller, after which the table can only be closed. */
+struct intern table_take_texts(struct table *table);
 
 /* NA, an empty cell, or a spreadsheet's or a script's word for them (#N/A, NaN, None, ...). */
 bool table_is_na(const struct table *table, int column);

@@ -1,37 +1,79 @@
 /* The cells of the row in hand, as text and as numbers. */
-#include <limits.h>
 #include <math.h>
 
 #include "table/internal.h"
 
+/* NULL unless the row is binary and has this column. */
+static inline const struct typed_cell *typed_cell(const struct table *table, int column)
+{
+    return table->typed_row && (size_t)column < table->names.count ? &table->typed_row[column]
+                                                                   : NULL;
+}
+
+static struct str text_of_typed(const struct table *table, int column)
+{
+    const struct typed_cell *cell = typed_cell(table, column);
+    if (!cell || cell->value == (cell->type == TYPED_TEXT ? TEXT_NA : NA))
+        return STR("NA");
+    if (cell->type == TYPED_TEXT)
+        return intern_text(&table->cell_texts, (uint32_t)cell->value);
+    char *digits = table->binary->digits[column];
+    return (struct str){digits,
+                        number_format(digits, cell->value, cell->type == TYPED_TIME ? 3 : 0)};
+}
+
 struct str table_text(const struct table *table, int column)
 {
+    if (table->typed_row)
+        return text_of_typed(table, column);
     return column >= 0 && (size_t)column < table->row.count ? table->row.items[column] : STR("NA");
 }
 
 struct str table_verbatim(const struct table *table, int first, int end)
 {
-    if (!table->row.are_verbatim || first >= end || (size_t)end > table->row.count)
+    if (table->typed_row || !table->row.are_verbatim || first >= end ||
+        (size_t)end > table->row.count)
         return (struct str){0};
     const struct str *from = &table->row.items[first], *to = &table->row.items[end - 1];
     return (struct str){from->ptr, (size_t)(to->ptr - from->ptr) + to->len};
 }
 
-struct table_watch table_watch(const int *columns, size_t count)
+const struct cell_change *table_changes(const struct table *table, size_t *count)
 {
-    struct table_watch watch = {.first = INT_MAX};
-    for (size_t i = 0; i < count; i++) {
-        if (columns[i] >= 0) {
-            watch.first = MIN(watch.first, columns[i]);
-            watch.end = MAX(watch.end, columns[i] + 1);
-        }
-    }
-    return watch;
+    *count = table->typed_row ? table->binary->change_count : 0;
+    return table->typed_row ? table->binary->changes : NULL;
 }
 
-bool table_may_have_changed(const struct table *table, struct table_watch *watch)
+/* Most cells repeat the one above, and comparing costs less than hashing. */
+static uint32_t intern_cell(struct table *table, int column)
 {
-    return !strbuf_repeats(&watch->last, table_verbatim(table, watch->first, watch->end));
+    if (!table->last_ids)
+        table->last_ids = NEW(uint32_t, table->names.count);
+    uint32_t *id = &table->last_ids[column];
+    struct str text = table_text(table, column);
+    if (!str_equal(text, intern_text(&table->cell_texts, *id)))
+        *id = table_intern(table, text);
+    return *id;
+}
+
+uint32_t table_text_id(struct table *table, int column)
+{
+    const struct typed_cell *cell = typed_cell(table, column);
+    if (cell && cell->type == TYPED_TEXT)
+        return (uint32_t)cell->value;
+    return (size_t)column < table->names.count ? intern_cell(table, column) : TEXT_NA;
+}
+
+struct intern *table_texts(struct table *table)
+{
+    return &table->cell_texts;
+}
+
+struct intern table_take_texts(struct table *table)
+{
+    struct intern texts = table->cell_texts;
+    table->cell_texts = (struct intern){0};
+    return texts;
 }
 
 bool table_is_na(const struct table *table, int column)
@@ -116,6 +158,9 @@ static __attribute__((noinline)) int64_t unusual_int(struct table *table, int co
 
 int64_t table_int(struct table *table, int column)
 {
+    const struct typed_cell *cell = typed_cell(table, column);
+    if (cell && cell->type == TYPED_INT)
+        return cell->value;
     struct str text = table_text(table, column);
     int64_t value;
     if (str_is(text, "NA"))
@@ -132,6 +177,9 @@ static bool is_rounded_clock(struct str text, int64_t ns)
 
 int64_t table_ns(struct table *table, int column)
 {
+    const struct typed_cell *cell = typed_cell(table, column);
+    if (cell && cell->type == TYPED_TIME)
+        return cell->value;
     struct str text = table_text(table, column);
     int64_t ns;
     if (numerals_have_commas(&table->numerals) || !number_parse_fixed(text, 3, &ns)) {
@@ -150,6 +198,9 @@ int64_t table_ns(struct table *table, int column)
 
 double table_double(struct table *table, int column)
 {
+    const struct typed_cell *cell = typed_cell(table, column);
+    if (cell && cell->type == TYPED_INT)
+        return number_or_nan(cell->value);
     struct str text = table_text(table, column);
     double value;
     if (!numerals_have_commas(&table->numerals) && number_parse_double(text, &value))

@@ -7,15 +7,20 @@
 
 #include "base/cli.h"
 #include "base/utf8.h"
+#include "io/channel.h"
 #include "table/lines.h"
 #include "table/selection.h"
 
 enum { FLUSH_BYTES = 1 << 16 };
 
+/* A reader of binary rows holds all their texts. Some profilers make a new range for each launch,
+ * and such a table goes as text. */
+enum { MAX_BINARY_TEXT_BYTES = 16 << 20 };
+
 struct tsv tsv_start_whole(FILE *out)
 {
-    return (struct tsv){
-        .out = out, .feed = pipe_feed_start(fileno(out)), .is_terminal = isatty(fileno(out))};
+    channel_widen(fileno(out));
+    return (struct tsv){.out = out, .is_terminal = isatty(fileno(out))};
 }
 
 struct tsv tsv_start(FILE *out)
@@ -25,12 +30,10 @@ struct tsv tsv_start(FILE *out)
     return tsv;
 }
 
+/* For a cell and its tab. */
 static inline char *room_for(struct tsv *tsv, size_t len)
 {
-    struct strbuf *pending = &tsv->pending;
-    if (pending->capacity - pending->len > len + 1)
-        return pending->ptr + pending->len;
-    return strbuf_reserve(pending, len + 1);
+    return strbuf_reserve(&tsv->pending, len + 1);
 }
 
 /* Takes in `len` bytes that were written at room_for. */
@@ -157,15 +160,12 @@ void tsv_significant(struct tsv *tsv, double value, int digits)
 /* Writes the first `len` pending bytes. */
 static void flush(struct tsv *tsv, size_t len)
 {
-    struct str rest = {tsv->pending.ptr, len};
     if (len == 0)
         return;
-    if (!tsv->write_errno) {
-        if (fflush(tsv->out) == 0) /* what the caller wrote comes first */
-            rest = pipe_feed(&tsv->feed, rest);
-        if (fwrite(rest.ptr, 1, rest.len, tsv->out) < rest.len || fflush(tsv->out) != 0)
-            tsv->write_errno = errno ? errno : EIO;
-    }
+    if (!tsv->write_errno &&
+        (fwrite(tsv->pending.ptr, 1, len, tsv->out) < len || fflush(tsv->out) != 0))
+        tsv->write_errno = errno ? errno : EIO;
+    tsv->written += len;
     tsv->pending.len -= len;
     memmove(tsv->pending.ptr, tsv->pending.ptr + len, tsv->pending.len);
 }
@@ -206,21 +206,107 @@ static void rewrite_row(struct tsv *tsv)
     strbuf_free(&row);
 }
 
+static void end_record(struct tsv *tsv)
+{
+    if (tsv->pending.len >= FLUSH_BYTES)
+        flush_blocks(tsv);
+    tsv->row_start = tsv->pending.len;
+}
+
 void tsv_end_row(struct tsv *tsv)
 {
     if (tsv->pending.len > tsv->row_start && (tsv->selected || tsv->is_terminal))
         rewrite_row(tsv);
     if (tsv->pending.len > tsv->row_start)
         tsv->pending.ptr[tsv->pending.len - 1] = '\n';
-    if (tsv->pending.len >= FLUSH_BYTES)
-        flush_blocks(tsv);
-    tsv->row_start = tsv->pending.len;
+    end_record(tsv);
+}
+
+/* Typed cells, and binary rows. */
+
+uint32_t tsv_keep_text(struct tsv *tsv, struct str text)
+{
+    struct strbuf escaped = {0};
+    tsv_escape(&escaped, text);
+    uint32_t count = intern_count(&tsv->texts), id = intern_add(&tsv->texts, strbuf_str(&escaped));
+    tsv->text_bytes += id == count ? escaped.len : 0;
+    strbuf_free(&escaped);
+    return id;
+}
+
+uint32_t *tsv_keep_texts(struct tsv *tsv, const struct intern *texts)
+{
+    uint32_t *ids = NEW(uint32_t, intern_count(texts));
+    for (uint32_t id = 0; id < intern_count(texts); id++)
+        ids[id] = tsv_keep_text(tsv, intern_text(texts, id));
+    return ids;
+}
+
+void tsv_cell(struct tsv *tsv, struct typed_cell cell)
+{
+    if (cell.type == TYPED_TEXT)
+        tsv_escaped(tsv, intern_text(&tsv->texts, (uint32_t)cell.value));
+    else
+        write_fixed(tsv, cell.value, cell.type == TYPED_TIME ? 3 : 0);
+}
+
+static void start_binary(struct tsv *tsv, size_t width)
+{
+    strbuf_add_cstr(&tsv->pending, BINARY_START);
+    tsv->is_binary = true;
+    tsv->change_count = (uint8_t)width;
+    for (size_t i = 0; i < width; i++)
+        tsv->changes[i] =
+            (struct cell_change){(uint8_t)i, (uint8_t)tsv->row[i].type, tsv->row[i].value};
+}
+
+/* The reader may start late, so it is asked again after each write. */
+static bool sends_binary(struct tsv *tsv, size_t width)
+{
+    if (tsv->selected || tsv->text_bytes > MAX_BINARY_TEXT_BYTES)
+        return false;
+    if (!tsv->is_binary && tsv->written >= SAMPLE_BYTES && tsv->written > tsv->asked_at) {
+        tsv->asked_at = tsv->written;
+        if (channel_accepts_binary(fileno(tsv->out)))
+            start_binary(tsv, width);
+    }
+    return tsv->is_binary;
+}
+
+static void write_binary_row(struct tsv *tsv)
+{
+    for (; tsv->texts_sent < intern_count(&tsv->texts); tsv->texts_sent++) {
+        strbuf_add_char(&tsv->pending, (char)BINARY_TEXT);
+        strbuf_add(&tsv->pending, intern_text(&tsv->texts, tsv->texts_sent));
+        strbuf_add_char(&tsv->pending, '\n');
+    }
+    size_t len = tsv->change_count * sizeof *tsv->changes;
+    char *record = room_for(tsv, BINARY_ROW_HEAD + len);
+    record[0] = (char)BINARY_ROW;
+    record[1] = (char)tsv->change_count;
+    memcpy(record + BINARY_ROW_HEAD, tsv->changes, len);
+    tsv->pending.len += BINARY_ROW_HEAD + len;
+    end_record(tsv);
+}
+
+void tsv_end_typed_row(struct tsv *tsv, size_t width)
+{
+    if (sends_binary(tsv, width)) {
+        write_binary_row(tsv);
+    } else {
+        for (size_t i = 0; i < width; i++)
+            tsv_cell(tsv, tsv->row[i]);
+        tsv_end_row(tsv);
+    }
+    tsv->change_count = 0;
 }
 
 bool tsv_finish(struct tsv *tsv, struct error *err)
 {
+    if (tsv->is_binary)
+        strbuf_add_char(&tsv->pending, (char)BINARY_END);
     flush(tsv, tsv->pending.len);
-    pipe_feed_end(&tsv->feed);
+    intern_free(&tsv->texts);
     strbuf_free(&tsv->pending);
     if (tsv->selected && !selection_end(tsv->selected, err))
         return false;

@@ -1,150 +1,143 @@
-/* The launch table. All that launches share is formatted and escaped once, so a row is a few
- * numbers and a few copies. */
+/* The launch table. All that launches share is formatted once, so a row is a few numbers and ids.
+ */
 #include <inttypes.h>
 
 #include "table/kind.h"
 #include "table/writer.h"
 #include "trace/set.h"
 
-/* The cells of each entry of a table, laid end to end. */
-struct entry_cells {
-    struct strbuf text;
-    size_t *starts; /* one more than there are entries */
+struct queue_texts {
+    uint32_t rank, device, stream;
 };
 
-struct trace_cells {
-    struct entry_cells queues, works, texts, names;
+struct work_texts {
+    uint32_t grid, block, kind;
 };
 
-static struct entry_cells new_cells(size_t count)
+struct trace_texts { /* the writer's ids for the entries of a trace's tables */
+    uint32_t number, waits[3];
+    uint32_t *texts, *names;
+    struct queue_texts *queues;
+    struct work_texts *works;
+};
+
+struct launch_cells {
+    struct tsv *tsv;
+    size_t count;
+};
+
+static uint32_t keep_number(struct tsv *tsv, int64_t value)
 {
-    return (struct entry_cells){.starts = NEW(size_t, count + 1)};
+    char digits[NUMBER_MAX_LEN];
+    return tsv_keep_text(tsv,
+                         (struct str){digits, value == NA ? 0 : number_format(digits, value, 0)});
 }
 
-static void end_entry(struct entry_cells *cells, size_t id)
+static uint32_t keep_sizes(struct tsv *tsv, const int64_t sizes[3])
 {
-    cells->starts[id + 1] = cells->text.len;
-}
-
-static inline void write_entry(struct tsv *tsv, const struct entry_cells *cells, uint32_t id)
-{
-    size_t start = cells->starts[id];
-    tsv_escaped(tsv, (struct str){cells->text.ptr + start, cells->starts[id + 1] - start});
-}
-
-static void free_cells(struct entry_cells *cells)
-{
-    strbuf_free(&cells->text);
-    free(cells->starts);
-}
-
-static void add_number(struct strbuf *out, int64_t value, const char *after)
-{
-    if (value == NA)
-        strbuf_printf(out, "NA%s", after);
-    else
-        strbuf_printf(out, "%" PRId64 "%s", value, after);
-}
-
-static void add_sizes(struct strbuf *out, const int64_t sizes[3], const char *after)
-{
+    char text[3 * NUMBER_MAX_LEN] = "";
     if (sizes[0] > 0)
-        strbuf_printf(out, "%" PRId64 "x%" PRId64 "x", sizes[0], sizes[1]);
-    add_number(out, sizes[0] > 0 ? sizes[2] : NA, after);
+        snprintf(text, sizeof text, "%" PRId64 "x%" PRId64 "x%" PRId64, sizes[0], sizes[1],
+                 sizes[2]);
+    return tsv_keep_text(tsv, str_of(text));
 }
 
-static void add_texts(struct entry_cells *cells, const struct intern *texts)
+static struct trace_texts keep_texts(struct tsv *tsv, const struct trace *trace, size_t number)
 {
-    for (uint32_t id = 0; id < intern_count(texts); id++) {
-        tsv_escape(&cells->text, intern_text(texts, id));
-        end_entry(cells, id);
-    }
-}
-
-static struct trace_cells format_tables(const struct trace *trace, size_t number)
-{
-    struct trace_cells cells = {new_cells(trace->queues.count), new_cells(trace->works.count),
-                                new_cells(intern_count(&trace->texts)),
-                                new_cells(intern_count(&trace->names))};
+    static const char *const kinds[] = {"kernel", "copy", "memset"};
+    struct trace_texts kept = {
+        .number = keep_number(tsv, (int64_t)number),
+        .waits = {tsv_keep_text(tsv, STR("")), [WAIT_HOST] = tsv_keep_text(tsv, STR("host")),
+                  [WAIT_QUEUED] = tsv_keep_text(tsv, STR("queued"))},
+        .texts = tsv_keep_texts(tsv, &trace->texts),
+        .names = tsv_keep_texts(tsv, &trace->names),
+        .queues = NEW(struct queue_texts, trace->queues.count),
+        .works = NEW(struct work_texts, trace->works.count),
+    };
     for (size_t i = 0; i < trace->queues.count; i++) {
         const struct launch_queue *queue = &trace->queues.items[i];
-        struct strbuf *out = &cells.queues.text;
-        add_number(out, (int64_t)number, "\t");
-        add_number(out, queue->rank, "\t");
-        tsv_escape(out, intern_text(&trace->texts, queue->gpu));
-        strbuf_add_char(out, '\t');
-        add_number(out, queue->device, "\t");
-        add_number(out, queue->stream, "");
-        end_entry(&cells.queues, i);
+        kept.queues[i] =
+            (struct queue_texts){keep_number(tsv, queue->rank), keep_number(tsv, queue->device),
+                                 keep_number(tsv, queue->stream)};
     }
     for (size_t i = 0; i < trace->works.count; i++) {
-        add_sizes(&cells.works.text, trace->works.items[i].grid, "\t");
-        add_sizes(&cells.works.text, trace->works.items[i].block, "");
-        end_entry(&cells.works, i);
+        const struct launch_work *work = &trace->works.items[i];
+        kept.works[i] =
+            (struct work_texts){keep_sizes(tsv, work->grid), keep_sizes(tsv, work->block),
+                                tsv_keep_text(tsv, str_of(kinds[work->kind]))};
     }
-    add_texts(&cells.texts, &trace->texts);
-    add_texts(&cells.names, &trace->names);
-    return cells;
+    return kept;
 }
 
-static void write_origin(struct tsv *tsv, const struct entry_cells *texts,
-                         const struct launch_context *context, const struct launch_extra *extra,
-                         const struct trace_options *options)
+static inline void add(struct launch_cells *row, struct typed_cell cell)
+{
+    tsv_set(row->tsv, row->count++, cell);
+}
+
+static void add_origin(struct launch_cells *row, const uint32_t *texts,
+                       const struct launch_context *context, const struct launch_extra *extra,
+                       const struct trace_options *options)
 {
     if (options->ops) {
-        write_entry(tsv, texts, context->op);
-        write_entry(tsv, texts, context->shapes);
+        add(row, typed_text(texts[context->op]));
+        add(row, typed_text(texts[context->shapes]));
     }
     if (options->args) {
-        tsv_int(tsv, extra->op_id == NO_ID ? NA : extra->op_id);
-        write_entry(tsv, texts, context->dtypes);
-        write_entry(tsv, texts, context->args);
+        add(row, typed_int(extra->op_id == NO_ID ? NA : extra->op_id));
+        add(row, typed_text(texts[context->dtypes]));
+        add(row, typed_text(texts[context->args]));
     }
     if (options->where) {
-        write_entry(tsv, texts, context->module);
-        write_entry(tsv, texts, context->source);
+        add(row, typed_text(texts[context->module]));
+        add(row, typed_text(texts[context->source]));
     }
 }
 
-static void write_wait(struct tsv *tsv, const struct entry_cells *texts,
-                       const struct launch_extra *extra, int64_t origin_ns)
+static void add_wait(struct launch_cells *row, const struct trace_texts *kept,
+                     const struct launch_extra *extra, int64_t origin_ns)
 {
-    static const char *const waits[] = {"NA", "host", "queued"};
-    tsv_ns(tsv, extra->issued_ns == NA ? NA : extra->issued_ns - origin_ns);
-    tsv_ns(tsv, extra->gap_ns);
-    tsv_escaped(tsv, str_of(waits[extra->wait]));
-    write_entry(tsv, texts, extra->host);
+    add(row, typed_time(extra->issued_ns == NA ? NA : extra->issued_ns - origin_ns));
+    add(row, typed_time(extra->gap_ns));
+    add(row, typed_text(kept->waits[extra->wait]));
+    add(row, typed_text(kept->texts[extra->host]));
 }
 
 static void write_rows(struct tsv *tsv, const struct trace *trace, size_t number,
                        const struct trace_options *options, int64_t origin_ns)
 {
-    static const char *const kinds[] = {"kernel", "copy", "memset"};
     static const struct launch_extra no_extra;
-    struct trace_cells cells = format_tables(trace, number);
+    struct trace_texts kept = keep_texts(tsv, trace, number);
     for (size_t i = 0; i < trace->launches.count; i++) {
         const struct launch *launch = &trace->launches.items[i];
         const struct launch_context *context = &trace->contexts.items[launch->context];
         const struct launch_extra *extra = trace->extras ? &trace->extras[i] : &no_extra;
-        tsv_int(tsv, launch->dispatch);
-        write_entry(tsv, &cells.queues, launch->queue);
-        tsv_int(tsv, context->step);
-        tsv_ns(tsv, launch->start_ns - origin_ns);
-        tsv_ns(tsv, launch->duration_ns);
-        write_entry(tsv, &cells.works, launch->work);
-        write_entry(tsv, &cells.texts, context->range);
-        write_origin(tsv, &cells.texts, context, extra, options);
+        struct queue_texts queue = kept.queues[launch->queue];
+        struct work_texts work = kept.works[launch->work];
+        struct launch_cells row = {tsv, 0};
+        add(&row, typed_int(launch->dispatch));
+        add(&row, typed_text(kept.number));
+        add(&row, typed_text(queue.rank));
+        add(&row, typed_text(kept.texts[trace->queues.items[launch->queue].gpu]));
+        add(&row, typed_text(queue.device));
+        add(&row, typed_text(queue.stream));
+        add(&row, typed_int(context->step));
+        add(&row, typed_time(launch->start_ns - origin_ns));
+        add(&row, typed_time(launch->duration_ns));
+        add(&row, typed_text(work.grid));
+        add(&row, typed_text(work.block));
+        add(&row, typed_text(kept.texts[context->range]));
+        add_origin(&row, kept.texts, context, extra, options);
         if (options->waits)
-            write_wait(tsv, &cells.texts, extra, origin_ns);
+            add_wait(&row, &kept, extra, origin_ns);
         if (options->copies)
-            tsv_escaped(tsv, str_of(kinds[trace->works.items[launch->work].kind]));
-        write_entry(tsv, &cells.names, launch->name);
-        tsv_end_row(tsv);
+            add(&row, typed_text(work.kind));
+        add(&row, typed_text(kept.names[launch->name]));
+        tsv_end_typed_row(tsv, row.count);
     }
-    free_cells(&cells.queues);
-    free_cells(&cells.works);
-    free_cells(&cells.texts);
-    free_cells(&cells.names);
+    free(kept.texts);
+    free(kept.names);
+    free(kept.queues);
+    free(kept.works);
 }
 
 static void write_added_names(struct tsv *tsv, const struct trace_options *options)

@@ -9,6 +9,7 @@ static void read_cell(struct table *table, int column)
     int64_t number;
     REQUIRE(utf8_is_valid(text));
     REQUIRE(!text.len || !memchr(text.ptr, '\0', text.len));
+    table_text_id(table, column);
     if (str_ends(table_column_name(table, column), "_us"))
         table_ns(table, column);
     else if (str_starts(table_column_name(table, column), "pct_"))

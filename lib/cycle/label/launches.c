@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include "base/idmap.h"
 #include "base/sort.h"
 #include "cycle/phase.h"
 
@@ -18,46 +19,34 @@ struct launch_reader {
     int name, start, duration, dispatch, step, range, kind, op, shapes, keys[KEY_COLUMNS];
 
     struct launch_row last;
-    struct table_watch stream_cells;
-    struct strbuf key, context;
+    struct strbuf context;
+    struct idmap name_ids; /* by the table's id of a text */
     struct intern stream_keys, device_keys, ranges;
-    ARRAY(uint32_t) range_contexts, successors;
+    ARRAY(uint32_t) range_contexts;
     size_t range_bytes;
 };
 
-/* A name mostly follows the same one as last time, and comparing is cheaper than hashing.
- * With the range that rows.c spools once, this saves a tenth of seqcycles on SGLang and vLLM. */
 static uint32_t name_of_row(struct launch_reader *reading)
 {
-    struct intern *names = &reading->launches->names;
-    struct str text = table_text(reading->table, reading->name);
-    uint32_t last = reading->last.name;
-    if (last != NO_ID && str_equal(text, intern_text(names, reading->successors.items[last])))
-        return reading->successors.items[last];
-    uint32_t name = intern_add(names, text);
-    ARRAY_RESERVE(&reading->successors, (size_t)name + 1);
-    if (name == reading->successors.count)
-        reading->successors.items[reading->successors.count++] = name;
-    if (last != NO_ID)
-        reading->successors.items[last] = name;
+    uint32_t text = table_text_id(reading->table, reading->name);
+    uint32_t name = idmap_get(&reading->name_ids, text);
+    if (name == NO_ID) {
+        name = intern_add(&reading->launches->names, table_text(reading->table, reading->name));
+        idmap_put(&reading->name_ids, text, name);
+    }
     return name;
 }
 
-/* The key is the cells, each followed by NUL. */
 static uint32_t stream_of_row(struct launch_reader *reading)
 {
-    struct strbuf *key = &reading->key;
-    struct str label = {0};
-    strbuf_set_len(key, 0);
-    for (int i = 0; i < KEY_COLUMNS; i++) {
-        label = table_text(reading->table, reading->keys[i]);
-        strbuf_add(key, label);
-        strbuf_add_char(key, '\0');
-    }
     struct launches *launches = reading->launches;
-    uint32_t stream = intern_add(&reading->stream_keys, strbuf_str(key));
+    uint32_t keys[KEY_COLUMNS];
+    for (int i = 0; i < KEY_COLUMNS; i++)
+        keys[i] = table_text_id(reading->table, reading->keys[i]);
+    uint32_t stream = intern_add(&reading->stream_keys, (struct str){(char *)keys, sizeof keys});
     if (stream == launches->streams.count) {
-        struct str device_key = {key->ptr, key->len - label.len - 1};
+        struct str device_key = {(char *)keys, sizeof keys - sizeof *keys};
+        struct str label = table_text(reading->table, reading->keys[KEY_COLUMNS - 1]);
         ARRAY_PUSH(&launches->streams,
                    (struct stream){table_int(reading->table, reading->keys[0]),
                                    intern_add(&reading->device_keys, device_key),
@@ -121,19 +110,12 @@ static struct launch_row launch_of_row(struct launch_reader *reading)
     if (start_ns != NA)
         launch->start_ns = start_ns;
     launch->name = name_of_row(reading);
-    if (table_may_have_changed(table, &reading->stream_cells))
-        launch->stream = stream_of_row(reading);
+    launch->stream = stream_of_row(reading);
     if (reading->step >= 0)
         launch->step = step_of_row(reading);
     if (reading->range >= 0)
         launch->context = context_of_row(reading);
     return *launch;
-}
-
-static bool is_left_out(const struct launch_reader *reading)
-{
-    return reading->kind >= 0 && !table_is_na(reading->table, reading->kind) &&
-           !str_equal(table_text(reading->table, reading->kind), STR("kernel"));
 }
 
 static struct launch_row left_out(struct launch_reader *reading)
@@ -148,11 +130,12 @@ static bool read_row(struct launch_reader *reading, struct error *err)
     if (launches->all.count == MAX_LAUNCHES)
         return table_fail(table, "more than %d launches; keep fewer with trace2seq --dispatch",
                           MAX_LAUNCHES);
-    ARRAY_PUSH(&launches->all, is_left_out(reading) ? left_out(reading) : launch_of_row(reading));
+    bool is_copy = kind_cell_is_copy(table_text(table, reading->kind));
+    ARRAY_PUSH(&launches->all, is_copy ? left_out(reading) : launch_of_row(reading));
     if (reading->shapes >= 0)
         ARRAY_PUSH(&launches->shapes, shapes_of_row(reading));
     if (launches->rows)
-        return rows_add(launches->rows, table, err);
+        return extension_hold_row(launches->rows, table, err);
     ARRAY_PUSH(&launches->details, (struct row_detail){table_int(table, reading->dispatch),
                                                        table_ns(table, reading->duration)});
     return true;
@@ -160,20 +143,18 @@ static bool read_row(struct launch_reader *reading, struct error *err)
 
 static void reading_free(struct launch_reader *reading)
 {
-    strbuf_free(&reading->key);
-    strbuf_free(&reading->stream_cells.last);
+    idmap_free(&reading->name_ids);
     strbuf_free(&reading->context);
     intern_free(&reading->stream_keys);
     intern_free(&reading->device_keys);
     intern_free(&reading->ranges);
     free(reading->range_contexts.items);
-    free(reading->successors.items);
 }
 
 bool launches_read(struct launches *launches, const char *path, const struct pattern *split_by,
                    const struct cycles_options *options, struct error *err)
 {
-    bool keeps_rows = !options->list;
+    static const char *const labels[] = {"cycle", "rep", "index", "parent", "parent_rep", NULL};
     struct table *table = table_open(path, TABLE_LAUNCHES | TABLE_LABELLED, err);
     if (!table)
         return false;
@@ -192,17 +173,18 @@ bool launches_read(struct launches *launches, const char *path, const struct pat
         .shapes = table_find(table, "shapes"),
         .keys = {table_find(table, "trace"), table_find(table, "rank"), table_find(table, "device"),
                  table_find(table, "stream")},
-        .last = {.name = NO_ID, .step = NO_ID, .context = NO_ID},
+        .last = {.step = NO_ID, .context = NO_ID},
     };
-    reading.stream_cells = table_watch(reading.keys, KEY_COLUMNS);
     launches->source_name = str_copy(str_of(table_name(table)));
-    launches->rows = keeps_rows ? rows_new(table) : NULL;
+    launches->rows = options->list ? NULL : extension_new(table, labels, EXTEND_AT_START);
     bool ok = true;
     while (ok && table_next(table))
         ok = read_row(&reading, err);
     launches->device_count = intern_count(&reading.device_keys);
     reading_free(&reading);
-    return table_close(table) && ok && (!keeps_rows || rows_end(launches->rows, err));
+    if (launches->rows)
+        extension_end_input(launches->rows, table);
+    return table_close(table) && ok;
 }
 
 int launches_compare(const struct launches *launches, uint32_t row, uint32_t other)
@@ -223,6 +205,6 @@ void launches_free(struct launches *launches)
     intern_free(&launches->stream_labels);
     intern_free(&launches->contexts);
     free(launches->source_name);
-    rows_free(launches->rows);
+    extension_free(launches->rows);
     free(launches->details.items);
 }

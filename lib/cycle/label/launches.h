@@ -4,8 +4,8 @@
 
 #include "base/intern.h"
 #include "base/pattern.h"
-#include "cycle/label/saved_rows.h"
 #include "cycle/settings.h"
+#include "table/extension.h"
 
 struct launch_row {
     int64_t start_ns; /* where it is missing, that of the row before */
@@ -35,7 +35,7 @@ struct launches { /* all zero is empty; it owns all that it holds */
     struct intern contexts; /* a phase and what --split-by matched: "decode bs=16" */
     char *source_name;
 
-    struct rows *rows;                /* one of these two, as asked */
+    struct extension *rows;           /* one of these two, as asked */
     ARRAY(struct row_detail) details; /* by row */
 };
 

@@ -12,11 +12,11 @@ struct summary_kernel_facts summary_facts(struct summary *summary, uint32_t name
         ARRAY_PUSH(&summary->facts, (struct summary_kernel_facts){NO_ID, NO_ID});
     struct summary_kernel_facts *facts = &summary->facts.items[name];
     if (facts->family == NO_ID) {
-        struct str text = intern_text(&summary->texts, name);
+        struct str text = intern_text(summary->texts, name);
         struct strbuf short_name = {0};
         kernel_short_name(&short_name, summary->rules, text);
-        facts->family = intern_add(&summary->texts, str_of(kernel_family(summary->rules, text)));
-        facts->short_name = intern_add(&summary->texts, strbuf_str(&short_name));
+        facts->family = intern_add(summary->texts, str_of(kernel_family(summary->rules, text)));
+        facts->short_name = intern_add(summary->texts, strbuf_str(&short_name));
         strbuf_free(&short_name);
     }
     return *facts;
@@ -24,37 +24,18 @@ struct summary_kernel_facts summary_facts(struct summary *summary, uint32_t name
 
 void summary_find_activities(struct summary *summary)
 {
-    uint32_t communication = intern_add(&summary->texts, STR(FAMILY_COMMUNICATION));
-    uint32_t kernel = intern_add(&summary->texts, STR("kernel"));
+    uint32_t communication = intern_add(summary->texts, STR(FAMILY_COMMUNICATION));
     unsigned char *activities = NEW(unsigned char, intern_count(&summary->contexts));
     for (uint32_t id = 0; id < intern_count(&summary->contexts); id++) {
         struct summary_context context;
         RECALL(&summary->contexts, id, &context);
-        uint32_t kind = context.texts[CONTEXT_KIND];
         uint32_t family = summary_facts(summary, context.texts[CONTEXT_NAME]).family;
-        if (kind != TEXT_NA && kind != kernel)
+        if (kind_cell_is_copy(intern_text(summary->texts, context.texts[CONTEXT_KIND])))
             activities[id] = ACTIVITY_COPY;
         else if (family == communication)
             activities[id] = ACTIVITY_COMMUNICATION;
     }
     summary->activities = activities;
-}
-
-/* A launch mostly has the values of the one before it, or of the last at its place, and comparing
- * costs less than hashing. On a trace of replayed decode steps, that saves 30% of the time of
- * cyclestats, and 7% of the CPU time of the pipeline that it ends. A guess of NO_ID is none. */
-static inline uint32_t intern_likely(struct intern *set, uint32_t guess, struct str text)
-{
-    return guess != NO_ID && str_equal(intern_text(set, guess), text) ? guess
-                                                                      : intern_add(set, text);
-}
-
-static inline uint32_t read_text(struct summary *summary, int column, uint32_t guess)
-{
-    if (column < 0)
-        return TEXT_NA;
-    struct str text = table_text(summary->table, column);
-    return str_is(text, "NA") ? TEXT_NA : intern_likely(&summary->texts, guess, text);
 }
 
 static uint32_t refuse_label(struct summary *summary, int column)
@@ -101,19 +82,19 @@ static struct summary_recent *last_at(struct summary *summary, uint32_t cycle, u
     return &summary->last_at.items[id];
 }
 
-/* The trace, rank, GPU, device and step, which stand side by side and seldom change. */
+/* The trace, rank, GPU, device and step. */
 static void read_origin(struct summary *summary)
 {
     struct summary_origin *origin = &summary->origin;
-    struct summary_device device = {read_text(summary, summary->trace, NO_ID),
-                                    read_text(summary, summary->context[CONTEXT_RANK], NO_ID),
-                                    read_text(summary, summary->device, NO_ID)};
+    struct summary_device device = {table_text_id(summary->table, summary->trace),
+                                    table_text_id(summary->table, summary->context[CONTEXT_RANK]),
+                                    table_text_id(summary->table, summary->device)};
     struct summary_step step = {INTERN_STRUCT(&summary->devices, device),
-                                read_text(summary, summary->step, NO_ID)};
+                                table_text_id(summary->table, summary->step)};
     *origin = (struct summary_origin){
         .trace = device.trace,
         .rank = device.rank,
-        .gpu = read_text(summary, summary->context[CONTEXT_GPU], NO_ID),
+        .gpu = table_text_id(summary->table, summary->context[CONTEXT_GPU]),
         .device = step.device,
         .step = step.number == TEXT_NA ? NO_ID : INTERN_STRUCT(&summary->steps, step)};
 }
@@ -126,7 +107,7 @@ static bool read_context(struct summary *summary, struct summary_recent *last)
     bool differs = last->context_id == NO_ID || context->device != origin->device ||
                    context->texts[CONTEXT_GPU] != origin->gpu;
     for (int i = CONTEXT_NAME; i < summary->context_end; i++) {
-        uint32_t text = read_text(summary, summary->context[i], context->texts[i]);
+        uint32_t text = table_text_id(summary->table, summary->context[i]);
         differs |= text != context->texts[i];
         context->texts[i] = text;
     }
@@ -147,9 +128,9 @@ static uint32_t read_key(struct summary *summary, int column, uint32_t name)
     case KEY_IS_SHORT_NAME:
         return summary_facts(summary, name).short_name;
     case KEY_IS_NO_CYCLE:
-        return intern_add(&summary->texts, STR("0"));
+        return intern_add(summary->texts, STR("0"));
     default:
-        return read_text(summary, column, NO_ID);
+        return table_text_id(summary->table, column);
     }
 }
 
@@ -181,7 +162,7 @@ static void read_wait(struct summary *summary)
                    "gap_us is \"%.*s\", which is no duration; mend or drop this row",
                    STR_BRIEF(table_text(summary->table, summary->gap)));
     if (str_is(cause, "host"))
-        wait = (struct summary_wait){wait.gap_ns, read_text(summary, summary->host, NO_ID),
+        wait = (struct summary_wait){wait.gap_ns, table_text_id(summary->table, summary->host),
                                      CAUSE_HOST};
     else if (str_is(cause, "queued"))
         wait.cause = CAUSE_QUEUED;
@@ -197,10 +178,8 @@ static double read_amount(struct summary *summary, int column)
 /* As in seqwork, a copy is a call of its own, and so is a launch without an op_id. */
 static void read_work(struct summary *summary, const struct summary_sample *sample, uint32_t trace)
 {
-    struct str kind = table_text(summary->table, summary->kind);
-    int64_t op_id = str_is(kind, "kernel") || str_is(kind, "NA")
-                        ? table_int(summary->table, summary->op_id)
-                        : NA;
+    bool is_copy = kind_cell_is_copy(table_text(summary->table, summary->kind));
+    int64_t op_id = is_copy ? NA : table_int(summary->table, summary->op_id);
     uint32_t next = (uint32_t)summary->call_times_ns.count, call = next;
     if (op_id >= 0 && op_id <= UINT32_MAX) {
         uint64_t key = idmap_pair(trace, (uint32_t)op_id);
@@ -252,10 +231,9 @@ void summary_add(struct summary *summary)
     sample.row = count & INT32_MAX;
     read_times(summary, &sample);
     sample.dispatch = table_int(summary->table, summary->dispatch);
-    sample.range = read_text(summary, summary->range, sample.range);
+    sample.range = table_text_id(summary->table, summary->range);
 
-    if (table_may_have_changed(summary->table, &summary->origin_cells))
-        read_origin(summary);
+    read_origin(summary);
     struct row_label in = read_labels(summary);
     struct summary_recent *last = last_at(summary, in.cycle, in.index);
     if (read_context(summary, last) || !summary->layout.by_place)

@@ -87,7 +87,6 @@ struct summary_kernel_facts { /* texts, and NO_ID until asked for */
     uint32_t family, short_name;
 };
 
-enum { TEXT_NA = 0 };
 enum {
     KEY_IS_FAMILY = -2,
     KEY_IS_SHORT_NAME = -3,
@@ -109,11 +108,10 @@ struct summary {
     int context_fields[CONTEXT_COLUMNS]; /* each one's stats field, or -1 */
     int keys[STATS_MAX_KEYS];
 
-    struct intern texts;                            /* TEXT_NA is the empty one */
+    struct intern *texts;                           /* the table's */
     ARRAY(struct summary_kernel_facts) facts;       /* by the name's text */
     struct intern devices, steps, contexts, groups; /* of structs, as bytes */
     struct repetitions repetitions; /* a device's launches outside cycles form one too */
-    struct table_watch origin_cells;
     struct summary_origin origin;
     struct idmap place_ids;               /* by cycle and index */
     ARRAY(struct summary_recent) last_at; /* by place */
@@ -195,8 +193,7 @@ struct summary_grouping {
 /* Each sets its columns in the rows, by group, whose default columns must be set. */
 void summary_add_facts(struct summary *summary, const struct summary_grouping *grouping,
                        int64_t tick_ns, struct stats_row *rows);
-void summary_add_waits(struct summary *summary, const struct summary_grouping *grouping,
-                       struct stats_row *rows, struct intern *texts);
+void summary_add_waits(struct summary *summary, struct stats_row *rows, struct intern *texts);
 void summary_add_rates(struct summary *summary, const struct summary_grouping *grouping,
                        struct stats_row *rows, struct intern *texts);
 

@@ -9,16 +9,18 @@ static void write_launch(struct tsv *tsv, const struct summary *summary,
     struct summary_repetition in = summary_repetition(summary, sample->repetition);
     struct summary_group place;
     RECALL(&summary->groups, sample->group, &place);
-    tsv_int(tsv, in.cycle);
-    tsv_int(tsv, in.rep);
-    tsv_int(tsv, in.cycle ? (int64_t)place.keys[1] : NA);
-    tsv_int(tsv, in.parent);
-    tsv_int(tsv, in.parent_rep);
-    tsv_int(tsv, sample->dispatch);
-    tsv_int(tsv, in.device);
-    tsv_ns(tsv, sample->start_ns);
-    tsv_ns(tsv, sample->duration_ns);
-    tsv_end_row(tsv);
+    const struct typed_cell cells[] = {typed_int(in.cycle),
+                                       typed_int(in.rep),
+                                       typed_int(in.cycle ? (int64_t)place.keys[1] : NA),
+                                       typed_int(in.parent),
+                                       typed_int(in.parent_rep),
+                                       typed_int(sample->dispatch),
+                                       typed_int(in.device),
+                                       typed_time(sample->start_ns),
+                                       typed_time(sample->duration_ns)};
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        tsv_set(tsv, i, cells[i]);
+    tsv_end_typed_row(tsv, COUNT_OF(cells));
 }
 
 bool summary_save_launches(const struct summary *summary, const char *path)

@@ -75,7 +75,7 @@ static bool find_call(const struct summary *summary, uint32_t member, struct tim
         work->group_size, ARITHMETIC_F32, context.texts[CONTEXT_COLLECTIVE]};
     if (summary->context[CONTEXT_PRECISION] >= 0)
         call->arithmetic =
-            arithmetic_named(intern_text(&summary->texts, context.texts[CONTEXT_PRECISION]));
+            arithmetic_named(intern_text(summary->texts, context.texts[CONTEXT_PRECISION]));
     return true;
 }
 
@@ -123,7 +123,7 @@ static struct tally tally_calls(const struct summary *summary, const struct row_
     struct tally tally = {0};
     for (size_t i = 0; i < row->calls.count; i++) {
         const struct timed_call *call = &row->calls.items[i];
-        struct str collective = intern_text(&summary->texts, call->collective);
+        struct str collective = intern_text(summary->texts, call->collective);
         rate_add(&tally.flops, call->flops, call->ns);
         rate_add(&tally.bytes, call->bytes, call->ns);
         if (collective.len > 0)
@@ -214,25 +214,35 @@ static void note_unknown_gpu(const struct summary *summary, struct str gpu)
                STR_BRIEF(gpu));
 }
 
+/* Gives each row the most work that one of its launches has: 0 or NA, unless it has calls. */
+static void find_most_work(const struct summary *summary, struct stats_row *rows)
+{
+    for (size_t i = 0; i < summary->samples.count; i++) {
+        const struct summary_sample *sample = &summary->samples.items[i];
+        const struct summary_work *work = &summary->works.items[sample->row];
+        struct stats_row *row = &rows[sample->group];
+        if (sample->skipped)
+            continue;
+        row->flops = fmax(row->flops, work->flops);
+        row->bytes = fmax(row->bytes, work->bytes);
+        row->group_size = work->group_size ? work->group_size : row->group_size;
+    }
+}
+
 void summary_add_rates(struct summary *summary, const struct summary_grouping *grouping,
                        struct stats_row *rows, struct intern *texts)
 {
     struct row_calls calls = {0};
     const struct stats_row *without_limits = NULL;
+    find_most_work(summary, rows);
     for (size_t group = 0; group < grouping->group_count; group++) {
         struct stats_row *row = &rows[group];
-        calls.calls.count = 0;
-        for (size_t i = grouping->first[group]; i < grouping->first[group + 1]; i++) {
-            const struct summary_work *work =
-                &summary->works.items[summary->samples.items[grouping->members[i]].row];
+        if (row->flops > 0 || row->bytes > 0) {
             struct timed_call call;
-            if (find_call(summary, grouping->members[i], &call))
-                ARRAY_PUSH(&calls.calls, call);
-            row->flops = fmax(row->flops, work->flops); /* 0 or NA, unless there are calls */
-            row->bytes = fmax(row->bytes, work->bytes);
-            row->group_size = work->group_size ? work->group_size : row->group_size;
-        }
-        if (calls.calls.count > 0) {
+            calls.calls.count = 0;
+            for (size_t i = grouping->first[group]; i < grouping->first[group + 1]; i++)
+                if (find_call(summary, grouping->members[i], &call))
+                    ARRAY_PUSH(&calls.calls, call);
             calls.limits = find_limits(summary, row, texts);
             set_rates(summary, &calls, row);
             without_limits =

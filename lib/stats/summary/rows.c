@@ -157,7 +157,7 @@ static uint32_t commonest(struct row_maker *maker, size_t group, int field, int6
 
 static struct str kept_text(struct row_maker *maker, uint32_t text)
 {
-    return intern_keep(&maker->stats->texts, intern_text(&maker->summary->texts, text));
+    return intern_keep(&maker->stats->texts, intern_text(maker->summary->texts, text));
 }
 
 /* A row of several kernels is named after none of them. */
@@ -245,7 +245,7 @@ void summary_make_rows(struct summary *summary, struct stats_table *stats)
 {
     uint32_t group_count = intern_count(&summary->groups);
     struct row_maker maker = {summary, stats, .tick_ns = find_tick_ns(summary)};
-    maker.votes = NEW(uint32_t, intern_count(&summary->texts));
+    maker.votes = NEW(uint32_t, intern_count(summary->texts));
     sort_by_group(&maker, group_count);
     count_cycles(&maker);
 
@@ -272,7 +272,7 @@ void summary_make_rows(struct summary *summary, struct stats_table *stats)
     if (summary->layout.extras & STATS_FACTS)
         summary_add_facts(summary, &grouping, maker.tick_ns, rows);
     if (summary->layout.extras & STATS_WAITS)
-        summary_add_waits(summary, &grouping, rows, &stats->texts);
+        summary_add_waits(summary, rows, &stats->texts);
     if (summary->layout.extras & STATS_WORK)
         summary_add_rates(summary, &grouping, rows, &stats->texts);
     for (uint32_t group = 0; group < group_count; group++)

@@ -51,7 +51,7 @@ static bool find_keys(struct summary *summary, const char *by)
     while (str_split(&rest, ',', &name)) {
         if (count == STATS_MAX_KEYS)
             return error_set(summary->err, "--by takes %d columns at most", STATS_MAX_KEYS);
-        name = intern_keep(&summary->texts, str_trim(name));
+        name = intern_keep(summary->texts, str_trim(name));
         int column = table_find(summary->table, name.ptr);
         keys[count++] = column < 0 ? name : table_column_name(summary->table, column);
     }
@@ -107,9 +107,6 @@ static void find_columns(struct summary *summary, struct table *table)
         if (summary->context[i] >= 0)
             summary->context_end = i + 1;
     }
-    const int origin[] = {summary->trace, summary->context[CONTEXT_RANK],
-                          summary->context[CONTEXT_GPU], summary->device, summary->step};
-    summary->origin_cells = table_watch(origin, COUNT_OF(origin));
     if (summary->skip_reps && summary->rep < 0)
         table_fail(table, "--skip needs the column rep; pass the table through seqcycles first");
 }
@@ -117,8 +114,6 @@ static void find_columns(struct summary *summary, struct table *table)
 static void summary_free(struct summary *summary)
 {
     kernel_rules_free(summary->rules);
-    intern_free(&summary->texts);
-    strbuf_free(&summary->origin_cells.last);
     intern_free(&summary->devices);
     intern_free(&summary->contexts);
     repetitions_free(&summary->repetitions);
@@ -145,11 +140,11 @@ struct summary *summary_start(struct table *table, const struct summary_options 
 {
     struct summary *summary = NEW(struct summary, 1);
     *summary = (struct summary){.table = table,
+                                .texts = table_texts(table),
                                 .err = err,
                                 .skip_reps = options->skip_reps,
                                 .launches_path = options->launches_path};
     summary->has_given_limits = options->roofs;
-    intern_add(&summary->texts, STR(""));
     summary->rules = kernel_rules_load(options->rules, err);
     if (summary->rules && find_keys(summary, options->by) &&
         (!options->roofs ||

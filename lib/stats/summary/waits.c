@@ -2,35 +2,51 @@
 #include "stats/summary/internal.h"
 
 /* A gap may reach back before the device's first kernel, where the wall time has not begun. */
-static int64_t gap_of(const struct summary *summary, uint32_t sample)
+static int64_t gap_of(const struct summary *summary, size_t sample, struct summary_wait wait)
 {
-    int64_t gap_ns = summary->waits.items[summary->samples.items[sample].row].gap_ns;
-    return summary->lacks_starts ? MAX(gap_ns, 0)
-                                 : MIN(MAX(gap_ns, 0), summary->timings[sample].idle_ns);
+    int64_t gap_ns = MAX(wait.gap_ns, 0);
+    return summary->lacks_starts ? gap_ns : MIN(gap_ns, summary->timings[sample].idle_ns);
 }
 
-void summary_add_waits(struct summary *summary, const struct summary_grouping *grouping,
-                       struct stats_row *rows, struct intern *texts)
+struct host_times {   /* what the host did in the gaps */
+    struct idmap ids; /* by group and text */
+    ARRAY(int64_t) spent_ns;
+    int64_t *longest_ns; /* by group */
+};
+
+/* Returns whether this is now what the host did longest before the group's launches. */
+static bool add_host_time(struct host_times *times, uint32_t group, uint32_t text, int64_t gap_ns)
 {
-    int64_t *host_ns = NEW(int64_t, intern_count(&summary->texts)); /* by what the host did */
-    for (size_t group = 0; group < grouping->group_count; group++) {
-        const uint32_t *first = grouping->members + grouping->first[group];
-        const uint32_t *end = grouping->members + grouping->first[group + 1];
-        struct stats_row *row = &rows[group];
-        uint32_t longest = TEXT_NA;
-        row->gap_ns = row->host_gap_ns = row->queued_gap_ns = 0;
-        for (const uint32_t *at = first; at < end; at++) {
-            struct summary_wait wait = summary->waits.items[summary->samples.items[*at].row];
-            int64_t gap_ns = MIN(gap_of(summary, *at), INT64_MAX / 2 - row->gap_ns);
-            row->gap_ns += gap_ns;
-            row->host_gap_ns += wait.cause == CAUSE_HOST ? gap_ns : 0;
-            row->queued_gap_ns += wait.cause == CAUSE_QUEUED ? gap_ns : 0;
-            if (wait.cause == CAUSE_HOST && (host_ns[wait.host] += gap_ns) > host_ns[longest])
-                longest = wait.host;
-        }
-        row->host = intern_keep(texts, intern_text(&summary->texts, longest));
-        for (const uint32_t *at = first; at < end; at++)
-            host_ns[summary->waits.items[summary->samples.items[*at].row].host] = 0;
+    uint32_t id = idmap_number(&times->ids, idmap_pair(group, text));
+    if (id == times->spent_ns.count)
+        ARRAY_PUSH(&times->spent_ns, 0);
+    times->spent_ns.items[id] += gap_ns;
+    if (times->spent_ns.items[id] <= times->longest_ns[group])
+        return false;
+    times->longest_ns[group] = times->spent_ns.items[id];
+    return true;
+}
+
+void summary_add_waits(struct summary *summary, struct stats_row *rows, struct intern *texts)
+{
+    uint32_t group_count = intern_count(&summary->groups);
+    struct host_times times = {.longest_ns = NEW(int64_t, group_count)};
+    for (uint32_t group = 0; group < group_count; group++)
+        rows[group].gap_ns = rows[group].host_gap_ns = rows[group].queued_gap_ns = 0;
+    for (size_t i = 0; i < summary->samples.count; i++) {
+        const struct summary_sample *sample = &summary->samples.items[i];
+        if (sample->skipped)
+            continue;
+        struct stats_row *row = &rows[sample->group];
+        struct summary_wait wait = summary->waits.items[sample->row];
+        int64_t gap_ns = MIN(gap_of(summary, i, wait), INT64_MAX / 2 - row->gap_ns);
+        row->gap_ns += gap_ns;
+        row->host_gap_ns += wait.cause == CAUSE_HOST ? gap_ns : 0;
+        row->queued_gap_ns += wait.cause == CAUSE_QUEUED ? gap_ns : 0;
+        if (wait.cause == CAUSE_HOST && add_host_time(&times, sample->group, wait.host, gap_ns))
+            row->host = intern_keep(texts, intern_text(summary->texts, wait.host));
     }
-    free(host_ns);
+    idmap_free(&times.ids);
+    free(times.spent_ns.items);
+    free(times.longest_ns);
 }

@@ -93,11 +93,12 @@ static bool is_standard_module(struct str path)
                    compare_module) != NULL;
 }
 
-static bool has_part(struct str path, const char *package, const char *const *parts)
+static inline bool is_in_package(struct str path, const char *package, const char *const *parts)
 {
-    size_t at = str_find(path, package);
-    for (; at != STR_NOT_FOUND && *parts; parts++)
-        if (str_starts(str_slice(path, at + strlen(package), path.len), *parts))
+    if (!str_starts(path, package))
+        return false;
+    for (; *parts; parts++)
+        if (str_starts(str_slice(path, strlen(package), path.len), *parts))
             return true;
     return false;
 }
@@ -114,9 +115,13 @@ bool frame_is_library(struct str frame)
         return true;
     if (!str_starts(frame, "/"))
         return is_standard_module(frame);
-    size_t packages = str_find(frame, "-packages/");
-    if (packages != STR_NOT_FOUND)
-        return frame_opens_as_library(str_slice(frame, packages + strlen("-packages/"), frame.len));
-    return str_has(frame, "/lib/python3") || str_has(frame, "/torchinductor_") ||
-           has_part(frame, "/torch/", torch_parts) || has_part(frame, "/triton/", triton_parts);
+    bool is_library = false;
+    for (struct str rest = frame, folder; str_split(&rest, '/', &folder) && rest.ptr;) {
+        if (str_ends(folder, "-packages"))
+            return frame_opens_as_library(rest);
+        is_library |= str_starts(rest, "lib/python3") || str_starts(rest, "torchinductor_") ||
+                      is_in_package(rest, "torch/", torch_parts) ||
+                      is_in_package(rest, "triton/", triton_parts);
+    }
+    return is_library;
 }

@@ -86,9 +86,8 @@ static struct str read_kernel_args(struct chrome *chrome, const struct event *ev
 {
     struct strbuf *args = &chrome->operator_texts.args;
     strbuf_set_len(args, 0);
-    if (json_get(event->args, "Collective name") != &json_absent)
-        JSON_EACH (arg, event->args)
-            operator_add_arg(args, arg);
+    JSON_EACH (arg, event->args)
+        operator_add_arg(args, arg);
     return args_close(args);
 }
 
@@ -136,6 +135,8 @@ static void add_launch(struct chrome *chrome, const struct event *event, enum la
             record.bytes = json_int(arg);
         else if (JSON_KEY_IS(arg, "op_name"))
             record.op = arg->text;
+        else if (JSON_KEY_IS(arg, "Collective name") && chrome->options->args)
+            record.args = read_kernel_args(chrome, event);
         else if (JSON_KEY_IS(arg, "call_stack"))
             call_stack = arg;
         else if (arg->key.len > 2 && arg->key.ptr[arg->key.len - 2] == '_')
@@ -148,8 +149,6 @@ static void add_launch(struct chrome *chrome, const struct event *event, enum la
     record.stream = event_id_number(stream->text);
     if (call_stack)
         read_proton(chrome, &record, call_stack);
-    if (chrome->options->args)
-        record.args = read_kernel_args(chrome, event);
     builder_launch(chrome->builder, &record);
 }
 
