@@ -177,6 +177,7 @@ flash() {
         "memcpy|$mm|{\"bytes\":50,\"direction\":\"DtoD\"}|9|Memcpy DtoD" \
         "memcpy|$mm|{\"bytes\":50,\"direction\":\"HtoD\"}|9|Memcpy HtoD" | seqwork |
         pick bytes precision | same '4|none' '284|f32' '100|none' '50|NA'
+    tsv "kind|$HEADER" "memset|$mm|{\"bytes\":4}|9|FillBuffer" | seqwork | pick precision | same none
 }
 
 @test "malformed shapes and arguments are NA" {

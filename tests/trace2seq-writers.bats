@@ -100,6 +100,8 @@ half() {
     trace "$names" "$work" '{}' | trace2seq --ops >table
     pick device stream step duration_us grid block op <table | same '1|14|6|2.500|16x1x1|512x1x1|add.1'
     trace "$work" "$names" | trace2seq --ops | cmp - table
+    trace "$names" "$work" | trace2seq --copies --args | pick kind args |
+        same 'kernel|NA' 'copy|{"bytes":4,"direction":"HtoD"}'
 }
 
 @test "rocprof v1's kernels have the nanoseconds of their args, and ranges by their flows" {
@@ -121,6 +123,7 @@ half() {
         "$(span 'gemm<"tn">' '"2"' '"1"' '"20.5"' '"3.25"' '"desc": "KernelExecution"')" \
         "$(span CopyHostToDevice '"2"' '"1"' '"15"' '"1"' '"desc": "CopyHostToDevice"')" \
         "$(span 'Graph 0x1' '"2"' '"1"' '"20"' '"9"' '"kernels": "1"')" \
+        "$(span Task '"2"' '"1"' '"24"' '"1"' '"desc": "Task"')" \
         "$(span layer '"90"' '"91"' '"1"' '"9"' '"desc": "layer"')" \
         "$(span hipLaunchKernel '"90"' '"91"' '"2"' '"3"' '"desc": ""')" \
         '{"pid": "90", "tid": "91", "cat": "api_op", "ts": "3", "id": "1", "ph": "s"}' \

@@ -5,6 +5,7 @@
  * A kernel belongs to the innermost operator, so those that only call others are not here. Nor is
  * attention over a paged cache, or a fused mixture of experts: the trace shows the whole pool, and
  * not how much of it a call touches. */
+#include "trace/formats/conventions.h"
 #include "work/formulas.h"
 
 struct op_entry {
@@ -278,7 +279,8 @@ struct op_cost op_cost_of_copy(struct op_call *call, const struct op_cells *cell
         return UNKNOWN_COST;
     struct str direction = json_get(call->args, "direction")->text;
     bool is_local = str_is(direction, "DtoD");
-    bool is_memset = str_has(cells->kernel_name, "emset");
+    enum launch_kind kind;
+    bool is_memset = transfer_kind(cells->kernel_name, &kind) && kind == LAUNCH_MEMSET;
     double bytes = whole_or_nan((double)json_int(json_get(call->args, "bytes")) * (1 + is_local));
     if (isnan(bytes))
         return UNKNOWN_COST;

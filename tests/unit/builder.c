@@ -3,6 +3,7 @@
 
 #include "base/progress.h"
 #include "trace/builder/builder.h"
+#include "trace/host/calls.h"
 #include "unit.h"
 
 enum { MAX_EVENTS = 60, THREADS = 2, SCOPES = 2, CLOCK_NS = 1000, STEP_NS = 300 };
@@ -171,9 +172,17 @@ TEST(progress_gives_bytes_rate_and_time_left)
     strbuf_free(&line);
 }
 
+TEST(only_the_first_word_tells_whether_a_call_synchronises)
+{
+    assert_true(call_synchronises(STR("cudaMemcpy2D")));
+    assert_false(call_synchronises(STR("cudaMemcpy2DAsync")));
+    assert_true(call_synchronises(STR("cudaMemcpy, then cudaMallocAsync")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_the_first_word_tells_whether_a_call_synchronises),
         cmocka_unit_test(each_launch_gets_its_place_step_ranges_and_operator),
         cmocka_unit_test(progress_gives_bytes_rate_and_time_left),
     };

@@ -23,6 +23,12 @@ struct str rocm_gpu_model(struct str product, struct str architecture)
     return vague && architecture.len ? architecture : product;
 }
 
+bool rpd_is_kernel(struct str type, bool has_name)
+{
+    return str_has_word(STR("KernelExecution Kernel ConcurrentKernel"), type) ||
+           (has_name && str_is(type, "Task"));
+}
+
 struct waiting_launch {
     struct launch_record record;
     int64_t queue, name;

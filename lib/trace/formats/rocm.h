@@ -1,4 +1,4 @@
-/* What rocprofv3 writes alike in its database, JSON, CSV and Perfetto files. */
+/* What rocprofv3 writes alike in its database, JSON, CSV and Perfetto files, and rpd in its two. */
 #ifndef UPLIFTER_TRACE_FORMATS_ROCM_H
 #define UPLIFTER_TRACE_FORMATS_ROCM_H
 
@@ -17,6 +17,10 @@ int64_t rocm_copy_device(struct str direction, int64_t source, int64_t destinati
 
 /* An agent's product name, or its architecture ("gfx950") where the driver knew no product. */
 struct str rocm_gpu_model(struct str product, struct str architecture);
+
+/* Whether an operation of this type is a kernel. rpd calls those of a replayed graph tasks, but a
+ * task without a name is none. */
+bool rpd_is_kernel(struct str type, bool has_name);
 
 /* A file's launches. rocprofv3 writes stream 0 both for the default stream and where it knows of
  * none. If a file has no other, its hardware queues serve as streams, so launches wait here until

@@ -1,6 +1,7 @@
 /* rpd, the database of rocmProfileData: operations on the GPU in rocpd_op, calls and ranges in
  * rocpd_api, and rocpd_api_ops between them. A call's id serves as the correlation. */
 #include "trace/formats/database.h"
+#include "trace/formats/rocm.h"
 
 #if HAVE_SQLITE
 
@@ -28,18 +29,16 @@ static void take_op(void *context, const struct sql_row *row)
     struct launch_record record = launch_between(row_int(row, START), row_int(row, END));
     struct str type = row_text(row, TYPE);
     record.name = row_text(row, NAME);
-    bool is_nvidia = str_is(type, "Kernel") || str_is(type, "ConcurrentKernel");
-    bool is_replayed = str_is(type, "Task") && record.name.len;
-    if (!is_nvidia && !is_replayed && !str_is(type, "KernelExecution")) {
+    if (!rpd_is_kernel(type, record.name.len > 0)) {
         if (row_is_null(row, TYPE))
             builder_skipped(reader->builder, NULL, "operation whose type the file lacks", 1);
         if (!transfer_kind(type, &record.kind))
             return;
-        is_nvidia = str_is(type, "Memcpy") || str_is(type, "Memset");
         record.name = type;
         record.bytes = row_int(row, BYTES);
     }
     record.device = row_int(row, DEVICE);
+    bool is_nvidia = str_has_word(STR("Kernel ConcurrentKernel Memcpy Memset"), type);
     record.stream = row_int(row, is_nvidia ? SEQUENCE : QUEUE);
     record.correlation = row_int(row, CALL);
     if (row_int(row, PID) != NA)

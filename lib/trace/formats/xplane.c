@@ -34,47 +34,6 @@ enum { STAT_METADATA = 1, STAT_UNSIGNED = 3, STAT_SIGNED, STAT_TEXT, STAT_REFERE
 
 enum { MAX_MESSAGE_BYTES = 8 << 20, COPY_BYTES = 64 << 10 };
 
-enum stat_key {
-    KERNEL_DETAILS,
-    MEMCPY_DETAILS,
-    MEMSET_DETAILS,
-    CORRELATION,
-    GROUP,
-    STEP_NUMBER,
-    HLO_OP,
-    HLO_MODULE,
-    JAX_SCOPE,
-    TF_ANNOTATION,
-    TF_OP,
-    TF_SHAPE,
-    TENSOR_SHAPES,
-    GPU_NAME,
-    STAT_KEY_COUNT,
-};
-
-static const char *const stat_names[STAT_KEY_COUNT] = {
-    [KERNEL_DETAILS] = "kernel_details",
-    [MEMCPY_DETAILS] = "memcpy_details",
-    [MEMSET_DETAILS] = "memset_details",
-    [CORRELATION] = "correlation_id",
-    [GROUP] = "group_id",
-    [STEP_NUMBER] = "step_num",
-    [HLO_OP] = "hlo_op",
-    [HLO_MODULE] = "hlo_module",
-    [JAX_SCOPE] = "name",
-    [TF_ANNOTATION] = "annotation",
-    [TF_OP] = "tf_op",
-    [TF_SHAPE] = "shape",
-    [TENSOR_SHAPES] = "tensor_shapes",
-    [GPU_NAME] = "gpu_device_name",
-};
-
-struct stat_value {
-    bool present;
-    int64_t number;
-    struct str text;
-};
-
 struct plane {
     struct builder *builder;
     enum { PLANE_OF_OTHER, PLANE_OF_GPU, PLANE_OF_HOST } owner;
@@ -95,9 +54,9 @@ struct plane_line {
     enum launch_kind kind; /* to go by its name */
 };
 
-static void read_stat(const struct plane *plane, struct str message, struct stat_value *stats)
+static void read_stat(const struct plane *plane, struct str message, struct xla_value *stats)
 {
-    struct stat_value value = {.present = true, .number = NA};
+    struct xla_value value = {.present = true, .number = NA};
     uint64_t id = 0;
     struct proto_field field;
     for (struct proto cursor = proto_of(message); proto_next(&cursor, &field);) {
@@ -116,35 +75,23 @@ static void read_stat(const struct plane *plane, struct str message, struct stat
 }
 
 static void read_stats(const struct plane *plane, struct str message, uint32_t number,
-                       struct stat_value *stats)
+                       struct xla_value *stats)
 {
     struct proto_field field;
     for (struct proto cursor = proto_of(message); proto_next_of(&cursor, number, &field);)
         read_stat(plane, field.bytes, stats);
 }
 
-static int64_t stat_number(const struct stat_value *stat)
-{
-    return stat->present ? stat->number : NA;
-}
-
-/* A copy's details hold "size:4", and a memset's "num_bytes:4". */
-static int64_t bytes_in(struct str details)
-{
-    size_t at = MIN(str_find(details, "size:"), str_find(details, "num_bytes:"));
-    return number_in(str_slice(details, at, details.len));
-}
-
 /* Makes up for what a cut took. */
 static void complete_launch(struct plane *plane, const struct plane_line *line, uint64_t name_id,
-                            struct stat_value *stats, struct launch_record *record)
+                            struct xla_value *stats, struct launch_record *record)
 {
     enum launch_kind kind = record->name.len ? LAUNCH_KERNEL : line->kind;
     if (str_starts(record->name, "Mem"))
         transfer_kind(record->name, &kind);
-    stats[MEMCPY_DETAILS].present |= kind == LAUNCH_COPY;
-    stats[MEMSET_DETAILS].present |= kind == LAUNCH_MEMSET;
-    stats[KERNEL_DETAILS].present |= !plane->has_details;
+    stats[XLA_MEMCPY_DETAILS].present |= kind == LAUNCH_COPY;
+    stats[XLA_MEMSET_DETAILS].present |= kind == LAUNCH_MEMSET;
+    stats[XLA_KERNEL_DETAILS].present |= !plane->has_details;
     if (record->name.len)
         return;
     strbuf_set_len(&plane->name, 0);
@@ -153,26 +100,14 @@ static void complete_launch(struct plane *plane, const struct plane_line *line, 
     plane->lost_names |= kind == LAUNCH_KERNEL;
 }
 
-static void add_launch(struct plane *plane, const struct stat_value *stats,
+static void add_launch(struct plane *plane, const struct xla_value *stats,
                        struct launch_record *record)
 {
-    if (stats[MEMCPY_DETAILS].present)
-        record->kind = LAUNCH_COPY;
-    else if (stats[MEMSET_DETAILS].present)
-        record->kind = LAUNCH_MEMSET;
-    else if (!stats[KERNEL_DETAILS].present)
+    if (!stats[XLA_KERNEL_DETAILS].present && !stats[XLA_MEMCPY_DETAILS].present &&
+        !stats[XLA_MEMSET_DETAILS].present)
         return;
-    if (record->kind != LAUNCH_KERNEL)
-        record->bytes =
-            bytes_in(stats[record->kind == LAUNCH_COPY ? MEMCPY_DETAILS : MEMSET_DETAILS].text);
     record->device = plane->device;
-    record->correlation = stat_number(&stats[CORRELATION]);
-    record->step = stat_number(&stats[GROUP]);
-    record->shapes = stats[stats[TF_SHAPE].present ? TF_SHAPE : TENSOR_SHAPES].text;
-    struct xla_stats said = {stats[KERNEL_DETAILS].text, stats[HLO_OP].text, stats[HLO_MODULE].text,
-                             stats[JAX_SCOPE].text,
-                             stats[stats[TF_OP].present ? TF_OP : TF_ANNOTATION].text};
-    xla_describe(&said, &plane->range, record);
+    xla_describe(stats, &plane->range, record);
     launch_add_named(plane->builder, record);
 }
 
@@ -190,16 +125,16 @@ static struct str call_name(struct str name)
 }
 
 static void add_host_event(const struct plane *plane, const struct plane_line *line,
-                           const struct stat_value *stats, const struct launch_record *times)
+                           const struct xla_value *stats, const struct launch_record *times)
 {
     struct host_span span = {.thread = line->id, .start_ns = times->start_ns};
     if (span.start_ns == NA ||
         __builtin_add_overflow(span.start_ns, times->duration_ns, &span.end_ns))
         return;
-    if (stat_number(&stats[CORRELATION]) != NA)
-        builder_call(plane->builder, &span, stats[CORRELATION].number, call_name(times->name));
-    if (stat_number(&stats[STEP_NUMBER]) != NA)
-        builder_step(plane->builder, &span, stats[STEP_NUMBER].number);
+    if (xla_number(&stats[XLA_CORRELATION]) != NA)
+        builder_call(plane->builder, &span, stats[XLA_CORRELATION].number, call_name(times->name));
+    if (xla_number(&stats[XLA_STEP_NUMBER]) != NA)
+        builder_step(plane->builder, &span, stats[XLA_STEP_NUMBER].number);
 }
 
 static int64_t nearest_ns(uint64_t picoseconds)
@@ -219,7 +154,7 @@ static void read_event(struct plane *plane, const struct plane_line *line, struc
         builder_skipped(plane->builder, NULL, "event that is no protobuf", 1);
         return;
     }
-    struct stat_value stats[STAT_KEY_COUNT] = {0};
+    struct xla_value stats[XLA_STAT_COUNT] = {0};
     struct str metadata = dictionary_get(&plane->event_metadata, numbers[EVENT_METADATA]);
     read_stats(plane, metadata, METADATA_STAT, stats);
     read_stats(plane, message, EVENT_STAT, stats);
@@ -326,10 +261,10 @@ static void name_plane(struct plane *plane, struct str name)
 
 static void explain_stat(struct plane *plane, uint64_t id, struct str name)
 {
-    for (uint32_t key = 0; key < STAT_KEY_COUNT; key++)
-        if (str_is(name, stat_names[key]))
+    for (uint32_t key = 0; key < XLA_STAT_COUNT; key++)
+        if (str_is(name, xla_stat_names[key]))
             idmap_put(&plane->stat_keys, id, key);
-    plane->has_details |= str_is(name, stat_names[KERNEL_DETAILS]);
+    plane->has_details |= str_is(name, xla_stat_names[XLA_KERNEL_DETAILS]);
     if (plane->owner == PLANE_OF_GPU)
         dictionary_put(&plane->stat_texts, id, name);
 }
@@ -347,10 +282,10 @@ static void read_plane_field(struct plane *plane, uint32_t number, struct str by
         dictionary_put(&plane->event_metadata, proto_find(bytes, MAP_KEY).value,
                        proto_find(bytes, MAP_VALUE).bytes);
     } else if (number == PLANE_STAT && plane->owner == PLANE_OF_GPU) {
-        struct stat_value stats[STAT_KEY_COUNT] = {0};
+        struct xla_value stats[XLA_STAT_COUNT] = {0};
         read_stat(plane, bytes, stats);
-        if (stats[GPU_NAME].text.len)
-            builder_gpu(plane->builder, 0, plane->device, stats[GPU_NAME].text);
+        if (stats[XLA_GPU_NAME].text.len)
+            builder_gpu(plane->builder, 0, plane->device, stats[XLA_GPU_NAME].text);
     }
 }
 

@@ -14,10 +14,10 @@ bool call_replays_graph(struct str name)
 bool call_synchronises(struct str name)
 {
     size_t len = 0;
-    while (len < name.len && char_is_alpha(name.ptr[len]))
+    while (len < name.len && (char_is_alpha(name.ptr[len]) || char_is_digit(name.ptr[len])))
         len++;
     struct str word = {name.ptr, len};
     if (!str_starts(word, "cu") && !str_starts(word, "hip"))
         return false;
-    return str_ends(word, "Synchronize") || (str_has(word, "Memcpy") && !str_has(name, "Async"));
+    return str_ends(word, "Synchronize") || (str_has(word, "Memcpy") && !str_has(word, "Async"));
 }

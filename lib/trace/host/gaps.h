@@ -4,7 +4,7 @@
 
 #include "trace/host/issue.h"
 
-/* Sets issued_ns, gap_ns, wait and host in the trace's details. The launches must be in order of
+/* Sets issued_ns, gap_ns, wait and host in the trace's extras. The launches must be in order of
  * start, with the copies among them, and joined to `calls`. */
 void gaps_explain(struct host_events *events, const struct host_calls *calls, struct trace *trace);
 

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "trace/formats/chrome/event.h"
 #include "trace/formats/conventions.h"
+#include "trace/formats/rocm.h"
 #include "trace/formats/xla.h"
 
 void tracks_name(struct chrome *chrome, const struct event *metadata)
@@ -70,22 +71,16 @@ static void xla_device_event(struct chrome *chrome, const struct event *event, i
     if (!str_starts(thread, "Stream #"))
         return;
     struct launch_record record = launch_of(chrome, event);
-    struct str details = json_get(event->args, "kernel_details")->text;
-    if (json_get(event->args, "memcpy_details")->text.len > 0 ||
-        (details.len == 0 && str_starts(event->name, "Memcpy")))
-        record.kind = LAUNCH_COPY;
-    else if (json_get(event->args, "memset_details")->text.len > 0 ||
-             (details.len == 0 && str_starts(event->name, "Memset")))
-        record.kind = LAUNCH_MEMSET;
+    struct xla_value stats[XLA_STAT_COUNT];
+    for (size_t i = 0; i < XLA_STAT_COUNT; i++) {
+        const struct json_value *value = json_get(event->args, xla_stat_names[i]);
+        stats[i] = (struct xla_value){value->text.len > 0, json_int(value), value->text};
+    }
+    if (!stats[XLA_KERNEL_DETAILS].present && str_starts(event->name, "Mem"))
+        transfer_kind(event->name, &record.kind);
     record.device = device;
     record.stream = number_after(thread, "#");
-    record.correlation = json_int(json_get(event->args, "correlation_id"));
-    record.step = json_int(json_get(event->args, "group_id"));
-    record.shapes = first_of(event, "shape", "tensor_shapes")->text;
-    struct xla_stats stats = {
-        details, json_get(event->args, "hlo_op")->text, json_get(event->args, "hlo_module")->text,
-        json_get(event->args, "name")->text, first_of(event, "tf_op", "annotation")->text};
-    xla_describe(&stats, &chrome->scratch, &record);
+    xla_describe(stats, &chrome->scratch, &record);
     builder_launch(chrome->builder, &record);
 }
 
@@ -125,13 +120,8 @@ static void rocprof_event(struct chrome *chrome, const struct event *event, stru
     builder_launch(chrome->builder, &record);
 }
 
-/* rpd. `type` is an operation's type, a call's arguments, or a range's text once more. */
-
-static bool is_rpd_kernel(struct str type)
-{
-    return str_is(type, "KernelExecution") || str_is(type, "Kernel") ||
-           str_is(type, "ConcurrentKernel") || str_is(type, "Task");
-}
+/* rpd. `type` is an operation's type, a call's arguments, or a range's text once more. An
+ * operation without a name of its own has its type as one. */
 
 static void rpd_event(struct chrome *chrome, const struct event *event, struct str process,
                       struct str type)
@@ -144,7 +134,8 @@ static void rpd_event(struct chrome *chrome, const struct event *event, struct s
     if (!on_device && str_equal(type, event->name)) {
         struct host_span span = event_span(event, chrome->scope, event_text_key(event->tid->text));
         marker_add(chrome->builder, &span, event->name);
-    } else if (is_rpd_kernel(type) || (on_device && transfer_kind(type, &record.kind))) {
+    } else if (rpd_is_kernel(type, !str_equal(type, event->name)) ||
+               (on_device && transfer_kind(type, &record.kind))) {
         builder_launch(chrome->builder, &record);
     }
 }
