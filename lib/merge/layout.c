@@ -30,6 +30,15 @@ bool layout_check_keys(const struct stats_table *table, const struct stats_layou
     return ok;
 }
 
+uint32_t layout_keys_id(const struct stats_layout *layout, const struct stats_row *row,
+                        struct intern *ids)
+{
+    uint32_t keys[STATS_MAX_KEYS] = {0};
+    for (size_t i = 0; i < layout->key_count; i++)
+        keys[i] = intern_add(ids, row->keys[i]);
+    return intern_add(ids, (struct str){(const char *)keys, sizeof keys});
+}
+
 static void write_column(struct tsv *tsv, const struct stats_layout *layout,
                          const struct stats_row *row, size_t column)
 {

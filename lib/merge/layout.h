@@ -12,6 +12,10 @@ void layout_keep(struct stats_layout *kept, const struct stats_layout *layout,
 bool layout_check_keys(const struct stats_table *table, const struct stats_layout *first,
                        const char *first_name, struct error *err);
 
+/* An id in `ids` that is the same for rows with the same keys. */
+uint32_t layout_keys_id(const struct stats_layout *layout, const struct stats_row *row,
+                        struct intern *ids);
+
 /* Both write a row's cells, or with no row their headings. The names are the texts of the further
  * sets, such as the role, then family, short_name and kernel_name; but none that is a key. */
 void layout_write_keys(struct tsv *tsv, const struct stats_layout *layout,

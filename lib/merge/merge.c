@@ -9,6 +9,9 @@
 #include "merge/moments.h"
 #include "merge/runs.h"
 
+/* A percentage has two decimals, so it is off by this at most. */
+static const double rounding_pct = 0.005;
+
 struct sums { /* of one place, beside those in its row */
     struct moments durations;
     struct rankset ranks;
@@ -124,7 +127,8 @@ static void add_row(struct stats_row *sum, struct sums *sums, const struct stats
     double count = (double)row->count, total_ns = (double)row->total_ns;
     double squares = row->count > 1 ? pow(number_or_nan(row->stddev_ns), 2) * (count - 1) : 0;
     moments_add(&sums->durations, (struct moments){count, total_ns / count, squares});
-    sums->cycle_ns += 100 * total_ns / (row->pct_of_cycle == 0 ? 0.0025 : row->pct_of_cycle);
+    sums->cycle_ns +=
+        100 * total_ns / (row->pct_of_cycle == 0 ? rounding_pct / 2 : row->pct_of_cycle);
     rankset_add_text(&sums->ranks, row->rank);
 }
 
@@ -137,45 +141,45 @@ static double trace_ns_of(const struct stats_table *table)
         total_ns += (double)table->rows.items[i].total_ns;
         pct += table->rows.items[i].pct_of_trace;
     }
-    bool is_whole = pct + 0.005 * (double)table->rows.count >= 100;
+    bool is_whole = pct + rounding_pct * (double)table->rows.count >= 100;
     return is_whole || total_ns == 0 ? total_ns : 100 * total_ns / pct;
 }
 
-static void warn_of_other_gpu(struct merging *work, const struct stats_table *table)
+static void warn_of_other_gpu(struct merging *merge, const struct stats_table *table)
 {
     struct str gpu = table->rows.items[0].gpu;
-    if (gpu.len == 0 || work->has_other_gpu)
+    if (gpu.len == 0 || merge->has_other_gpu)
         return;
-    work->gpu = work->gpu ? work->gpu : str_copy(gpu);
-    work->has_other_gpu = !str_is(gpu, work->gpu);
-    if (work->has_other_gpu)
+    merge->gpu = merge->gpu ? merge->gpu : str_copy(gpu);
+    merge->has_other_gpu = !str_is(gpu, merge->gpu);
+    if (merge->has_other_gpu)
         error_caveat(
-            work->err, CAVEAT_MIXED,
+            merge->err, CAVEAT_MIXED,
             "%s: warning: it ran on %.*s, but earlier tables on %.80s, and their times are "
             "mixed; to compare two tables, use cycalign",
-            table->name.ptr, STR_BRIEF(gpu), work->gpu);
+            table->name.ptr, STR_BRIEF(gpu), merge->gpu);
 }
 
 static void add_table(void *context, const struct merge_input *input)
 {
-    struct merging *work = context;
-    while (work->sums.count < work->places.all.count)
-        ARRAY_PUSH(&work->sums, (struct sums){0});
+    struct merging *merge = context;
+    while (merge->sums.count < merge->places.all.count)
+        ARRAY_PUSH(&merge->sums, (struct sums){0});
     for (size_t i = 0; i < input->table.rows.count; i++)
-        add_row(&work->places.all.items[input->place_of[i]].row,
-                &work->sums.items[input->place_of[i]], &input->table.rows.items[i],
-                &work->places.texts);
-    work->devices = plus(work->devices, input->devices);
-    work->tick_ns = MAX(work->tick_ns, input->tick_ns);
-    work->steps = plus(work->steps, input->steps);
-    work->traces_ns += trace_ns_of(&input->table);
-    runs_add(work->runs, input);
-    warn_of_other_gpu(work, &input->table);
+        add_row(&merge->places.all.items[input->place_of[i]].row,
+                &merge->sums.items[input->place_of[i]], &input->table.rows.items[i],
+                &merge->places.texts);
+    merge->devices = plus(merge->devices, input->devices);
+    merge->tick_ns = MAX(merge->tick_ns, input->tick_ns);
+    merge->steps = plus(merge->steps, input->steps);
+    merge->traces_ns += trace_ns_of(&input->table);
+    runs_add(merge->runs, input);
+    warn_of_other_gpu(merge, &input->table);
 }
 
-static void set_shares(struct merging *work)
+static void set_shares(struct merging *merge)
 {
-    const struct merged_places *places = &work->places;
+    const struct merged_places *places = &merge->places;
     size_t outside = places->cycles.count;
     double *cycles_ns = NEW(double, outside + 1);
     for (size_t i = 0; i < places->all.count; i++)
@@ -184,28 +188,28 @@ static void set_shares(struct merging *work)
     for (size_t i = 0; i < places->all.count; i++) {
         struct merged_place *place = &places->all.items[i];
         double cycle_ns = places->layout.by_place ? cycles_ns[MIN(place->cycle, outside)]
-                                                  : work->sums.items[i].cycle_ns;
+                                                  : merge->sums.items[i].cycle_ns;
         place->row.pct_of_cycle = 100 * (double)place->row.total_ns / cycle_ns;
-        place->row.pct_of_trace = 100 * (double)place->row.total_ns / work->traces_ns;
+        place->row.pct_of_trace = 100 * (double)place->row.total_ns / merge->traces_ns;
     }
     free(cycles_ns);
 }
 
-static void make_rows(struct merging *work, struct stats_table *merged)
+static void make_rows(struct merging *merge, struct stats_table *merged)
 {
-    struct intern *texts = &work->places.texts;
+    struct intern *texts = &merge->places.texts;
     struct strbuf ranks = {0};
-    runs_finish(work->runs, &work->places, work->err);
-    places_number(&work->places);
-    set_shares(work);
-    for (size_t i = 0; i < work->sums.count; i++) {
-        const struct sums *sums = &work->sums.items[i];
-        struct stats_row row = work->places.all.items[i].row;
+    runs_finish(merge->runs, &merge->places, merge->err);
+    places_number(&merge->places);
+    set_shares(merge);
+    for (size_t i = 0; i < merge->sums.count; i++) {
+        const struct sums *sums = &merge->sums.items[i];
+        struct stats_row row = merge->places.all.items[i].row;
         row.avg_ns = (row.total_ns + row.count / 2) / row.count;
         row.stddev_ns = rounded_or_na(moments_deviation(sums->durations));
-        row.steps = work->steps;
-        row.devices = work->devices;
-        row.tick_ns = work->tick_ns;
+        row.steps = merge->steps;
+        row.devices = merge->devices;
+        row.tick_ns = merge->tick_ns;
         row.rank = intern_keep(texts, rankset_format(&sums->ranks, &ranks));
         ARRAY_PUSH(&merged->rows, row);
     }
@@ -214,23 +218,23 @@ static void make_rows(struct merging *work, struct stats_table *merged)
 
 bool merge_read(struct stats_table *merged, const struct merge_inputs *inputs, struct error *err)
 {
-    struct merging work = {.runs = runs_new(inputs->mode), .tick_ns = NA, .err = err};
-    bool ok =
-        merge_inputs_read(inputs, &work.places, &(struct merge_sink){&work, add_table, NULL}, err);
+    struct merging merge = {.runs = runs_new(inputs->mode), .tick_ns = NA, .err = err};
+    bool ok = merge_inputs_read(inputs, &merge.places,
+                                &(struct merge_sink){&merge, add_table, NULL}, err);
     if (ok)
-        make_rows(&work, merged);
-    merged->layout = work.places.layout;
-    merged->texts = work.places.texts;
-    work.places.texts = (struct intern){0};
+        make_rows(&merge, merged);
+    merged->layout = merge.places.layout;
+    merged->texts = merge.places.texts;
+    merge.places.texts = (struct intern){0};
     stats_table_sort(merged);
 
-    for (size_t i = 0; i < work.sums.count; i++) {
-        rankset_free(&work.sums.items[i].ranks);
-        free(work.sums.items[i].majorities);
+    for (size_t i = 0; i < merge.sums.count; i++) {
+        rankset_free(&merge.sums.items[i].ranks);
+        free(merge.sums.items[i].majorities);
     }
-    free(work.sums.items);
-    free(work.gpu);
-    runs_free(work.runs);
-    places_free(&work.places);
+    free(merge.sums.items);
+    free(merge.gpu);
+    runs_free(merge.runs);
+    places_free(&merge.places);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "merge/merged_places.h"
 
 #include "kernel/demangle.h"
+#include "merge/layout.h"
 
 /* The Go Uplifter's files hold names as recorded, and ours hold them demangled. */
 uint32_t places_name(struct merged_places *places, struct str recorded)
@@ -30,19 +31,11 @@ uint32_t places_make(struct merged_places *places, const struct stats_row *row, 
     return (uint32_t)places->all.count - 1;
 }
 
-static uint32_t keys_id(struct merged_places *places, const struct stats_row *row)
-{
-    uint32_t ids[STATS_MAX_KEYS] = {0};
-    for (size_t i = 0; i < places->layout.key_count; i++)
-        ids[i] = intern_add(&places->texts, row->keys[i]);
-    return intern_add(&places->keys, (struct str){(const char *)ids, sizeof ids});
-}
-
 static uint32_t loose_place(struct merged_places *places, const struct stats_row *row)
 {
     uint64_t key = places->layout.by_place ? idmap_pair(places_name(places, row->kernel_name),
                                                         stats_collective_key(row))
-                                           : keys_id(places, row);
+                                           : layout_keys_id(&places->layout, row, &places->texts);
     uint32_t place = idmap_get(&places->loose, key);
     if (place == NO_ID) {
         place = places_make(places, row, NO_ID);
@@ -112,7 +105,7 @@ void places_free(struct merged_places *places)
     intern_free(&places->texts);
     intern_free(&places->recorded);
     intern_free(&places->names);
-    intern_free(&places->keys);
+
     idmap_free(&places->loose);
     idmap_free(&places->cycle_of_pattern);
 }

@@ -16,7 +16,7 @@ struct merged_place {
 struct merged_cycle {
     int64_t number, reps, launches; /* reps may be NA */
     uint32_t parent;                /* in places.cycles, or NO_ID */
-    uint32_t earlier_copy; /* the same, for one that began with the same kernels and ranges */
+    uint32_t earlier_copy; /* the same: the last that began with these kernels and ranges */
     const char *phase;     /* or NULL */
     bool has_twin;         /* another had the same kernels in the same phase */
     struct {
@@ -33,9 +33,8 @@ struct merged_places { /* all zero is empty */
 
     struct intern recorded, names; /* kernels' names as the tables have them, and demangled */
     ARRAY(uint32_t) name_of_recorded;
-    struct idmap loose; /* a name's place in cycle 0, or that of an id in `keys` */
-    struct intern keys;
-    struct idmap cycle_of_pattern; /* the last of such copies */
+    struct idmap loose; /* the places in no cycle: by name, or by their keys in a --by table */
+    struct idmap cycle_of_pattern; /* by ranged_pattern: the last cycle that began with it */
 };
 
 /* Finds or makes the place of each row, and adds the row's count and total to it; the caller sees
@@ -50,7 +49,7 @@ void places_number(struct merged_places *places);
 
 void places_free(struct merged_places *places);
 
-/* What merged_places.c and join.c share. */
+/* What merged_places.c and join_cycles.c share. */
 
 uint32_t places_name(struct merged_places *places, struct str recorded);
 uint32_t places_make(struct merged_places *places, const struct stats_row *row, uint32_t cycle);

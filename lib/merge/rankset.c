@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 
-static void add_span(struct rankset *set, struct rank_span span)
+void rankset_add_span(struct rankset *set, struct rank_span span)
 {
     struct rank_span *spans = ARRAY_RESERVE(&set->spans, set->spans.count + 1);
     size_t from = 0, count = set->spans.count;
@@ -36,7 +36,7 @@ bool rankset_add_text(struct rankset *set, struct str text)
     while (str_split(&rest, ',', &piece)) {
         if (!parse_span(piece, &span))
             return false;
-        add_span(set, span);
+        rankset_add_span(set, span);
     }
     return true;
 }
@@ -44,7 +44,7 @@ bool rankset_add_text(struct rankset *set, struct str text)
 void rankset_add_all(struct rankset *set, const struct rankset *more)
 {
     for (size_t i = 0; i < more->spans.count; i++)
-        add_span(set, more->spans.items[i]);
+        rankset_add_span(set, more->spans.items[i]);
 }
 
 bool rankset_overlaps(const struct rankset *a, const struct rankset *b)

@@ -15,6 +15,8 @@ struct rankset {                   /* all zero is empty */
     ARRAY(struct rank_span) spans; /* ascending, with a gap between any two */
 };
 
+void rankset_add_span(struct rankset *set, struct rank_span span);
+
 /* Adds the ranks of a `rank` cell; empty text and a number below zero name none. Returns false for
  * text that is neither a number nor a list. */
 bool rankset_add_text(struct rankset *set, struct str text);

@@ -30,7 +30,7 @@ struct amount { /* a time, summed over the ranks of a run, and its standard erro
     double ns, error_ns;
 };
 
-struct run_share { /* what one run has of one place */
+struct place_in_run {
     struct pooled measures[MEASURES];
     struct amount time;
     double runs; /* above 1 if its rows were merged before */
@@ -41,8 +41,8 @@ struct run { /* or several, if its tables were merged before */
     int64_t runs;
     double steps, launches; /* steps may be NAN */
     struct amount totals[TOTALS];
-    char *name;                     /* of its first table */
-    ARRAY(struct run_share) shares; /* by place */
+    char *name;                        /* of its first table */
+    ARRAY(struct place_in_run) places; /* by place */
 };
 
 struct step_time {
@@ -50,7 +50,7 @@ struct step_time {
     double within_pct;     /* the last run's own error */
 };
 
-struct typical {
+struct place_across_runs {
     struct moments across[MEASURES]; /* over runs */
     struct moments within[MEASURES]; /* over the launches of the last run */
     struct step_time step;
@@ -62,7 +62,7 @@ struct runs {
     ARRAY(struct run) open; /* those that may get more ranks */
 
     /* Of the runs that are closed: */
-    ARRAY(struct typical) typicals; /* by place */
+    ARRAY(struct place_across_runs) places; /* by place */
     struct step_time totals[TOTALS];
     bool some_mark_steps, some_mark_none;
 };
@@ -101,15 +101,15 @@ static void add_amount(struct amount *amount, double ns, double error_pct)
     amount->error_ns += ns * error_pct / 100;
 }
 
-static void add_row(struct run *run, struct run_share *share, const struct stats_row *row,
+static void add_row(struct run *run, struct place_in_run *own, const struct stats_row *row,
                     double clock_error_ns)
 {
-    pool(&share->measures[DURATION], row,
+    pool(&own->measures[DURATION], row,
          (struct measure){row->trimmed_ns, row->trimmed_se_ns, row->total_ns}, clock_error_ns);
-    pool(&share->measures[OWN_TIME], row,
+    pool(&own->measures[OWN_TIME], row,
          (struct measure){row->own_trimmed_ns, row->own_se_ns, row->own_total_ns}, clock_error_ns);
-    share->runs = fmax(share->runs, (double)row->runs);
-    add_amount(&share->time, (double)row->total_ns, row->step_se_pct);
+    own->runs = fmax(own->runs, (double)row->runs);
+    add_amount(&own->time, (double)row->total_ns, row->step_se_pct);
 
     run->launches += (double)row->count;
     if (!stats_is_copy(row) && !str_is(row->family, FAMILY_COMMUNICATION))
@@ -145,18 +145,18 @@ static void add_step_time(struct step_time *time, const struct run *run, struct 
 
 static void close_run(struct runs *runs, const struct run *run)
 {
-    while (runs->typicals.count < run->shares.count)
-        ARRAY_PUSH(&runs->typicals, (struct typical){0});
-    for (size_t place = 0; place < run->shares.count; place++) {
-        const struct run_share *share = &run->shares.items[place];
-        struct typical *typical = &runs->typicals.items[place];
-        if (share->measures[DURATION].trimmed.count == 0)
+    while (runs->places.count < run->places.count)
+        ARRAY_PUSH(&runs->places, (struct place_across_runs){0});
+    for (size_t place = 0; place < run->places.count; place++) {
+        const struct place_in_run *own = &run->places.items[place];
+        struct place_across_runs *summary = &runs->places.items[place];
+        if (own->measures[DURATION].trimmed.count == 0)
             continue;
         for (int i = 0; i < MEASURES; i++) {
-            moments_add(&typical->across[i], run_mean(&share->measures[i], share->runs));
-            typical->within[i] = share->measures[i].trimmed;
+            moments_add(&summary->across[i], run_mean(&own->measures[i], own->runs));
+            summary->within[i] = own->measures[i].trimmed;
         }
-        add_step_time(&typical->step, run, share->time, (double)run->runs);
+        add_step_time(&summary->step, run, own->time, (double)run->runs);
     }
     for (int i = 0; i < TOTALS; i++)
         add_step_time(&runs->totals[i], run, run->totals[i], (double)run->runs);
@@ -167,7 +167,7 @@ static void free_run(struct run *run)
 {
     rankset_free(&run->ranks);
     free(run->name);
-    free(run->shares.items);
+    free(run->places.items);
 }
 
 static struct run *run_for(struct runs *runs, const struct merge_input *input)
@@ -187,16 +187,15 @@ void runs_add(struct runs *runs, const struct merge_input *input)
     bool stands_alone =
         runs->mode == MERGE_RUNS || (runs->mode == MERGE_BY_RANK && !input->ranks.spans.count);
     struct run alone = {0}, *run = stands_alone ? &alone : run_for(runs, input);
-    int64_t tick_ns = input->tick_ns == NA ? estimate_tick_ns(&input->table) : input->tick_ns;
-    double clock_error_ns = ceil((double)tick_ns / 2);
+    double clock_error_ns = ceil((double)estimate_tick_ns(&input->table) / 2);
     runs->clock_error_ns = fmax(runs->clock_error_ns, clock_error_ns);
     rankset_add_all(&run->ranks, &input->ranks);
     run->runs = MAX(run->runs, input->runs);
     run->steps += number_or_nan(input->steps);
     for (size_t i = 0; i < input->table.rows.count; i++) {
-        while (run->shares.count <= input->place_of[i])
-            ARRAY_PUSH(&run->shares, (struct run_share){0});
-        add_row(run, &run->shares.items[input->place_of[i]], &input->table.rows.items[i],
+        while (run->places.count <= input->place_of[i])
+            ARRAY_PUSH(&run->places, (struct place_in_run){0});
+        add_row(run, &run->places.items[input->place_of[i]], &input->table.rows.items[i],
                 clock_error_ns);
     }
     if (stands_alone)
@@ -236,11 +235,11 @@ static double step_error_pct(const struct runs *runs, struct step_time time)
     return 100 * moments_error(time.across, 0) / time.across.mean;
 }
 
-static void set_trimmed(const struct runs *runs, const struct typical *typical, int measure,
-                        int64_t *trimmed_ns, int64_t *error_ns)
+static void set_trimmed(const struct runs *runs, const struct place_across_runs *summary,
+                        int measure, int64_t *trimmed_ns, int64_t *error_ns)
 {
-    bool is_across = typical->across[measure].count > 1;
-    struct moments over = is_across ? typical->across[measure] : typical->within[measure];
+    bool is_across = summary->across[measure].count > 1;
+    struct moments over = is_across ? summary->across[measure] : summary->within[measure];
     *trimmed_ns = rounded_or_na(over.mean);
     if (is_across || over.count >= LEAST_LAUNCHES_FOR_ERROR)
         *error_ns = rounded_or_na(moments_error(over, runs->clock_error_ns));
@@ -251,13 +250,13 @@ void runs_finish(struct runs *runs, struct merged_places *places, struct error *
     warn_of_other_ranks(runs, err);
     for (size_t i = 0; i < runs->open.count; i++)
         close_run(runs, &runs->open.items[i]);
-    for (size_t place = 0; place < runs->typicals.count; place++) {
-        const struct typical *typical = &runs->typicals.items[place];
+    for (size_t place = 0; place < runs->places.count; place++) {
+        const struct place_across_runs *summary = &runs->places.items[place];
         struct stats_row *row = &places->all.items[place].row;
-        row->runs = llround(typical->across[DURATION].count);
-        set_trimmed(runs, typical, DURATION, &row->trimmed_ns, &row->trimmed_se_ns);
-        set_trimmed(runs, typical, OWN_TIME, &row->own_trimmed_ns, &row->own_se_ns);
-        row->step_se_pct = step_error_pct(runs, typical->step);
+        row->runs = llround(summary->across[DURATION].count);
+        set_trimmed(runs, summary, DURATION, &row->trimmed_ns, &row->trimmed_se_ns);
+        set_trimmed(runs, summary, OWN_TIME, &row->own_trimmed_ns, &row->own_se_ns);
+        row->step_se_pct = step_error_pct(runs, summary->step);
         row->total_se_pct = step_error_pct(runs, runs->totals[KERNEL_TIME]);
         row->wall_se_pct = step_error_pct(runs, runs->totals[WALL_TIME]);
     }
@@ -268,6 +267,6 @@ void runs_free(struct runs *runs)
     for (size_t i = 0; i < runs->open.count; i++)
         free_run(&runs->open.items[i]);
     free(runs->open.items);
-    free(runs->typicals.items);
+    free(runs->places.items);
     free(runs);
 }

@@ -2,7 +2,7 @@
 #ifndef UPLIFTER_MERGE_RUNS_H
 #define UPLIFTER_MERGE_RUNS_H
 
-#include "merge/operands.h"
+#include "merge/merge_inputs.h"
 
 struct runs;
 

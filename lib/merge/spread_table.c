@@ -7,17 +7,16 @@
  *
  * A rank whose recording was cut still has its means, and is compared. One that is missing cannot
  * be. Each gets a row of its own, so that a report of this table can say so. */
-#include <inttypes.h>
+
 #include <math.h>
 
 #include "base/sort.h"
 #include "kernel/kernel.h"
 #include "merge/layout.h"
 #include "merge/merge.h"
-#include "merge/operands.h"
+#include "merge/merge_inputs.h"
 
-/* A rank counts as cut if it has less than this share of the launches that its places usually have.
- */
+/* A rank counts as cut if it has less than this share of the usual launches. */
 static const double whole_share = 0.95;
 
 struct rank_time { /* one rank's launches at one place */
@@ -33,7 +32,7 @@ struct place_spread {
     int64_t wait_ns, impact_ns;
 };
 
-struct absence {
+struct absence {      /* a rank that has a row of its own */
     const char *what; /* "cut" or "missing" */
     struct str rank, why;
 };
@@ -103,25 +102,25 @@ static void lose_table(void *context, const char *path, const struct error *why)
 static void find_missing_ranks(struct spread *spread)
 {
     const struct rank_span *spans = spread->numbers.spans.items;
-    struct strbuf gaps = {0};
+    struct rankset gaps = {0};
     double present = 0, missing = 0;
     for (size_t i = 0; i < spread->numbers.spans.count; i++) {
-        int64_t first = i ? spans[i - 1].last + 1 : 0, last = spans[i].first - 1;
+        struct rank_span gap = {i ? spans[i - 1].last + 1 : 0, spans[i].first - 1};
         present += (double)(spans[i].last - spans[i].first) + 1;
-        missing += (double)(last - first) + 1;
-        if (last >= first)
-            strbuf_printf(&gaps, "%s%" PRId64, gaps.len ? "," : "", first);
-        if (last > first)
-            strbuf_printf(&gaps, "-%" PRId64, last);
+        missing += (double)(gap.last - gap.first) + 1;
+        if (gap.first <= gap.last)
+            rankset_add_span(&gaps, gap);
     }
     if (missing > 0 && missing < present) {
-        add_absence(spread, "missing", strbuf_str(&gaps), "no table has it");
+        struct strbuf text = {0};
+        add_absence(spread, "missing", rankset_format(&gaps, &text), "no table has it");
         error_caveat(spread->err, CAVEAT_FILE_LOST,
                      "warning: no table has rank %.200s, which may be the late one; give a table "
                      "for each rank",
-                     gaps.ptr);
+                     text.ptr);
+        strbuf_free(&text);
     }
-    strbuf_free(&gaps);
+    rankset_free(&gaps);
 }
 
 static int by_place_and_rank(const void *left, const void *right)
@@ -147,8 +146,8 @@ static void pool_samples(struct spread *spread)
     spread->samples.count = kept;
 }
 
-/* A cycle that half the ranks lack may be loose launches there. Only by name do all then compare.
- */
+/* Where half the ranks lack a cycle, its launches may be in their cycle 0. So all its places are
+ * moved there, to be compared by name. */
 static void dissolve_rare_cycles(struct spread *spread)
 {
     struct merged_places *places = &spread->places;

@@ -46,21 +46,15 @@ double noise_of(const double *values, size_t count)
 /* The window narrows near the ends, so that a shorter stay there is no outlier. */
 static double without_outlier(const struct filtered_series *series, size_t at)
 {
-    const double *values = series->values;
-    double most = OUTLIER_SIGMAS * series->noise;
     size_t to_end = MIN(at, series->count - 1 - at);
     size_t reach = (to_end < LASTING - 1 ? LASTING_AT_END : LASTING) - 1, width = 2 * reach + 1;
+    double value = series->values[at], window[2 * LASTING - 1];
     if (series->count < width)
-        return values[at];
-    size_t first = MIN(at - MIN(at, reach), series->count - width), near = 0;
-    for (size_t i = first; i < first + width; i++)
-        near += fabs(values[i] - values[at]) <= most;
-    if (near > reach)
-        return values[at]; /* as most are, and so the median is near too */
-    double window[2 * LASTING - 1];
-    memcpy(window, values + first, width * sizeof *window);
+        return value;
+    size_t first = MIN(at - MIN(at, reach), series->count - width);
+    memcpy(window, series->values + first, width * sizeof *window);
     double median = median_of(window, width);
-    return fabs(values[at] - median) > most ? median : values[at];
+    return fabs(value - median) > OUTLIER_SIGMAS * series->noise ? median : value;
 }
 
 static struct filtered_series series_of(const double *values, size_t count,
@@ -138,7 +132,7 @@ static bool is_still_old(const struct filtered_series *series, size_t at, double
 
 /* Moves each split to the best position between its neighbours. In "old, outlier, old, new" the
  * filter takes the second old value for the outlier, so the split is moved past such values. */
-static void settle(struct filtered_series *series)
+static void refine_splits(struct filtered_series *series)
 {
     size_t *edges = series->edges.items;
     for (size_t i = 1; i + 1 < series->edges.count; i++) {
@@ -181,7 +175,7 @@ struct variance {
 };
 
 /* Outliers count here, up to the size of the shift: a place that often jumps so far for one run
- * will also do so three times in a row. A lone one is a bad night, and is left out. */
+ * will also do so three times in a row. A single outlier is left out. */
 static struct variance variance_near(const struct filtered_series *series, size_t edge, double size)
 {
     const size_t *edges = series->edges.items;
@@ -247,17 +241,17 @@ static struct shift_test test(const struct filtered_series *series, size_t edge,
 static bool keep_real(struct filtered_series *series, struct shifts *shifts)
 {
     size_t count = series->edges.count - 2;
-    struct shift_test *trials = NEW(struct shift_test, count);
+    struct shift_test *tests = NEW(struct shift_test, count);
     for (size_t i = 0; i < count; i++)
-        trials[i] = test(series, i + 1, (double)(series->count - 2 * LASTING_AT_END + 1));
+        tests[i] = test(series, i + 1, (double)(series->count - 2 * LASTING_AT_END + 1));
     shifts->count = 0;
     for (size_t i = 0; i < count; i++) {
-        bool waits = (i > 0 && !trials[i - 1].is_real && trials[i - 1].t <= trials[i].t) ||
-                     (i + 1 < count && !trials[i + 1].is_real && trials[i + 1].t < trials[i].t);
-        if (trials[i].is_real || waits)
-            ARRAY_PUSH(shifts, trials[i].shift);
+        bool waits = (i > 0 && !tests[i - 1].is_real && tests[i - 1].t <= tests[i].t) ||
+                     (i + 1 < count && !tests[i + 1].is_real && tests[i + 1].t < tests[i].t);
+        if (tests[i].is_real || waits)
+            ARRAY_PUSH(shifts, tests[i].shift);
     }
-    free(trials);
+    free(tests);
     for (size_t i = 0; i < shifts->count; i++)
         series->edges.items[i + 1] = shifts->items[i].at;
     series->edges.items[shifts->count + 1] = series->count;
@@ -274,7 +268,7 @@ void shifts_find(struct shifts *shifts, const double *values, size_t count,
     struct filtered_series series = series_of(values, count, rules);
     segment(&series);
     do
-        settle(&series);
+        refine_splits(&series);
     while (!keep_real(&series, shifts));
     const size_t *edges = series.edges.items;
     for (size_t edge = 0; levels && edge + 1 < series.edges.count; edge++)
@@ -291,8 +285,8 @@ bool shift_is_real(struct shift *shift, const double *values, size_t count,
     struct filtered_series series = series_of(values, count, rules);
     ARRAY_PUSH(&series.edges, shift->at);
     ARRAY_PUSH(&series.edges, count);
-    struct shift_test trial = test(&series, 1, 1);
-    *shift = trial.shift;
+    struct shift_test result = test(&series, 1, 1);
+    *shift = result.shift;
     series_free(&series);
-    return trial.is_real;
+    return result.is_real;
 }

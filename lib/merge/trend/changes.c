@@ -11,7 +11,7 @@
 #include "base/idmap.h"
 #include "base/sort.h"
 #include "merge/trend/pace.h"
-#include "merge/trend/trend_options.h"
+
 #include "stats/median.h"
 
 enum {
@@ -28,9 +28,9 @@ struct change_search {
     struct shift_rules rules; /* for a series that stands alone */
     struct pace_fit fit;
     struct lasting_changes result;
-    struct idmap toggles;  /* a run and a place that comes or goes there for good */
-    struct idmap handed;   /* a run and a place that is part of a handover there */
-    struct idmap replaced; /* the same, for the handovers that last */
+    struct idmap appearances; /* a run, and a place that appears or disappears there for good */
+    struct idmap handed;      /* a run and a place that is part of a handover there */
+    struct idmap replaced;    /* the same, for the handovers that last */
 };
 
 static bool has(const struct idmap *set, uint32_t run, uint32_t place)
@@ -46,7 +46,8 @@ static void add_change(struct change_search *search, uint32_t run, uint32_t plac
                                        100 * expm1(size), p_value, before_ns * expm1(size)});
 }
 
-/* A shift of the pace happened to the place too. One that only failed to follow is no change. */
+/* The shift is of the time less the pace, so the pace's own shift there is added back. A place that
+ * only failed to follow the pace has not changed. */
 static void add_own_change(struct change_search *search, uint32_t run, uint32_t place,
                            struct shift shift, double launches)
 {
@@ -83,9 +84,9 @@ static void add_place_changes(struct change_search *search, uint32_t place)
     }
 }
 
-static void add_toggle(struct change_search *search, uint32_t run, uint32_t place, bool is_new)
+static void add_appearance(struct change_search *search, uint32_t run, uint32_t place, bool is_new)
 {
-    idmap_put(&search->toggles, idmap_pair(run, place), 1);
+    idmap_put(&search->appearances, idmap_pair(run, place), 1);
     if (has(&search->handed, run, place))
         return;
     size_t nth = record_first_from(search->record, place, run);
@@ -95,7 +96,7 @@ static void add_toggle(struct change_search *search, uint32_t run, uint32_t plac
                                                             NAN, NAN, is_new ? ns : -ns});
 }
 
-static void find_toggles(struct change_search *search, uint32_t place)
+static void find_appearances(struct change_search *search, uint32_t place)
 {
     const struct run_record *record = search->record;
     size_t length = record->places.items[place].length;
@@ -108,7 +109,10 @@ static void find_toggles(struct change_search *search, uint32_t place)
     double *is_there = NEW(double, end - first);
     for (size_t i = 0; i < length; i++)
         is_there[record_cell(record, place, i)->run - first] = 1;
-    struct shift_rules rules = {0.5, search->rules.alpha, search->fit.rules.tests, least_noise, 0};
+    struct shift_rules rules = {.least_size = 0.5,
+                                .alpha = search->rules.alpha,
+                                .tests = search->fit.rules.tests,
+                                .least_noise = least_noise};
     struct shifts shifts = {0};
     shifts_find(&shifts, is_there, end - first, &rules, NULL);
     for (const struct shift *shift = shifts.items; shift && shift < shifts.items + shifts.count;
@@ -120,7 +124,7 @@ static void find_toggles(struct change_search *search, uint32_t place)
             at++;
         while (at > 1 && (is_there[at - 1] > 0) == is_new)
             at--;
-        add_toggle(search, (uint32_t)(first + at), place, is_new);
+        add_appearance(search, (uint32_t)(first + at), place, is_new);
     }
     free(shifts.items);
     free(is_there);
@@ -183,7 +187,7 @@ static void add_handover(struct change_search *search, const struct handover *ha
     const uint32_t *places = search->record->handed_places.items;
     bool lasts = false;
     for (size_t i = handover->before; i < handover->end; i++)
-        lasts |= has(&search->toggles, handover->run, places[i]);
+        lasts |= has(&search->appearances, handover->run, places[i]);
     if (lasts)
         test_handover(search, handover);
     else if (search->record->runs.count > FEW_RUNS)
@@ -255,11 +259,12 @@ static int by_run_and_impact(const void *left, const void *right)
                                                     : ORDER(a->place, b->place);
 }
 
-struct lasting_changes changes_find(const struct run_record *record, struct change_limits limits)
+struct lasting_changes changes_find(const struct run_record *record,
+                                    const struct trend_options *options)
 {
     struct change_search search = {
         .record = record,
-        .rules = {log1p(limits.threshold_pct / 100), limits.alpha, 1, least_noise, 0},
+        .rules = {log1p(options->threshold_pct / 100), options->alpha, 1, least_noise, 0},
         .result.groups = NEW(uint32_t, record->places.count),
     };
     search.fit = pace_fit_of(record, search.rules);
@@ -270,7 +275,7 @@ struct lasting_changes changes_find(const struct run_record *record, struct chan
                       1);
     for (uint32_t place = 0; place < record->places.count; place++) {
         search.result.groups[place] = place;
-        find_toggles(&search, place);
+        find_appearances(&search, place);
     }
     for (size_t h = 0; h < record->handovers.count; h++)
         add_handover(&search, &handovers[h]);
@@ -288,7 +293,7 @@ struct lasting_changes changes_find(const struct run_record *record, struct chan
     search.result.paces = search.fit.paces;
     search.fit.paces = NULL;
     pace_fit_free(&search.fit);
-    idmap_free(&search.toggles);
+    idmap_free(&search.appearances);
     idmap_free(&search.handed);
     idmap_free(&search.replaced);
     return search.result;

@@ -3,6 +3,7 @@
 #define UPLIFTER_MERGE_TREND_CHANGES_H
 
 #include "merge/trend/record.h"
+#include "merge/trend/trend_options.h"
 
 /* What a change is of, if of no one place. */
 #define OF_WHOLE_STEP (NO_ID - 1)
@@ -21,12 +22,9 @@ struct lasting_changes {              /* all zero is empty */
     uint32_t *groups; /* by place: the first place among those that took over each other's job */
 };
 
-struct change_limits {
-    double threshold_pct, alpha;
-};
-
 /* The record must have a run. The caller frees the result. */
-struct lasting_changes changes_find(const struct run_record *record, struct change_limits limits);
+struct lasting_changes changes_find(const struct run_record *record,
+                                    const struct trend_options *options);
 
 void changes_free(struct lasting_changes *changes);
 

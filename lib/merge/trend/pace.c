@@ -2,9 +2,9 @@
  * are fitted in turn, as in Tukey's median polish: a pace is the median of its run's distances from
  * their levels, and a place's levels are the segments of what the paces leave. */
 #include "merge/trend/pace.h"
-#include "stats/median.h"
-
 #include <math.h>
+
+#include "stats/median.h"
 
 enum {
     ROUNDS = 3,
@@ -33,87 +33,89 @@ static bool computes(const struct stats_row *row)
 }
 
 /* Fills work->values with a place's times, less the paces. Returns how many there are. */
-static size_t load_place(struct fitting *work, uint32_t place)
+static size_t load_place(struct fitting *fitting, uint32_t place)
 {
-    const struct run_record *record = work->record;
-    const struct followed_place *own = &record->places.items[place];
+    const struct run_record *record = fitting->record;
+    const struct tracked_place *own = &record->places.items[place];
     for (size_t i = 0; i < own->length; i++) {
         uint32_t cell = record->by_place[own->first_index + i];
-        work->values[i] = work->times[cell] - work->fit.paces[record->cells.items[cell].run];
+        fitting->values[i] =
+            fitting->times[cell] - fitting->fit.paces[record->cells.items[cell].run];
     }
     return own->length;
 }
 
 /* A place that only one run has is at its level whatever the pace. */
-static void fit_pace(struct fitting *work, size_t run)
+static void fit_pace(struct fitting *fitting, size_t run)
 {
-    const struct run_record *record = work->record;
+    const struct run_record *record = fitting->record;
     size_t count = 0;
     for (size_t cell = record->runs.items[run].first_cell; cell < record->runs.items[run].end_cell;
          cell++) {
         uint32_t place = record->cells.items[cell].place;
-        if (work->computes[place] && record->places.items[place].length > 1 &&
-            !isnan(work->levels[cell]))
-            work->values[count++] = work->times[cell] - work->levels[cell];
+        if (fitting->computes[place] && record->places.items[place].length > 1 &&
+            !isnan(fitting->levels[cell]))
+            fitting->values[count++] = fitting->times[cell] - fitting->levels[cell];
     }
-    work->fit.paces[run] = count < LEAST_PLACES ? 0 : median_of(work->values, count);
+    fitting->fit.paces[run] = count < LEAST_PLACES ? 0 : median_of(fitting->values, count);
 }
 
-/* At first each place's level is its time in its run before, less that run's pace. Its median over
- * all runs would serve badly once most places have changed, each in its own run. */
-static void start_paces(struct fitting *work)
+/* At first each place's level is its time in the last run that had it, less that run's pace. Its
+ * median over all runs would serve badly once most places have changed, each in its own run. */
+static void start_paces(struct fitting *fitting)
 {
-    const struct run_record *record = work->record;
+    const struct run_record *record = fitting->record;
     double *last = NEW(double, record->places.count);
     for (uint32_t place = 0; place < record->places.count; place++) {
-        work->computes[place] = computes(record_label(record, place));
+        fitting->computes[place] = computes(record_label(record, place));
         last[place] = NAN;
     }
     for (size_t run = 0; run < record->runs.count; run++) {
         const struct recorded_run *own = &record->runs.items[run];
         for (size_t cell = own->first_cell; cell < own->end_cell; cell++)
-            work->levels[cell] = last[record->cells.items[cell].place];
-        fit_pace(work, run);
+            fitting->levels[cell] = last[record->cells.items[cell].place];
+        fit_pace(fitting, run);
         for (size_t cell = own->first_cell; cell < own->end_cell; cell++)
-            last[record->cells.items[cell].place] = work->times[cell] - work->fit.paces[run];
+            last[record->cells.items[cell].place] = fitting->times[cell] - fitting->fit.paces[run];
     }
     free(last);
 }
 
 /* The median of a place's times in the runs from `first` up to `end`, or NAN. */
-static double level_in(struct fitting *work, uint32_t place, size_t first, size_t end)
+static double level_in(struct fitting *fitting, uint32_t place, size_t first, size_t end)
 {
-    const struct run_record *record = work->record;
+    const struct run_record *record = fitting->record;
     size_t count = 0, length = record->places.items[place].length;
     for (size_t i = record_first_from(record, place, first); i < length; i++) {
         const struct place_time *cell = record_cell(record, place, i);
         if (cell->run >= end)
             break;
-        work->values[count++] = work->times[cell - record->cells.items];
+        fitting->values[count++] = fitting->times[cell - record->cells.items];
     }
-    return count ? median_of(work->values, count) : NAN;
+    return count ? median_of(fitting->values, count) : NAN;
 }
 
 /* How far the place's measured time moved at a run, by the runs near it from `first` up to `end`;
  * NAN if it is absent on one side. */
-static double moved_at(struct fitting *work, uint32_t place, size_t first, size_t run, size_t end)
+static double moved_at(struct fitting *fitting, uint32_t place, size_t first, size_t run,
+                       size_t end)
 {
-    return level_in(work, place, run, MIN(end, run + NEAR_RUNS)) -
-           level_in(work, place, MAX(first, run - MIN(run, NEAR_RUNS)), run);
+    return level_in(fitting, place, run, MIN(end, run + NEAR_RUNS)) -
+           level_in(fitting, place, MAX(first, run - MIN(run, NEAR_RUNS)), run);
 }
 
-static bool is_throughout(struct fitting *work, size_t nth)
+static bool is_throughout(struct fitting *fitting, size_t nth)
 {
-    const struct run_record *record = work->record;
-    const struct shifts *shifts = &work->fit.pace_shifts;
+    const struct run_record *record = fitting->record;
+    const struct shifts *shifts = &fitting->fit.pace_shifts;
     const struct shift *shift = &shifts->items[nth];
     size_t first = nth ? shift[-1].at : 0, end = nth + 1 < shifts->count ? shift[1].at : SIZE_MAX;
     const struct recorded_run *run = &record->runs.items[shift->at];
     double all_ns = 0, following_ns = 0;
     for (size_t i = run->first_cell; i < run->end_cell; i++) {
         const struct place_time *cell = &record->cells.items[i];
-        double moved = moved_at(work, cell->place, first, shift->at, end);
-        if (isnan(moved) || !work->computes[cell->place])
+        double moved = moved_at(fitting, cell->place, first, shift->at, end);
+        if (isnan(moved) || !fitting->computes[cell->place])
             continue;
         double ns = cell->typical_ns * cell->launches;
         all_ns += ns;
@@ -124,15 +126,15 @@ static bool is_throughout(struct fitting *work, size_t nth)
 
 /* Many small kernels that change together move the median, but not the step. Such a shift is taken
  * out of the paces, so that those places show it. */
-static void find_pace_shifts(struct fitting *work, struct shift_rules rules)
+static void find_pace_shifts(struct fitting *fitting, struct shift_rules rules)
 {
-    struct pace_fit *fit = &work->fit;
-    size_t runs = work->record->runs.count, kept = 0;
+    struct pace_fit *fit = &fitting->fit;
+    size_t runs = fitting->record->runs.count, kept = 0;
     shifts_find(&fit->pace_shifts, fit->paces, runs, &rules, fit->pace_levels);
     struct shift *shifts = fit->pace_shifts.items;
     bool *stays = NEW(bool, fit->pace_shifts.count);
     for (size_t i = 0; i < fit->pace_shifts.count; i++)
-        stays[i] = is_throughout(work, i);
+        stays[i] = is_throughout(fitting, i);
     double removed = 0;
     for (size_t run = 0, next = 0; run < runs; run++) {
         if (next < fit->pace_shifts.count && shifts[next].at == run) {
@@ -142,12 +144,12 @@ static void find_pace_shifts(struct fitting *work, struct shift_rules rules)
                 removed += shifts[next].after - shifts[next].before;
             next++;
         }
-        work->values[run] = fit->paces[run] -= removed;
+        fitting->values[run] = fit->paces[run] -= removed;
         fit->pace_levels[run] -= removed;
     }
     fit->pace_shifts.count = kept;
     free(stays);
-    double median = median_of(work->values, runs);
+    double median = median_of(fitting->values, runs);
     for (size_t run = 0; run < runs; run++) {
         fit->paces[run] -= median;
         fit->pace_levels[run] -= median;
@@ -155,25 +157,25 @@ static void find_pace_shifts(struct fitting *work, struct shift_rules rules)
 }
 
 /* Sets how many places are long enough to test, and their median noise. */
-static void survey_places(struct fitting *work)
+static void survey_places(struct fitting *fitting)
 {
-    double *noises = NEW(double, work->record->places.count);
+    double *noises = NEW(double, fitting->record->places.count);
     size_t count = 0;
-    for (uint32_t place = 0; place < work->record->places.count; place++) {
-        size_t length = load_place(work, place);
+    for (uint32_t place = 0; place < fitting->record->places.count; place++) {
+        size_t length = load_place(fitting, place);
         if (length >= (size_t)2 * LASTING_AT_END)
-            noises[count++] = noise_of(work->values, length);
+            noises[count++] = noise_of(fitting->values, length);
     }
-    work->fit.rules.tests = (double)MAX(count, 1);
-    work->fit.rules.usual_noise = count < LEAST_PLACES ? 0 : median_of(noises, count);
+    fitting->fit.rules.tests = (double)MAX(count, 1);
+    fitting->fit.rules.usual_noise = count < LEAST_PLACES ? 0 : median_of(noises, count);
     free(noises);
 }
 
 /* A place that stood still while the pace moved has not changed. */
-static void drop_unmoved(struct fitting *work, uint32_t place)
+static void drop_unmoved(struct fitting *fitting, uint32_t place)
 {
-    const struct run_record *record = work->record;
-    struct shifts *shifts = &work->fit.shifts[place];
+    const struct run_record *record = fitting->record;
+    struct shifts *shifts = &fitting->fit.shifts[place];
     size_t kept = 0, first = 0;
     for (size_t i = 0; i < shifts->count; i++) {
         struct shift shift = shifts->items[i];
@@ -181,7 +183,7 @@ static void drop_unmoved(struct fitting *work, uint32_t place)
         size_t end = i + 1 < shifts->count
                          ? record_cell(record, place, shifts->items[i + 1].at)->run
                          : SIZE_MAX;
-        if (!(moved_at(work, place, first, run, end) / (shift.after - shift.before) <
+        if (!(moved_at(fitting, place, first, run, end) / (shift.after - shift.before) <
               least_following))
             shifts->items[kept++] = shift;
         first = run;
@@ -189,37 +191,37 @@ static void drop_unmoved(struct fitting *work, uint32_t place)
     shifts->count = kept;
 }
 
-static void set_levels(struct fitting *work, uint32_t place)
+static void set_levels(struct fitting *fitting, uint32_t place)
 {
-    const struct followed_place *own = &work->record->places.items[place];
-    const struct shifts *shifts = &work->fit.shifts[place];
-    load_place(work, place);
+    const struct tracked_place *own = &fitting->record->places.items[place];
+    const struct shifts *shifts = &fitting->fit.shifts[place];
+    load_place(fitting, place);
     for (size_t i = 0, first = 0; i <= shifts->count; i++) {
         size_t end = i < shifts->count ? shifts->items[i].at : own->length;
-        double level = median_of(work->values + first, end - first);
+        double level = median_of(fitting->values + first, end - first);
         for (; first < end; first++)
-            work->levels[work->record->by_place[own->first_index + first]] = level;
+            fitting->levels[fitting->record->by_place[own->first_index + first]] = level;
     }
 }
 
-static void fit_levels(struct fitting *work)
+static void fit_levels(struct fitting *fitting)
 {
-    const struct run_record *record = work->record;
-    survey_places(work);
+    const struct run_record *record = fitting->record;
+    survey_places(fitting);
     for (uint32_t place = 0; place < record->places.count; place++) {
-        struct shift_rules rules = work->fit.rules;
-        size_t length = load_place(work, place);
+        struct shift_rules rules = fitting->fit.rules;
+        size_t length = load_place(fitting, place);
         rules.least_noise = fmax(rules.least_noise, record_cell(record, place, length - 1)->error);
-        shifts_find(&work->fit.shifts[place], work->values, length, &rules, NULL);
-        drop_unmoved(work, place);
-        set_levels(work, place);
+        shifts_find(&fitting->fit.shifts[place], fitting->values, length, &rules, NULL);
+        drop_unmoved(fitting, place);
+        set_levels(fitting, place);
     }
 }
 
 struct pace_fit pace_fit_of(const struct run_record *record, struct shift_rules rules)
 {
     size_t runs = record->runs.count, places = record->places.count;
-    struct fitting work = {
+    struct fitting fitting = {
         .record = record,
         .fit = {.paces = NEW(double, runs),
                 .pace_levels = NEW(double, runs),
@@ -232,19 +234,19 @@ struct pace_fit pace_fit_of(const struct run_record *record, struct shift_rules 
         .values = NEW(double, MAX(runs, places)),
     };
     for (size_t cell = 0; cell < record->cells.count; cell++)
-        work.times[cell] = log(record->cells.items[cell].typical_ns);
-    start_paces(&work);
+        fitting.times[cell] = log(record->cells.items[cell].typical_ns);
+    start_paces(&fitting);
     for (int round = 0; round < ROUNDS; round++) {
         for (size_t run = 0; round > 0 && run < runs; run++)
-            fit_pace(&work, run);
-        find_pace_shifts(&work, rules);
-        fit_levels(&work);
+            fit_pace(&fitting, run);
+        find_pace_shifts(&fitting, rules);
+        fit_levels(&fitting);
     }
-    free(work.times);
-    free(work.levels);
-    free(work.computes);
-    free(work.values);
-    return work.fit;
+    free(fitting.times);
+    free(fitting.levels);
+    free(fitting.computes);
+    free(fitting.values);
+    return fitting.fit;
 }
 
 void pace_fit_free(struct pace_fit *fit)

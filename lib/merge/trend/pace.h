@@ -1,4 +1,5 @@
-/* Telling a run that is slow throughout from places that are slow by themselves. */
+/* Telling a run that is slow throughout from places that are slow by themselves. A run's pace is
+ * the factor by which most of its places take longer than they usually do, as on a hot GPU. */
 #ifndef UPLIFTER_MERGE_TREND_PACE_H
 #define UPLIFTER_MERGE_TREND_PACE_H
 

@@ -22,7 +22,7 @@ struct place_time { /* one place in one run */
     double launches;
 };
 
-struct followed_place {
+struct tracked_place {
     uint32_t label; /* its last */
     uint32_t last_cell;
     size_t first_index, length; /* in by_place */
@@ -39,7 +39,7 @@ struct run_record { /* all zero is empty */
     struct stats_layout layout;
     ARRAY(struct recorded_run) runs;
     ARRAY(struct place_time) cells; /* by run, then in the order of its table */
-    ARRAY(struct followed_place) places;
+    ARRAY(struct tracked_place) places;
     uint32_t *by_place;               /* the cells by place, then run */
     ARRAY(struct stats_row) labels;   /* a place's last row under each name that it had */
     ARRAY(struct handover) handovers; /* by run */

@@ -1,12 +1,14 @@
 /* A cycle that was seen before with the same kernels in the same order has the same places, and so
- * has a known name outside cycles. That serves most runs, and mends the history after an odd one.
- * Only if rows are left over on either side are the two runs paired, as cycalign does. */
+ * has a known name outside cycles. That serves most runs, and finds the old places again after a
+ * run that was cut into other cycles. Only if rows are left over on either side are the two runs
+ * paired, as cycalign does. */
 #include "merge/trend/tracking.h"
 
 #include <math.h>
 
 #include "align/pairing.h"
 #include "base/random.h"
+#include "merge/layout.h"
 
 /* A known cycle is taken for another, or to start elsewhere, if over a quarter of its places take
  * this many times as long or as short. */
@@ -15,15 +17,11 @@ static const double unlike_time = 1.5;
 /* A renamed kernel goes on as one place unless its launches differ by more than this factor. */
 static const double unlike_launches = 1.25;
 
-static uint32_t name_id(struct follower *follower, const struct stats_layout *layout,
+static uint32_t name_id(struct tracker *tracker, const struct stats_layout *layout,
                         const struct stats_row *row)
 {
-    if (layout->by_place)
-        return intern_add(&follower->names, row->kernel_name);
-    uint32_t ids[STATS_MAX_KEYS] = {0};
-    for (size_t i = 0; i < layout->key_count; i++)
-        ids[i] = intern_add(&follower->names, row->keys[i]);
-    return intern_add(&follower->names, (struct str){(const char *)ids, sizeof ids});
+    return layout->by_place ? intern_add(&tracker->names, row->kernel_name)
+                            : layout_keys_id(layout, row, &tracker->names);
 }
 
 /* The end of the cycle that starts at this row. A row outside cycles stands alone. */
@@ -38,7 +36,7 @@ static size_t cycle_end(const struct stats_table *table, size_t first)
 }
 
 /* For each row, a hash of its cycle's names, of how many such cycles came before, and its index. */
-static uint64_t *identities_of(struct follower *follower, const struct stats_table *table)
+static uint64_t *identities_of(struct tracker *tracker, const struct stats_table *table)
 {
     uint64_t *identities = NEW(uint64_t, table->rows.count);
     struct idmap seen = {0};
@@ -46,38 +44,38 @@ static uint64_t *identities_of(struct follower *follower, const struct stats_tab
         end = cycle_end(table, first);
         uint64_t hash = random_mix(table->rows.items[first].cycle > 0 ? 1 : 2);
         for (size_t i = first; i < end; i++)
-            hash = random_mix(hash + name_id(follower, &table->layout, &table->rows.items[i]));
-        uint32_t twins = idmap_get(&seen, hash) == NO_ID ? 0 : idmap_get(&seen, hash);
-        idmap_put(&seen, hash, twins + 1);
+            hash = random_mix(hash + name_id(tracker, &table->layout, &table->rows.items[i]));
+        uint32_t earlier = idmap_get(&seen, hash) == NO_ID ? 0 : idmap_get(&seen, hash);
+        idmap_put(&seen, hash, earlier + 1);
         for (size_t i = first; i < end; i++)
-            identities[i] = random_mix(hash + idmap_pair(twins, (uint32_t)(i - first)));
+            identities[i] = random_mix(hash + idmap_pair(earlier, (uint32_t)(i - first)));
     }
     idmap_free(&seen);
     return identities;
 }
 
 /* Whether a row of the next run has the place. */
-static bool is_taken(const struct follower *follower, uint32_t place)
+static bool is_taken(const struct tracker *tracker, uint32_t place)
 {
-    return follower->used_in.items[place] == follower->record->runs.count + 1;
+    return tracker->used_in.items[place] == tracker->record->runs.count + 1;
 }
 
 /* Gives the place to a row that has none, unless another row has it. */
-static void take(struct follower *follower, uint32_t *place_of_row, uint32_t place)
+static void take(struct tracker *tracker, uint32_t *place_of_row, uint32_t place)
 {
-    if (*place_of_row != NO_ID || place == NO_ID || is_taken(follower, place))
+    if (*place_of_row != NO_ID || place == NO_ID || is_taken(tracker, place))
         return;
-    follower->used_in.items[place] = (uint32_t)follower->record->runs.count + 1;
+    tracker->used_in.items[place] = (uint32_t)tracker->record->runs.count + 1;
     *place_of_row = place;
 }
 
-static bool times_fit(const struct follower *follower, const struct stats_row *rows,
+static bool times_fit(const struct tracker *tracker, const struct stats_row *rows,
                       const uint64_t *identities, size_t length)
 {
-    const struct run_record *record = follower->record;
+    const struct run_record *record = tracker->record;
     size_t unlike = 0;
     for (size_t i = 0; i < length; i++) {
-        uint32_t place = idmap_get(&follower->known, identities[i]);
+        uint32_t place = idmap_get(&tracker->known, identities[i]);
         if (place == NO_ID)
             return false;
         double ratio = stats_typical_ns(&rows[i]) /
@@ -87,36 +85,36 @@ static bool times_fit(const struct follower *follower, const struct stats_row *r
     return unlike < 2 || 4 * unlike <= length;
 }
 
-static void take_known(struct follower *follower, struct placed_table *next,
+static void take_known(struct tracker *tracker, struct placed_table *next,
                        const uint64_t *identities)
 {
     for (size_t first = 0, end; first < next->table.rows.count; first = end) {
         end = cycle_end(&next->table, first);
-        if (!times_fit(follower, &next->table.rows.items[first], &identities[first], end - first))
+        if (!times_fit(tracker, &next->table.rows.items[first], &identities[first], end - first))
             continue;
         for (size_t i = first; i < end; i++)
-            take(follower, &next->place_of[i], idmap_get(&follower->known, identities[i]));
+            take(tracker, &next->place_of[i], idmap_get(&tracker->known, identities[i]));
     }
 }
 
-static bool has_same_places(const struct follower *follower, const struct placed_table *last,
+static bool has_same_places(const struct tracker *tracker, const struct placed_table *last,
                             const struct placed_table *next)
 {
     for (size_t i = 0; i < last->table.rows.count; i++)
-        if (!is_taken(follower, last->place_of[i]))
+        if (!is_taken(tracker, last->place_of[i]))
             return false;
     return last->table.rows.count == next->table.rows.count;
 }
 
-static void open_places(struct follower *follower, struct placed_table *next)
+static void open_places(struct tracker *tracker, struct placed_table *next)
 {
-    struct run_record *record = follower->record;
+    struct run_record *record = tracker->record;
     for (size_t i = 0; i < next->table.rows.count; i++) {
         if (next->place_of[i] != NO_ID)
             continue;
-        ARRAY_PUSH(&record->places, (struct followed_place){.label = NO_ID, .last_cell = NO_ID});
-        ARRAY_PUSH(&follower->used_in, 0);
-        take(follower, &next->place_of[i], (uint32_t)record->places.count - 1);
+        ARRAY_PUSH(&record->places, (struct tracked_place){.label = NO_ID, .last_cell = NO_ID});
+        ARRAY_PUSH(&tracker->used_in, 0);
+        take(tracker, &next->place_of[i], (uint32_t)record->places.count - 1);
     }
 }
 
@@ -128,7 +126,7 @@ static uint32_t *place_of(const struct placed_table *tables[SIDES], const struct
 }
 
 /* A row goes on with its mate's place if it has the same name, or simply took its job. */
-static void take_paired(struct follower *follower, const struct placed_table *tables[SIDES],
+static void take_paired(struct tracker *tracker, const struct placed_table *tables[SIDES],
                         const struct job_group *group)
 {
     for (size_t i = 0; i < group->count[SIDE_NEW]; i++) {
@@ -139,26 +137,26 @@ static void take_paired(struct follower *follower, const struct placed_table *ta
             (double)item->row->count * tables[SIDE_NEW]->scale / (double)mate->row->count;
         if (str_equal(item->row->kernel_name, mate->row->kernel_name) ||
             (group->size == 2 && fabs(log(launches)) <= log(unlike_launches)))
-            take(follower, place_of(tables, item), *place_of(tables, mate));
+            take(tracker, place_of(tables, item), *place_of(tables, mate));
     }
 }
 
-static bool is_in_both_runs(const struct follower *follower, uint32_t place)
+static bool is_in_both_runs(const struct tracker *tracker, uint32_t place)
 {
-    const struct run_record *record = follower->record;
+    const struct run_record *record = tracker->record;
     uint32_t cell = record->places.items[place].last_cell;
-    return is_taken(follower, place) && cell != NO_ID &&
+    return is_taken(tracker, place) && cell != NO_ID &&
            record->cells.items[cell].run + 1 == record->runs.count;
 }
 
 /* A group is a handover if it has both sides, and a place that only one of the runs has. */
-static void add_handover(struct follower *follower, const struct placed_table *tables[SIDES],
+static void add_handover(struct tracker *tracker, const struct placed_table *tables[SIDES],
                          const struct job_group *group)
 {
-    struct run_record *record = follower->record;
+    struct run_record *record = tracker->record;
     bool differs = false;
     for (size_t i = 0; i < group->size; i++)
-        differs |= !is_in_both_runs(follower, *place_of(tables, group->all[i]));
+        differs |= !is_in_both_runs(tracker, *place_of(tables, group->all[i]));
     if (!differs || !group->count[SIDE_BASE] || !group->count[SIDE_NEW])
         return;
     size_t first = record->handed_places.count;
@@ -169,46 +167,46 @@ static void add_handover(struct follower *follower, const struct placed_table *t
         ARRAY_PUSH(&record->handed_places, *place_of(tables, group->all[i]));
 }
 
-static void pair_runs(struct follower *follower, const struct placed_table *last,
+static void pair_runs(struct tracker *tracker, const struct placed_table *last,
                       struct placed_table *next)
 {
     const struct placed_table *tables[SIDES] = {last, next};
     struct comparison comparison;
-    comparison_init(&comparison, &last->table, &next->table, follower->rules, &COMPARE_DEFAULTS);
+    comparison_init(&comparison, &last->table, &next->table, tracker->rules, &COMPARE_DEFAULTS);
     struct groups groups = pair_rows(&comparison, &(struct error){0});
     next->scale = comparison.scale.factor;
     for (size_t i = 0; i < groups.count; i++)
-        take_paired(follower, tables, &groups.items[i]);
-    open_places(follower, next);
+        take_paired(tracker, tables, &groups.items[i]);
+    open_places(tracker, next);
     for (size_t i = 0; i < groups.count; i++)
-        add_handover(follower, tables, &groups.items[i]);
+        add_handover(tracker, tables, &groups.items[i]);
     groups_free(&groups);
     comparison_free(&comparison);
 }
 
-void follow_places(struct follower *follower, const struct placed_table *last,
-                   struct placed_table *next)
+void track_places(struct tracker *tracker, const struct placed_table *last,
+                  struct placed_table *next)
 {
     size_t count = next->table.rows.count;
-    uint64_t *identities = identities_of(follower, &next->table);
+    uint64_t *identities = identities_of(tracker, &next->table);
     next->place_of = NEW(uint32_t, count);
     for (size_t i = 0; i < count; i++)
         next->place_of[i] = NO_ID;
     next->scale = 1;
-    take_known(follower, next, identities);
+    take_known(tracker, next, identities);
     if (last->table.rows.count && next->table.layout.by_place &&
-        !has_same_places(follower, last, next))
-        pair_runs(follower, last, next);
+        !has_same_places(tracker, last, next))
+        pair_runs(tracker, last, next);
     else
-        open_places(follower, next);
+        open_places(tracker, next);
     for (size_t i = 0; i < count; i++)
-        idmap_put(&follower->known, identities[i], next->place_of[i]);
+        idmap_put(&tracker->known, identities[i], next->place_of[i]);
     free(identities);
 }
 
-void follower_free(struct follower *follower)
+void tracker_free(struct tracker *tracker)
 {
-    intern_free(&follower->names);
-    idmap_free(&follower->known);
-    free(follower->used_in.items);
+    intern_free(&tracker->names);
+    idmap_free(&tracker->known);
+    free(tracker->used_in.items);
 }

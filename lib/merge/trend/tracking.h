@@ -11,7 +11,7 @@ struct placed_table {
     double scale;       /* to the last run's amount of work, if the two were paired; else 1 */
 };
 
-struct follower { /* all zero but for the first two is the start */
+struct tracker { /* all zero but for the first two is the start */
     struct run_record *record;
     const struct kernel_rules *rules;
     struct intern names;     /* of kernels, and the keys of tables made with --by */
@@ -21,9 +21,9 @@ struct follower { /* all zero but for the first two is the start */
 
 /* Sets next->place_of, which the caller frees, and its scale, and adds new places and handovers to
  * the record. The record ends with the run of `last`, whose table is empty before the first. */
-void follow_places(struct follower *follower, const struct placed_table *last,
-                   struct placed_table *next);
+void track_places(struct tracker *tracker, const struct placed_table *last,
+                  struct placed_table *next);
 
-void follower_free(struct follower *follower);
+void tracker_free(struct tracker *tracker);
 
 #endif

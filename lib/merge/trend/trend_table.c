@@ -1,10 +1,10 @@
-/* Reads the runs (recorder.c), finds the changes (changes.c), and writes either table. */
+/* Reads the runs (read_runs.c), finds the changes (changes.c), and writes either table. */
 #include "merge/trend/trend_table.h"
 
 #include "merge/layout.h"
 #include "merge/trend/changepoints.h"
 #include "merge/trend/changes.h"
-#include "merge/trend/recorder.h"
+#include "merge/trend/read_runs.h"
 
 struct trend_writer {
     struct tsv tsv;
@@ -128,8 +128,7 @@ bool trend_write(const char *const *paths, size_t count, const struct kernel_rul
                        "it takes %d runs to show a lasting change; --all sets fewer side by side, "
                        "and cycalign compares two",
                        2 * LASTING_AT_END);
-        struct lasting_changes changes =
-            changes_find(&record, (struct change_limits){options->threshold_pct, options->alpha});
+        struct lasting_changes changes = changes_find(&record, options);
         ok = write_table(&record, &changes, options->all, out, err);
         changes_free(&changes);
     }

@@ -1,9 +1,11 @@
 /* Joins each cycle of a table to a merged cycle, one to one.
  *
- * align/shortlist names the likely partners and align/ring aligns them. A pair needs over half its
- * kernels in the same order, and the likest pairs are taken first. Prefill and decode may run the
- * same kernels, so phase, range and times count too. A kernel that the merged cycle lacks gets a
- * new place between the same neighbours; a cycle with no partner takes the next number. */
+ * The tables are of one program, and a merged place holds one kernel. So unlike in a comparison,
+ * only equal names pair, and a cycle has one partner. ring_index.h finds the likely partners, and
+ * ring_match_names aligns them. A pair needs over half its kernels in the same order, and the most
+ * alike are taken first. Prefill and decode may run the same kernels, so phase, range and times
+ * count too. A kernel that the merged cycle lacks gets a new place between the same neighbours; a
+ * cycle with no partner takes the next number. */
 #include <math.h>
 
 #include "align/ring/ring_index.h"
@@ -18,6 +20,10 @@ static const double most_misfit = M_LN2;
 /* Ranges and times decide between pairs that share about as many kernels. */
 static const double tie_weight = 0.1;
 
+/* Of the kernels of a cycle that has a twin, this share must be in the same range as their mates.
+ */
+static const double least_in_range = 0.5;
+
 struct added_cycle { /* a cycle of the table that is being added */
     int64_t number, parent, reps, launches;
     const struct stats_row *rows;
@@ -25,9 +31,9 @@ struct added_cycle { /* a cycle of the table that is being added */
     const char *phase;
     uint64_t pattern;        /* the same for the same kernels in the same order, from any start */
     uint64_t ranged_pattern; /* and in the same ranges */
-    bool has_twin;
-    uint32_t merged;       /* in places.cycles, or NO_ID */
-    const uint32_t *mates; /* among its members, or NULL */
+    bool has_twin;           /* see find_twins */
+    uint32_t merged;         /* in places.cycles, or NO_ID */
+    const uint32_t *mates;   /* among its members, or NULL */
 };
 
 struct join_candidate {
@@ -71,10 +77,10 @@ static struct added_cycle describe(struct merged_places *places, const struct st
     return cycle;
 }
 
-static struct added_cycle *added_numbered(struct joining *work, int64_t number)
+static struct added_cycle *added_numbered(struct joining *join, int64_t number)
 {
-    uint32_t at = idmap_get(&work->added_by_number, (uint64_t)number);
-    return at == NO_ID ? NULL : &work->added.items[at];
+    uint32_t at = idmap_get(&join->added_by_number, (uint64_t)number);
+    return at == NO_ID ? NULL : &join->added.items[at];
 }
 
 static int by_number(const void *left, const void *right)
@@ -90,13 +96,13 @@ static bool phases_differ(const char *a, const char *b)
 
 /* Twins have the same kernels, and no phase tells them apart. Comparing each cycle with the last
  * few of its pattern is enough, as there are only a few phases. */
-static void find_twins(struct joining *work)
+static void find_twins(struct joining *join)
 {
     enum { LOOK_BACK = 8 };
-    struct added_cycle *cycles = work->added.items;
+    struct added_cycle *cycles = join->added.items;
     struct idmap last = {0};
-    uint32_t *before = NEW(uint32_t, work->added.count);
-    for (uint32_t i = 0; i < work->added.count; i++) {
+    uint32_t *before = NEW(uint32_t, join->added.count);
+    for (uint32_t i = 0; i < join->added.count; i++) {
         before[i] = idmap_get(&last, cycles[i].pattern);
         idmap_put(&last, cycles[i].pattern, i);
         for (uint32_t other = before[i], n = 0; other != NO_ID && n < LOOK_BACK;
@@ -108,24 +114,24 @@ static void find_twins(struct joining *work)
     idmap_free(&last);
 }
 
-static void list_added(struct joining *work, const struct stats_row *rows, size_t count)
+static void list_added(struct joining *join, const struct stats_row *rows, size_t count)
 {
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && rows[end].cycle == rows[first].cycle)
             end++;
-        ARRAY_PUSH(&work->added, describe(work->places, &rows[first], end - first));
-        idmap_number(&work->added_by_number, (uint64_t)rows[first].cycle);
+        ARRAY_PUSH(&join->added, describe(join->places, &rows[first], end - first));
+        idmap_number(&join->added_by_number, (uint64_t)rows[first].cycle);
     }
-    find_twins(work);
-    for (size_t i = 0, with_rows = work->added.count; i < with_rows; i++) {
-        int64_t parent = work->added.items[i].parent;
+    find_twins(join);
+    for (size_t i = 0, with_rows = join->added.count; i < with_rows; i++) {
+        int64_t parent = join->added.items[i].parent;
         if (parent > 0 &&
-            idmap_number(&work->added_by_number, (uint64_t)parent) == work->added.count)
-            ARRAY_PUSH(&work->added, (struct added_cycle){parent, NA, NA, .merged = NO_ID});
+            idmap_number(&join->added_by_number, (uint64_t)parent) == join->added.count)
+            ARRAY_PUSH(&join->added, (struct added_cycle){parent, NA, NA, .merged = NO_ID});
     }
-    qsort(work->added.items, work->added.count, sizeof *work->added.items, by_number);
-    for (uint32_t i = 0; i < work->added.count; i++)
-        idmap_put(&work->added_by_number, (uint64_t)work->added.items[i].number, i);
+    qsort(join->added.items, join->added.count, sizeof *join->added.items, by_number);
+    for (uint32_t i = 0; i < join->added.count; i++)
+        idmap_put(&join->added_by_number, (uint64_t)join->added.items[i].number, i);
 }
 
 static struct ring *merged_rings(const struct merged_places *places)
@@ -161,11 +167,11 @@ static double share_in_same_range(const struct merged_places *places,
     return (double)same / (double)MAX(match->common, 1);
 }
 
-static void consider(struct joining *work, uint32_t added_id, uint32_t merged_id)
+static void consider(struct joining *join, uint32_t added_id, uint32_t merged_id)
 {
-    const struct added_cycle *added = &work->added.items[added_id];
-    const struct merged_cycle *merged = &work->places->cycles.items[merged_id];
-    struct ring ring = work->rings[merged_id];
+    const struct added_cycle *added = &join->added.items[added_id];
+    const struct merged_cycle *merged = &join->places->cycles.items[merged_id];
+    struct ring ring = join->rings[merged_id];
     double length = fmax(usual_length(added->ring.length, added->launches, added->reps),
                          usual_length(ring.length, merged->launches, merged->reps));
     size_t half = (size_t)lround(length) / 2;
@@ -174,45 +180,45 @@ static void consider(struct joining *work, uint32_t added_id, uint32_t merged_id
 
     /* Twins were parted on purpose, by seqcycles --split-by, and only their ranges say how. */
     struct ring_match match = ring_match_names(ring, added->ring);
-    double in_range = share_in_same_range(work->places, merged, added, &match);
+    double in_range = share_in_same_range(join->places, merged, added, &match);
     double shared = fmin((double)match.common / length, 1);
     if (match.in_order <= half || (shared < 1 && match.misfit > most_misfit) ||
-        ((added->has_twin || merged->has_twin) && in_range < 0.5))
+        ((added->has_twin || merged->has_twin) && in_range < least_in_range))
         free(match.mates);
     else
-        ARRAY_PUSH(&work->candidates,
+        ARRAY_PUSH(&join->candidates,
                    (struct join_candidate){added_id, merged_id,
                                            shared + tie_weight * (in_range - match.misfit),
                                            match.mates});
 }
 
 /* A merged cycle that is not taken and began with the same kernels in the same ranges, or NO_ID. */
-static uint32_t untaken_copy(struct joining *work, uint64_t pattern)
+static uint32_t untaken_copy(struct joining *join, uint64_t pattern)
 {
-    uint32_t cycle = idmap_get(&work->last_tried, pattern);
-    cycle = cycle == NO_ID ? idmap_get(&work->places->cycle_of_pattern, pattern) : cycle;
-    for (; cycle != NO_ID; cycle = work->places->cycles.items[cycle].earlier_copy) {
-        idmap_put(&work->last_tried, pattern, cycle);
-        if (!work->taken[cycle])
+    uint32_t cycle = idmap_get(&join->last_tried, pattern);
+    cycle = cycle == NO_ID ? idmap_get(&join->places->cycle_of_pattern, pattern) : cycle;
+    for (; cycle != NO_ID; cycle = join->places->cycles.items[cycle].earlier_copy) {
+        idmap_put(&join->last_tried, pattern, cycle);
+        if (!join->taken[cycle])
             break;
     }
     return cycle;
 }
 
-/* The shortlist knows no ranges, and sees only a few of a cycle's many twins. */
-static void find_candidates(struct joining *work, struct ring_index *index, uint32_t added_id)
+/* The index knows no ranges, and sees only a few of a cycle's many twins. */
+static void find_candidates(struct joining *join, struct ring_index *index, uint32_t added_id)
 {
-    const struct added_cycle *added = &work->added.items[added_id];
+    const struct added_cycle *added = &join->added.items[added_id];
     if (added->ring.length == 0 || added->merged != NO_ID)
         return;
     uint32_t found[RING_INDEX_MOST_FOUND];
-    uint32_t same = untaken_copy(work, added->ranged_pattern);
-    size_t count = ring_index_find(index, added->ring, work->taken, found);
+    uint32_t same = untaken_copy(join, added->ranged_pattern);
+    size_t count = ring_index_find(index, added->ring, join->taken, found);
     if (same != NO_ID)
-        consider(work, added_id, same);
+        consider(join, added_id, same);
     for (size_t i = 0; i < count; i++)
         if (found[i] != same)
-            consider(work, added_id, found[i]);
+            consider(join, added_id, found[i]);
 }
 
 static int by_likeness(const void *left, const void *right)
@@ -223,59 +229,59 @@ static int by_likeness(const void *left, const void *right)
     return ORDER(idmap_pair(a->added, a->merged), idmap_pair(b->added, b->merged));
 }
 
-static void take_likest(struct joining *work, size_t first)
+static void take_most_alike(struct joining *join, size_t first)
 {
-    struct join_candidate *candidates = work->candidates.items;
-    if (first == work->candidates.count)
+    struct join_candidate *candidates = join->candidates.items;
+    if (first == join->candidates.count)
         return;
-    qsort(candidates + first, work->candidates.count - first, sizeof *candidates, by_likeness);
-    for (size_t i = first; i < work->candidates.count; i++) {
-        struct added_cycle *added = &work->added.items[candidates[i].added];
-        if (added->merged == NO_ID && !work->taken[candidates[i].merged]) {
+    qsort(candidates + first, join->candidates.count - first, sizeof *candidates, by_likeness);
+    for (size_t i = first; i < join->candidates.count; i++) {
+        struct added_cycle *added = &join->added.items[candidates[i].added];
+        if (added->merged == NO_ID && !join->taken[candidates[i].merged]) {
             added->merged = candidates[i].merged;
             added->mates = candidates[i].mates;
-            work->taken[added->merged] = true;
+            join->taken[added->merged] = true;
         }
     }
 }
 
 /* A step with no kernels of its own is known by the cycles in it. */
-static void pair_bare_parent(struct joining *work, const struct added_cycle *child)
+static void pair_empty_parent(struct joining *join, const struct added_cycle *child)
 {
-    struct added_cycle *parent = added_numbered(work, child->parent);
+    struct added_cycle *parent = added_numbered(join, child->parent);
     if (child->merged == NO_ID || !parent || parent->merged != NO_ID)
         return;
-    uint32_t merged = work->places->cycles.items[child->merged].parent;
-    if (merged != NO_ID && !work->taken[merged] &&
-        (!parent->ring.length || !work->rings[merged].length)) {
+    uint32_t merged = join->places->cycles.items[child->merged].parent;
+    if (merged != NO_ID && !join->taken[merged] &&
+        (!parent->ring.length || !join->rings[merged].length)) {
         parent->merged = merged;
-        work->taken[merged] = true;
+        join->taken[merged] = true;
     }
 }
 
 /* A cycle whose candidates all went to others then looks among those that are left. */
-static void pair_cycles_of(struct joining *work)
+static void pair_cycles_of(struct joining *join)
 {
-    size_t count = work->places->cycles.count;
-    work->rings = merged_rings(work->places);
-    work->taken = NEW(bool, count);
-    struct ring_index *index = ring_index_new(work->rings, count);
-    for (uint32_t i = 0; i < work->added.count; i++)
-        find_candidates(work, index, i);
-    take_likest(work, 0);
-    for (uint32_t i = 0; i < work->added.count; i++) {
-        size_t first = work->candidates.count;
-        find_candidates(work, index, i);
-        take_likest(work, first);
+    size_t count = join->places->cycles.count;
+    join->rings = merged_rings(join->places);
+    join->taken = NEW(bool, count);
+    struct ring_index *index = ring_index_new(join->rings, count);
+    for (uint32_t i = 0; i < join->added.count; i++)
+        find_candidates(join, index, i);
+    take_most_alike(join, 0);
+    for (uint32_t i = 0; i < join->added.count; i++) {
+        size_t first = join->candidates.count;
+        find_candidates(join, index, i);
+        take_most_alike(join, first);
     }
-    for (size_t i = 0; i < work->added.count; i++)
-        pair_bare_parent(work, &work->added.items[i]);
+    for (size_t i = 0; i < join->added.count; i++)
+        pair_empty_parent(join, &join->added.items[i]);
     ring_index_free(index);
     for (size_t i = 0; i < count; i++)
-        free(work->rings[i].places);
-    free(work->rings);
-    free(work->taken);
-    idmap_free(&work->last_tried);
+        free(join->rings[i].places);
+    free(join->rings);
+    free(join->taken);
+    idmap_free(&join->last_tried);
 }
 
 /* The first table's cycles keep their numbers. */
@@ -334,10 +340,10 @@ static void add_places(struct merged_places *places, const struct added_cycle *a
     merged->members.count = count;
 }
 
-static void add_counts(struct joining *work, const struct added_cycle *added)
+static void add_counts(struct joining *join, const struct added_cycle *added)
 {
-    struct merged_cycle *all = work->places->cycles.items, *merged = &all[added->merged];
-    const struct added_cycle *parent = added_numbered(work, added->parent);
+    struct merged_cycle *all = join->places->cycles.items, *merged = &all[added->merged];
+    const struct added_cycle *parent = added_numbered(join, added->parent);
     if (merged->parent == NO_ID && parent && all[parent->merged].parent != added->merged)
         merged->parent = parent->merged;
     if (added->ring.length)
@@ -352,23 +358,23 @@ void places_add_cycles(struct merged_places *places, const struct stats_row *row
 {
     if (count == 0)
         return;
-    struct joining work = {.places = places};
-    list_added(&work, rows, count);
-    pair_cycles_of(&work);
+    struct joining join = {.places = places};
+    list_added(&join, rows, count);
+    pair_cycles_of(&join);
 
-    struct added_cycle *added = work.added.items;
-    for (size_t i = 0; i < work.added.count; i++)
+    struct added_cycle *added = join.added.items;
+    for (size_t i = 0; i < join.added.count; i++)
         if (added[i].merged == NO_ID)
             open_cycle(places, &added[i]);
-    for (size_t i = 0; i < work.added.count; i++) {
+    for (size_t i = 0; i < join.added.count; i++) {
         if (added[i].ring.length)
             add_places(places, &added[i], &place_of[added[i].rows - rows]);
-        add_counts(&work, &added[i]);
+        add_counts(&join, &added[i]);
         free(added[i].ring.places);
     }
-    for (size_t i = 0; i < work.candidates.count; i++)
-        free(work.candidates.items[i].mates);
-    free(work.candidates.items);
+    for (size_t i = 0; i < join.candidates.count; i++)
+        free(join.candidates.items[i].mates);
+    free(join.candidates.items);
     free(added);
-    idmap_free(&work.added_by_number);
+    idmap_free(&join.added_by_number);
 }

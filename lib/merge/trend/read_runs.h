@@ -1,6 +1,6 @@
 /* Reading a series of runs into a record. */
-#ifndef UPLIFTER_MERGE_TREND_RECORDER_H
-#define UPLIFTER_MERGE_TREND_RECORDER_H
+#ifndef UPLIFTER_MERGE_TREND_READ_RUNS_H
+#define UPLIFTER_MERGE_TREND_READ_RUNS_H
 
 #include "merge/trend/record.h"
 #include "merge/trend/trend_options.h"

@@ -1,4 +1,4 @@
-#include "merge/operands.h"
+#include "merge/merge_inputs.h"
 
 #include "merge/layout.h"
 
@@ -27,7 +27,7 @@ static int64_t largest_summed(const struct stats_row *row, enum stats_type type,
     return least;
 }
 
-static bool survey(struct merge_reading *reading, struct merge_input *input)
+static bool describe_input(struct merge_reading *reading, struct merge_input *input)
 {
     const struct stats_table *table = &input->table;
     for (size_t i = 0; i < table->rows.count; i++) {
@@ -57,14 +57,15 @@ static bool survey(struct merge_reading *reading, struct merge_input *input)
 /* Two copies of a run agree perfectly, and would make any difference from them look certain. */
 static void warn_of_repeat(struct merge_reading *reading, const struct merge_input *input)
 {
-    uint64_t print[3] = {input->ranks.spans.count ? (uint64_t)input->ranks.spans.items->first : 0};
+    uint64_t fingerprint[3] = {input->ranks.spans.count ? (uint64_t)input->ranks.spans.items->first
+                                                        : 0};
     for (size_t i = 0; i < input->table.rows.count; i++) {
         const struct stats_row *row = &input->table.rows.items[i];
-        print[1] += (uint64_t)row->total_ns * (input->place_of[i] + 1);
-        print[2] += (uint64_t)row->stddev_ns + (uint64_t)row->count;
+        fingerprint[1] += (uint64_t)row->total_ns * (input->place_of[i] + 1);
+        fingerprint[2] += (uint64_t)row->stddev_ns + (uint64_t)row->count;
     }
     uint32_t known = intern_count(&reading->fingerprints);
-    struct str key = {(const char *)print, sizeof print};
+    struct str key = {(const char *)fingerprint, sizeof fingerprint};
     if (intern_add(&reading->fingerprints, key) == known || reading->has_repeat)
         return;
     reading->has_repeat = true;
@@ -91,7 +92,7 @@ static bool read_one(struct merge_reading *reading, struct merge_input *input, c
     error_merge(reading->err, &own);
     if (!ok ||
         !layout_check_keys(&input->table, &places->layout, reading->first_name, reading->err) ||
-        !survey(reading, input))
+        !describe_input(reading, input))
         return false;
     stats_layout_extend(&places->layout, input->table.layout.extras);
     input->place_of = places_add(places, &input->table);
