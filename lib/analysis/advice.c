@@ -1,9 +1,7 @@
 /* What to do first about one run. Each piece of advice has a figure behind it: the most wall time
  * that it can win, on terms that its text states. */
-#include "analysis/prose.h"
 #include "analysis/steps.h"
 #include "analysis/wording.h"
-#include "base/human.h"
 #include "base/sort.h"
 #include "counter/profiler_command.h"
 #include "kernel/traits.h"
@@ -19,7 +17,7 @@ enum { MOST_OF_A_KIND = 3, LEAST_TO_FUSE = 3, NAMED_IN_SERIES = 3, NAMED_ACTIVIT
 
 static const struct stats_row *row_of(const struct result_group *group)
 {
-    return &group->rows->sides[SIDE_BASE];
+    return group->subject.stats;
 }
 
 static void advise(struct analysis *analysis, const char *kind, double gain_ns,
@@ -55,13 +53,13 @@ static bool is_fusible(const struct stats_row *row)
     return fusible & WORK_BIT(kernel_work_of(row->family)) && !str_is(row->bound, "compute");
 }
 
-struct alike { /* the places that run one operator on the same shapes, in the same role */
+struct operator_places { /* the places that run one operator on the same shapes, in the same role */
     const struct result_group *heaviest;
     size_t places;
     double ns, at_limit_ns;
 };
 
-static void advise_on_limit(struct analysis *analysis, const struct alike *alike)
+static void advise_on_limit(struct analysis *analysis, const struct operator_places *alike)
 {
     const struct stats_row *row = row_of(alike->heaviest);
     double pct = alike->at_limit_ns / alike->ns;
@@ -79,7 +77,7 @@ static void advise_on_limit(struct analysis *analysis, const struct alike *alike
 
 static void advise_on_limits(struct analysis *analysis)
 {
-    ARRAY(struct alike) all = {0};
+    ARRAY(struct operator_places) all = {0};
     struct intern ids = {0};
     struct strbuf key = {0};
     for (size_t i = 0; i < analysis->ranked.count; i++) {
@@ -93,7 +91,7 @@ static void advise_on_limits(struct analysis *analysis)
                       STR_ARG(row->shapes));
         uint32_t id = intern_add(&ids, strbuf_str(&key));
         if (id == all.count)
-            ARRAY_PUSH(&all, (struct alike){.heaviest = group});
+            ARRAY_PUSH(&all, (struct operator_places){.heaviest = group});
         all.items[id].places++;
         all.items[id].ns += exposed_ns(analysis, row);
         all.items[id].at_limit_ns += exposed_ns(analysis, row) * row->pct_of_limit;
@@ -116,8 +114,7 @@ static void advise_on_series(struct analysis *analysis, const struct result_grou
         longest = row_of(&first[i])->total_ns > row_of(longest)->total_ns ? &first[i] : longest;
         if (i <= NAMED_IN_SERIES)
             names = prose_format("%s%s%s", names, i ? ", " : "",
-                                 i < NAMED_IN_SERIES ? prose_name(first[i].rows->labels[SIDE_BASE])
-                                                     : "…");
+                                 i < NAMED_IN_SERIES ? prose_name(first[i].subject.label) : "…");
     }
     const char *role = wording_role(row_of(longest)->role);
     advise(analysis, "fuse", ns - exposed_ns(analysis, row_of(longest)), longest,
@@ -235,7 +232,7 @@ static void advise_on_communication(struct analysis *analysis)
            prose_format("No computation hides this communication; %s of it is %s%s%s%s. Overlap "
                         "it, and see with cycmerge --spread whether it waits for a late rank.",
                         human_time(exposed_ns(analysis, row_of(worst))).text,
-                        prose_name(worst->rows->labels[SIDE_BASE]), wording_at(row_of(worst)),
+                        prose_name(worst->subject.label), wording_at(row_of(worst)),
                         *rate ? ", " : "", rate));
 }
 

@@ -1,7 +1,5 @@
 /* Doubts about the figures: what the rows cannot show, and what the averages hide. */
-#include "analysis/prose.h"
 #include "analysis/steps.h"
-#include "base/human.h"
 #include "stats/anomaly.h"
 
 static const double MAX_COUNT_RATIO = 1.1;
@@ -162,38 +160,39 @@ static void doubt_slip(struct analysis *analysis, int side, const struct anomaly
 }
 
 /* What follows "the first" or "the last": "3 of 24 repetitions of cycle 1". */
-static const char *stretch(const struct anomaly_trend *trend)
+static const char *name_stretch(const struct anomaly_stretch *stretch)
 {
-    struct human count = human_number((double)trend->count, 0, false);
-    return prose_format("%s%sof %s %s cycle %lld", trend->count > 1 ? count.text : "",
-                        trend->count > 1 ? " " : "", human_number((double)trend->of, 0, false).text,
-                        trend->over_passes ? "passes through" : "repetitions of",
-                        (long long)trend->cycle);
+    struct human count = human_number((double)stretch->count, 0, false);
+    return prose_format(
+        "%s%sof %s %s cycle %lld", stretch->count > 1 ? count.text : "",
+        stretch->count > 1 ? " " : "", human_number((double)stretch->of, 0, false).text,
+        stretch->over_passes ? "passes through" : "repetitions of", (long long)stretch->cycle);
 }
 
 /* Within a step, a cycle's repetitions are layers, and those may differ for good reasons. */
 static bool may_be_layers(const struct analysis *analysis, int side,
-                          const struct anomaly_trend *trend)
+                          const struct anomaly_stretch *stretch)
 {
-    return !trend->over_passes &&
-           analysis->sides[side].facts->steps < (int64_t)trend->of; /* NA too */
+    return !stretch->over_passes &&
+           analysis->sides[side].facts->steps < (int64_t)stretch->of; /* NA too */
 }
 
-static void doubt_trends(struct analysis *analysis, int side, const struct anomalies *found)
+static void doubt_warm_up_and_drift(struct analysis *analysis, int side,
+                                    const struct anomalies *found)
 {
-    const struct anomaly_trend *warm_up = &found->warm_up, *drift = &found->drift;
+    const struct anomaly_stretch *warm_up = &found->warm_up, *drift = &found->drift;
     if (warm_up->cost_ns > 0)
         doubt_at(analysis, "warm_up", side, NA,
                  prose_format("the first %s took %s longer than the rest: warm-up%s.",
-                              stretch(warm_up), human_percent(warm_up->change_pct, false).text,
+                              name_stretch(warm_up), human_percent(warm_up->change_pct, false).text,
                               may_be_layers(analysis, side, warm_up)
                                   ? ", or layers that differ"
                                   : ", which cyclestats --skip leaves out"));
     if (drift->cost_ns > 0)
         doubt_at(
             analysis, "drift", side, NA,
-            prose_format("the last %s took %s %s time than the first: drift%s.", stretch(drift),
-                         human_percent(fabs(drift->change_pct), false).text,
+            prose_format("the last %s took %s %s time than the first: drift%s.",
+                         name_stretch(drift), human_percent(fabs(drift->change_pct), false).text,
                          drift->change_pct > 0 ? "more" : "less",
                          may_be_layers(analysis, side, drift) ? ", or layers that differ" : ""));
 }
@@ -245,7 +244,7 @@ void analysis_add_doubts(struct analysis *analysis)
         doubt_slow_layer(analysis, side, layer);
         if (found[side].slip.count == 0)
             doubt_stalls(analysis, side, layer->cost_ns > 0 ? (int64_t)layer->dispatch : -1);
-        doubt_trends(analysis, side, &found[side]);
+        doubt_warm_up_and_drift(analysis, side, &found[side]);
         doubt_pause(analysis, side, &found[side].pause);
     }
 }

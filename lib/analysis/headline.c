@@ -1,9 +1,6 @@
 /* The sentences that open a report: how long a step takes, and where the time went. */
-#include "analysis/prose.h"
 #include "analysis/steps.h"
 #include "analysis/wording.h"
-#include "base/human.h"
-#include "base/sort.h"
 
 static const double MIN_CHANGE_PCT = 1;       /* below it, the runs take about as long */
 static const double ROUNDS_TO_ALL_PCT = 99.5; /* "100% less" would be no time at all */
@@ -60,7 +57,7 @@ static const char *kernel_time_apart(struct analysis *analysis)
 }
 
 /* What leaves the gate without an answer also leaves the headline unsure. */
-static const char *reservation(const struct analysis *analysis)
+static const char *doubt_of_equal_work(const struct analysis *analysis)
 {
     for (size_t i = 0; i < analysis->overview.warnings.count; i++)
         if (analysis->overview.warnings.items[i].way_out)
@@ -88,28 +85,15 @@ static const char *comparison_headline(struct analysis *analysis)
                           analysis->is_scaled ? " for equal work" : "", human_time(new_ns).text,
                           analysis->per_step ? " a step" : "",
                           analysis->is_scaled ? " (scaled)" : "", human_time(base_ns).text,
-                          kernel_time_apart(analysis), reservation(analysis),
+                          kernel_time_apart(analysis), doubt_of_equal_work(analysis),
                           outsized_loss(analysis, pct >= MIN_CHANGE_PCT));
 }
 
-struct cause {
-    const char *where;
-    double ns;
-};
-
-struct causes {
-    ARRAY(struct cause) all;
-    struct intern ids;
-};
-
-static void add_cause(struct causes *causes, const char *where, double change_ns)
+/* A cause is a share whose base is 0. */
+static void add_cause(struct shares *causes, const char *where, double change_ns)
 {
-    if (isnan(change_ns))
-        return;
-    uint32_t id = intern_add(&causes->ids, str_of(where));
-    if (id == causes->all.count)
-        ARRAY_PUSH(&causes->all, (struct cause){where, 0});
-    causes->all.items[id].ns += change_ns;
+    if (!isnan(change_ns))
+        shares_find(causes, where)->ns[SIDE_NEW] += change_ns;
 }
 
 /* A group is one cause, whatever it holds: its part of the model, or else its family. */
@@ -129,49 +113,39 @@ static const char *cause_of(const struct analysis *analysis, const struct result
     return prose_format("%s kernels", wording_family(family));
 }
 
-static int compare_causes(const void *left, const void *right)
-{
-    const struct cause *a = left, *b = right;
-    return fabs(a->ns) != fabs(b->ns) ? ORDER(fabs(b->ns), fabs(a->ns))
-                                      : strcmp(a->where, b->where);
-}
-
 /* Where the wall time is known, each kernel counts for the time that no other hides, so the causes
  * add up to the headline's change. The largest comes first. */
-static struct causes find_causes(struct analysis *analysis)
+static struct shares find_causes(struct analysis *analysis)
 {
     const struct results *results = &analysis->results;
     const double *base = analysis->sides[SIDE_BASE].parts_ns;
     const double *fresh = analysis->sides[SIDE_NEW].parts_ns;
-    bool has_wall = analysis->has_wall;
-    struct causes causes = {0};
+    struct shares causes = {0};
     for (size_t i = 0; i < results->groups.count; i++) {
         const struct result_group *group = &results->groups.items[i];
-        double ns = has_wall ? group->exposed_change_ns : result_impact_ns(group->sums);
+        double ns = analysis->has_wall ? group->exposed_change_ns : result_impact_ns(group->sums);
         add_cause(&causes,
-                  has_wall && group->is_collective ? "exposed communication"
-                                                   : cause_of(analysis, group),
+                  analysis->has_wall && group->is_collective ? "exposed communication"
+                                                             : cause_of(analysis, group),
                   ns / analysis->divisor);
     }
-    if (has_wall) {
+    if (analysis->has_wall) {
         add_cause(&causes, "memory copies", fresh[WALL_COPIES] - base[WALL_COPIES]);
         add_cause(&causes, "idle time", fresh[WALL_IDLE] - base[WALL_IDLE]);
     }
-    if (causes.all.count)
-        qsort(causes.all.items, causes.all.count, sizeof *causes.all.items, compare_causes);
-    intern_free(&causes.ids);
+    shares_sort(&causes);
     return causes;
 }
 
 /* "loses 2 ms in A and 1 ms in B", or nothing. */
-static const char *name_causes(const struct causes *causes, bool losses, double least_ns)
+static const char *name_causes(const struct shares *causes, bool losses, double least_ns)
 {
     const char *list = "";
-    for (size_t i = 0, named = 0; i < causes->all.count && named < NAMED_CAUSES; i++) {
-        const struct cause *cause = &causes->all.items[i];
-        if ((cause->ns > 0) == losses && fabs(cause->ns) > least_ns)
+    for (size_t i = 0, named = 0; i < causes->count && named < NAMED_CAUSES; i++) {
+        double ns = causes->items[i].ns[SIDE_NEW];
+        if ((ns > 0) == losses && fabs(ns) > least_ns)
             list = prose_format("%s%s%s in %s", list, named++ ? " and " : "",
-                                human_time(fabs(cause->ns)).text, cause->where);
+                                human_time(fabs(ns)).text, causes->items[i].name);
     }
     return *list ? prose_format("%s %s", losses ? "loses" : "wins", list) : "";
 }
@@ -193,14 +167,14 @@ static const char *comparison_explanation(struct analysis *analysis)
 {
     if (!analysis->results.sums[SIDE_BASE].rows || !analysis->results.sums[SIDE_NEW].rows)
         return "";
-    struct causes causes = find_causes(analysis);
+    struct shares causes = find_causes(analysis);
     double base_ns = analysis->sides[SIDE_BASE].step_ns;
-    double largest_ns = causes.all.count ? fabs(causes.all.items[0].ns) : 0;
+    double largest_ns = causes.count ? fabs(causes.items[0].ns[SIDE_NEW]) : 0;
     double least_ns = fmax(MIN_CAUSE * base_ns, MIN_BESIDE_LARGEST * largest_ns);
     bool loses = analysis->sides[SIDE_NEW].step_ns >= base_ns;
     const char *named = prose_join(name_causes(&causes, loses, least_ns), ", and ",
                                    name_causes(&causes, !loses, least_ns));
-    free(causes.all.items);
+    free(causes.items);
     if (!*named)
         return "No part of the time has moved by much.";
     return prose_format("It %s%s.", named,
@@ -209,11 +183,10 @@ static const char *comparison_explanation(struct analysis *analysis)
 
 static const char *run_headline(struct analysis *analysis)
 {
-    bool has_wall = analysis->has_wall;
-    return prose_sentence("%s %s %s%s%s.", analysis->sides[SIDE_BASE].called,
-                          has_wall ? "takes" : "has",
-                          human_time(analysis->sides[SIDE_BASE].step_ns).text,
-                          has_wall ? "" : " of kernel time", analysis->per_step ? " a step" : "");
+    return prose_sentence(
+        "%s %s %s%s%s.", analysis->sides[SIDE_BASE].called, analysis->has_wall ? "takes" : "has",
+        human_time(analysis->sides[SIDE_BASE].step_ns).text,
+        analysis->has_wall ? "" : " of kernel time", analysis->per_step ? " a step" : "");
 }
 
 static const char *run_explanation(struct analysis *analysis)

@@ -1,7 +1,5 @@
 /* Hints for columns that were asked for but are mostly empty: how to record what is missing. */
-#include "analysis/prose.h"
 #include "analysis/steps.h"
-#include "base/human.h"
 
 static const double MIN_MISSING_PCT = 50; /* of the kernel time */
 

@@ -53,6 +53,7 @@ struct share { /* a family, a role, a part of the model, or a part of the wall t
 struct shares { /* by the size of their change, or for one run by time */
     struct share *items;
     size_t count, capacity;
+    struct intern ids; /* of the names, until they are sorted */
 };
 
 struct ranked_group {

@@ -1,8 +1,6 @@
 /* Where the kernel time is, or where it moved: by family, by role, by row and by cycle. */
-#include "analysis/prose.h"
 #include "analysis/steps.h"
 #include "analysis/wording.h"
-#include "base/human.h"
 #include "base/sort.h"
 
 static const double MIN_ROW_SHARE = 0.005; /* of the kernel time, for a row that is `same` */
@@ -23,20 +21,17 @@ static int compare_shares(const void *left, const void *right)
     return strcmp(a->name, b->name);
 }
 
-/* The share of this name, which is added if need be. `ids` numbers the names. */
-static struct share *share_named(struct shares *shares, struct intern *ids, const char *name)
+struct share *shares_find(struct shares *shares, const char *name)
 {
-    uint32_t id = intern_add(ids, str_of(name));
+    uint32_t id = intern_add(&shares->ids, str_of(name));
     if (id == shares->count)
         ARRAY_PUSH(shares, (struct share){.name = name, .pct_of_limit = NAN});
     return &shares->items[id];
 }
 
-/* Sorts the shares, or drops them all. */
-static void finish_shares(struct shares *shares, bool are_telling)
+void shares_sort(struct shares *shares)
 {
-    if (!are_telling)
-        shares->count = 0;
+    intern_free(&shares->ids);
     if (shares->count)
         qsort(shares->items, shares->count, sizeof *shares->items, compare_shares);
 }
@@ -44,7 +39,6 @@ static void finish_shares(struct shares *shares, bool are_telling)
 static void sum_families(struct analysis *analysis)
 {
     const struct results *results = &analysis->results;
-    struct intern ids = {0};
     double unknown_ns = 0;
     for (size_t i = 0; i < results->rows.count; i++) {
         const struct result_row *row = &results->rows.items[i];
@@ -53,20 +47,20 @@ static void sum_families(struct analysis *analysis)
                 continue;
             struct str family = row->sides[side].family;
             double ns = analysis_ns(analysis, side, row->sides[side].total_ns);
-            share_named(&analysis->families, &ids, wording_family(family))->ns[side] += ns;
+            shares_find(&analysis->families, wording_family(family))->ns[side] += ns;
             unknown_ns += family.len ? 0 : ns;
         }
     }
-    intern_free(&ids);
     double all_ns = analysis->sides[SIDE_BASE].kernel_ns + analysis->sides[SIDE_NEW].kernel_ns;
-    finish_shares(&analysis->families, unknown_ns <= MAX_SHARE_WITHOUT_FAMILY * all_ns);
+    if (!(unknown_ns <= MAX_SHARE_WITHOUT_FAMILY * all_ns))
+        analysis->families.count = 0;
+    shares_sort(&analysis->families);
 }
 
 /* A group counts as a whole, so a fusion's gain is not split among what it replaced. */
 static void sum_roles(struct analysis *analysis)
 {
     const struct results *results = &analysis->results;
-    struct intern ids = {0};
     struct rated {
         double ns, at_limit_ns;
     } *rated = NEW(struct rated, results->groups.count); /* by share */
@@ -76,8 +70,8 @@ static void sum_roles(struct analysis *analysis)
         const struct result_subject *subject = &group->subject;
         struct side_times times = analysis_times(analysis, group->sums);
         bool is_unpaired = analysis_counts_as_unpaired(analysis, group);
-        struct share *share = share_named(&analysis->roles, &ids,
-                                          is_unpaired ? ANALYSIS_UNPAIRED
+        struct share *share =
+            shares_find(&analysis->roles, is_unpaired ? ANALYSIS_UNPAIRED
                                                       : wording_share(group, !analysis->compared));
         for (int side = 0; side < SIDES; side++) {
             double ns = times.ns[side];
@@ -95,8 +89,9 @@ static void sum_roles(struct analysis *analysis)
         if (rated[i].ns >= MIN_SHARE_WITH_LIMIT * analysis->roles.items[i].ns[SIDE_BASE])
             analysis->roles.items[i].pct_of_limit = rated[i].at_limit_ns / rated[i].ns;
     free(rated);
-    intern_free(&ids);
-    finish_shares(&analysis->roles, unknown_ns < MAX_SHARE_WITHOUT_ROLE * computing_ns);
+    if (!(unknown_ns < MAX_SHARE_WITHOUT_ROLE * computing_ns))
+        analysis->roles.count = 0;
+    shares_sort(&analysis->roles);
 }
 
 /* The size of a group's change. A collective, and a kernel that starts early and waits, count only

@@ -1,7 +1,5 @@
 #include "analysis/results.h"
 
-#include <math.h>
-
 #include "base/sort.h"
 #include "kernel/demangle.h"
 #include "kernel/kernel.h"
@@ -316,8 +314,7 @@ static struct result_row read_row(struct results *results, const struct comparis
     return row;
 }
 
-/* The Go Uplifter's files have only names, and those as recorded. No rule of the user's has reached
- * them. */
+/* The Go Uplifter's files have only names, and those as recorded. */
 static void name_kernels(struct stats_table *stats)
 {
     for (size_t i = 0; i < stats->rows.count; i++) {

@@ -22,6 +22,12 @@ static inline bool analysis_counts_as_unpaired(const struct analysis *analysis,
            !result_is_paired(group->sums);
 }
 
+/* The share of this name, which is added if need be, and is valid until the next is. */
+struct share *shares_find(struct shares *shares, const char *name);
+
+/* Ends the adding. Only the items are then left to free. */
+void shares_sort(struct shares *shares);
+
 /* The families, the roles, the cycles and the ranked rows. */
 void analysis_add_rankings(struct analysis *analysis);
 

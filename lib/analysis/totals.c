@@ -1,5 +1,4 @@
 /* Each side's totals, and what brings them to one step on one device. */
-#include "analysis/prose.h"
 #include "analysis/steps.h"
 #include "kernel/kernel.h"
 

@@ -1,8 +1,6 @@
 /* Notes on the wall time: why it disagrees with the kernel time, and why the GPU idles. */
-#include "analysis/prose.h"
 #include "analysis/steps.h"
 #include "analysis/wording.h"
-#include "base/human.h"
 #include "kernel/kernel.h"
 
 static const double MIN_CHANGE_PCT = 1;       /* a smaller change has no sign */

@@ -1,8 +1,6 @@
 /* Warnings on what was compared: the scale and its evidence, whatever makes the sides unlike, and
  * the earlier filters' caveats. */
-#include "analysis/prose.h"
 #include "analysis/steps.h"
-#include "base/human.h"
 
 static const double MIN_HELD_PCT = 99.5;
 static const double MAX_LAUNCH_RATIO = 1.1;

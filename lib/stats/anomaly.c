@@ -91,7 +91,7 @@ static struct series passes_of(const struct series *repetitions)
 }
 
 /* Takes out what all the layers of a pass share, such as drift. */
-static void level_passes(struct series *repetitions, const struct series *passes)
+static void remove_pass_paces(struct series *repetitions, const struct series *passes)
 {
     struct sample *next = repetitions->items;
     for (size_t i = 0; i < passes->count; i++) {
@@ -173,9 +173,9 @@ static struct anomaly_layer find_slow_layer(const struct history *history,
     return found;
 }
 
-static struct anomaly_trend find_warm_up(const struct series *series)
+static struct anomaly_stretch find_warm_up(const struct series *series)
 {
-    struct anomaly_trend found = {.of = series->count};
+    struct anomaly_stretch found = {.of = series->count};
     if (series->count < MIN_PASSES)
         return found;
     size_t most = series->count / 3;
@@ -183,7 +183,7 @@ static struct anomaly_trend find_warm_up(const struct series *series)
     double usual_ns = 0;
     while (stands_out(series->items[found.count].pace, level, MIN_WARM_UP)) {
         if (found.count == most) /* too long for warm-up: this is drift */
-            return (struct anomaly_trend){0};
+            return (struct anomaly_stretch){0};
         const struct sample *slow = &series->items[found.count++];
         found.cost_ns += (slow->pace - level.median) * slow->usual_ns;
         found.repetitions += slow->repetitions;
@@ -204,17 +204,17 @@ static double roughness(const struct sample *samples, size_t count)
     return median;
 }
 
-static struct anomaly_trend find_drift(const struct sample *samples, size_t count)
+static struct anomaly_stretch find_drift(const struct sample *samples, size_t count)
 {
     if (count < MIN_FOR_DRIFT)
-        return (struct anomaly_trend){0};
+        return (struct anomaly_stretch){0};
     size_t third = count / 3;
     double first = level_of(samples, third).median;
     double last = level_of(samples + count - third, third).median;
     struct level lower = {fmin(first, last), roughness(samples, count) / sqrt((double)third)};
     if (!stands_out(fmax(first, last), lower, MIN_CHANGE))
-        return (struct anomaly_trend){0};
-    struct anomaly_trend found = {
+        return (struct anomaly_stretch){0};
+    struct anomaly_stretch found = {
         .count = third, .of = count, .change_pct = 100 * (last / first - 1)};
     for (size_t i = count - third; i < count; i++) {
         found.cost_ns += fabs(last - first) * samples[i].usual_ns;
@@ -235,7 +235,7 @@ static void check_paces(struct anomalies *all, const struct history *history,
     struct series repetitions = whole_repetitions(track), passes = passes_of(&repetitions);
     const struct series *course = passes.count >= MIN_PASSES ? &passes : &repetitions;
 
-    struct anomaly_trend warm_up = find_warm_up(course), drift = {0};
+    struct anomaly_stretch warm_up = find_warm_up(course), drift = {0};
     if (course->count)
         drift = find_drift(course->items + warm_up.count, course->count - warm_up.count);
     warm_up.cycle = drift.cycle = cycle;
@@ -251,7 +251,7 @@ static void check_paces(struct anomalies *all, const struct history *history,
     size_t skipped = MAX(first_is_cut ? passes.items[0].repetitions : 0, warm_up.repetitions);
     size_t passes_skipped = MAX(first_is_cut, warm_up.over_passes ? warm_up.count : 0);
     if (repetitions.count - skipped >= MIN_LAYERS) {
-        level_passes(&repetitions, &passes);
+        remove_pass_paces(&repetitions, &passes);
         struct anomaly_layer layer =
             find_slow_layer(history, repetitions.items + skipped, repetitions.count - skipped,
                             passes.count - passes_skipped);

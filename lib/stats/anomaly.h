@@ -16,7 +16,7 @@ struct anomaly_slip { /* from some launch on, each duration fits a neighbour's n
     uint32_t dispatches[ANOMALY_MAX_SLIPS]; /* of the first few */
 };
 
-struct anomaly_trend { /* over the passes through a cycle, or else over its repetitions */
+struct anomaly_stretch { /* over the passes through a cycle, or else over its repetitions */
     double cost_ns;
     int64_t cycle;
     bool over_passes;
@@ -43,7 +43,7 @@ struct anomaly_pause {
 
 struct anomalies { /* points into the history */
     struct anomaly_slip slip;
-    struct anomaly_trend warm_up, drift;
+    struct anomaly_stretch warm_up, drift;
     struct anomaly_layer slow_layer;
     struct anomaly_pause pause;
 };

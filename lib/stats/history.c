@@ -97,18 +97,21 @@ void history_name_place(struct history *history, const struct stats_row *row)
         idmap_get(&history->place_ids, idmap_pair((uint32_t)row->cycle, (uint32_t)row->index));
     if (id != NO_ID) {
         history->places.items[id].short_name = row->short_name;
-        history->places.items[id].is_collective = str_is(row->family, FAMILY_COMMUNICATION);
+        history->places.items[id].family = row->family;
     }
 }
 
-static void name_by_built_in_rules(struct history *history, struct history_place *place)
+static void complete_names(struct history *history, struct history_place *place)
 {
-    struct strbuf name = {0};
-    kernel_short_name(&name, BUILT_IN_RULES, place->kernel_name);
-    place->short_name = intern_keep(&history->texts, strbuf_str(&name));
-    place->is_collective =
-        strcmp(kernel_family(BUILT_IN_RULES, place->kernel_name), FAMILY_COMMUNICATION) == 0;
-    strbuf_free(&name);
+    if (place->short_name.len == 0) {
+        struct strbuf name = {0};
+        kernel_short_name(&name, BUILT_IN_RULES, place->kernel_name);
+        place->short_name = intern_keep(&history->texts, strbuf_str(&name));
+        strbuf_free(&name);
+    }
+    if (place->family.len == 0)
+        place->family = str_of(kernel_family(BUILT_IN_RULES, place->kernel_name));
+    place->is_collective = str_is(place->family, FAMILY_COMMUNICATION);
 }
 
 static int compare_launches(const void *left, const void *right)
@@ -239,8 +242,7 @@ static int compare_cycles(const void *left, const void *right, void *history)
 void history_finish(struct history *history)
 {
     for (size_t i = 0; i < history->places.count; i++)
-        if (history->places.items[i].short_name.len == 0)
-            name_by_built_in_rules(history, &history->places.items[i]);
+        complete_names(history, &history->places.items[i]);
     restore_order(history);
     measure_places(history);
     for (uint32_t i = 0; i < history->cycles.count; i++) {

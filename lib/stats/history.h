@@ -19,7 +19,7 @@ struct history_launch { /* an id or a number that is missing is NO_ID */
 struct history_place {
     uint32_t cycle, position; /* history.cycles.items[cycle].places.items[position] is this place */
     int64_t index;
-    struct str kernel_name, short_name;
+    struct str kernel_name, short_name, family;
     bool is_collective;
     size_t count;
     double median_ns;
@@ -76,7 +76,8 @@ void history_add(struct history *history, struct table *table);
 bool history_read(struct history *history, const char *path, struct error *err);
 
 /* Takes the family and short name that a stats table gives a place, which the user's rules may have
- * set. The row's texts must outlive the history. Other places are named by the built-in rules. */
+ * set. The row's texts must outlive the history. What no table gives comes from the built-in rules.
+ */
 void history_name_place(struct history *history, const struct stats_row *row);
 
 void history_finish(struct history *history);

@@ -52,9 +52,9 @@ static int by_place(const void *left, const void *right)
     if (a->cycle != b->cycle)
         return !a->cycle || (b->cycle && a->cycle > b->cycle) ? 1 : -1;
     if (a->cycle)
-        return (a->index > b->index) - (a->index < b->index);
+        return ORDER(a->index, b->index);
     if (a->total_ns != b->total_ns)
-        return a->total_ns < b->total_ns ? 1 : -1;
+        return ORDER(b->total_ns, a->total_ns);
     int order = str_compare(a->kernel_name, b->kernel_name);
     return order ? order : ORDER(stats_collective_key(a), stats_collective_key(b));
 }

@@ -1,6 +1,5 @@
 #include "analysis/counters/findings.h"
 
-#include "analysis/prose.h"
 #include "counter/finding_advice.h"
 #include "kernel/demangle.h"
 #include "kernel/kernel.h"

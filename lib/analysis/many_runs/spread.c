@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-#include "analysis/prose.h"
-#include "base/human.h"
 #include "base/sort.h"
 
 enum { EVEN_SHARES = 3 }; /* a late rank has so many, within the next two bounds */

@@ -19,14 +19,21 @@ static inline double trend_run_ns(const struct trend_run *run, bool of_wall)
     return of_wall ? run->wall_ns : run->step_ns;
 }
 
+struct trend_cell { /* a job in one run */
+    float ns;       /* NAN where it is absent */
+    uint16_t places;
+    bool changed;
+};
+
 struct trend_job {              /* a place, or places that took over each other's job */
     struct place_naming naming; /* of its heaviest place in its last run */
     size_t places, changes;
-    float *ns;       /* by run; NAN where it is absent */
-    bool *changed;   /* by run; NULL if it never did */
-    double first_ns; /* its usual time at first, with the runs' paces taken out */
+    struct trend_cell *cells; /* by run */
+    double first_ns;          /* its usual time at first, with the runs' paces taken out */
+    double latest_pct;        /* trend_drift_pct of the last few runs */
     double weight_ns;
-    bool leads; /* it changed, in a history */
+    bool leads;    /* it changed, in a history */
+    bool is_total; /* the kernel time as measured, which changes whenever anything does */
 };
 
 struct trend_change {
@@ -49,7 +56,7 @@ struct trend {      /* all zero is empty */
     ARRAY(struct trend_job) jobs;       /* those that lead first, each kind by falling weight */
     ARRAY(struct trend_change) changes; /* by run */
     const struct trend_change *largest; /* NULL without changes */
-    double first_step_ns;               /* the step's usual time at first */
+    struct trend_job total;
     struct overview overview;
     struct intern texts;
 };
@@ -61,20 +68,16 @@ void trend_load(struct trend *trend, struct table *table);
 /* Sets the overview of a trend that was loaded. */
 void trend_conclude(struct trend *trend, const struct caveats *caveats);
 
-/* A job's usual time in the first runs, or for a NULL job the step's. */
-double trend_first_ns(const struct trend *trend, const struct trend_job *job);
+/* Sets first_ns, latest_pct and weight_ns of a job whose cells are filled. */
+void trend_measure_job(const struct trend *trend, struct trend_job *job);
 
-/* How much slower than at first a job was in these runs, in percent, with their paces taken out;
- * or for a NULL job, the step as measured. NAN if it was absent from most of them. */
+/* How much slower than at first a job was in these runs, in percent, with their paces taken out.
+ * NAN if it was absent from most of them. */
 double trend_drift_pct(const struct trend *trend, const struct trend_job *job, size_t first,
                        size_t end);
 
-/* The same for the last few runs. */
-double trend_latest_pct(const struct trend *trend, const struct trend_job *job);
-
-/* Whether the job, or for NULL anything, has a lasting change in these runs. */
-bool trend_changed_in(const struct trend *trend, const struct trend_job *job, size_t first,
-                      size_t end);
+/* Whether the job has a lasting change in these runs. */
+bool trend_changed_in(const struct trend_job *job, size_t first, size_t end);
 
 void trend_free(struct trend *trend);
 

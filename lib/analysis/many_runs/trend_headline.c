@@ -2,8 +2,6 @@
 #include <inttypes.h>
 
 #include "analysis/many_runs/trend.h"
-#include "analysis/prose.h"
-#include "base/human.h"
 #include "merge/trend/changepoints.h"
 #include "merge/trend/trend_table.h"
 #include "stats/median.h"
@@ -122,12 +120,12 @@ static void conclude_side_by_side(struct trend *trend)
 
 static void note_span(struct trend *trend)
 {
-    double pct = trend_latest_pct(trend, NULL);
+    double pct = trend->total.latest_pct;
     if (isfinite(pct))
         remarks_add(&trend->overview.notes, "span", SIDES,
                     "Kernel time%s was %s at first, and is %s in the last %d runs (%s).",
-                    per(trend), human_time(trend->first_step_ns).text,
-                    human_time(trend->first_step_ns * (1 + pct / 100)).text, LASTING,
+                    per(trend), human_time(trend->total.first_ns).text,
+                    human_time(trend->total.first_ns * (1 + pct / 100)).text, LASTING,
                     human_percent(pct, true).text);
 }
 

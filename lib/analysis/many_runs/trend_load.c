@@ -48,6 +48,7 @@ static void find_columns(struct trend_loader *loader)
     loader->pace = table_find(table, "pace_pct");
     loader->steps = table_find(table, "steps");
     loader->wall = table_find(table, "wall_us");
+    /* The keys follow p_value, and a table made with --by family has `family` among them. */
     int names = MAX(table_find(table, "family"), loader->p_value + 2);
     loader->naming =
         naming_columns_find(table, loader->p_value + 1, has_times ? loader->place : names);
@@ -112,6 +113,8 @@ static void read_change(struct trend_loader *loader, uint32_t run, uint32_t job)
     struct trend_change change = {
         .run = run,
         .job = job,
+        .rank = trend->changes.count, /* settles ties, until rank_changes */
+
         .verdict = intern_keep(&trend->texts, table_text(table, loader->verdict)),
         .pct = table_double(table, loader->change),
         .impact_ns = number_or_nan(table_ns(table, loader->impact)),
@@ -170,21 +173,6 @@ static void shorten_names(struct trend *trend)
     }
 }
 
-/* In a history, a job's mean time. Among configurations, how far its time differs, a job that is
- * absent taking none. */
-static double weight_of(const struct trend *trend, const struct trend_job *job)
-{
-    double sum = 0, least = INFINITY, most = 0;
-    for (size_t run = 0; run < trend->runs.count; run++) {
-        double ns = isnan(job->ns[run]) ? 0 : job->ns[run];
-        sum += ns;
-        least = fmin(least, ns);
-        most = fmax(most, ns);
-    }
-    return trend->is_side_by_side && trend->runs.count > 1 ? most - least
-                                                           : sum / (double)trend->runs.count;
-}
-
 static int by_weight(const void *left, const void *right)
 {
     const struct trend_job *a = left, *b = right;
@@ -199,56 +187,53 @@ static int by_weight(const void *left, const void *right)
                : str_compare(a->naming.kernel_name, b->naming.kernel_name);
 }
 
-static uint32_t count_at(const struct idmap *counts, uint32_t job, uint32_t run)
+static void lay_out_total(struct trend *trend)
 {
-    uint32_t count = idmap_get(counts, idmap_pair(job, run));
-    return count == NO_ID ? 0 : count;
-}
-
-static void count_places(const struct trend_loader *loader, const uint32_t *positions)
-{
-    struct trend *trend = loader->trend;
-    struct idmap counts = {0};
-    for (size_t i = 0; i < loader->times.count; i++) {
-        struct listed_time time = loader->times.items[i];
-        uint32_t run = positions[time.run];
-        if (trend->jobs.items[time.job].changes && !isnan(time.ns))
-            idmap_put(&counts, idmap_pair(time.job, run), count_at(&counts, time.job, run) + 1);
+    struct trend_job *total = &trend->total;
+    *total = (struct trend_job){
+        .naming.name = STR("Kernel time"), .changes = trend->changes.count, .is_total = true};
+    total->cells = NEW(struct trend_cell, trend->runs.count);
+    for (size_t i = 0; i < trend->runs.count; i++) {
+        const struct trend_run *run = &trend->runs.items[i];
+        total->cells[i].ns = (float)run->step_ns;
+        total->cells[i].changed = run->slower + run->faster > 0;
     }
-    for (size_t i = 0; i < trend->changes.count; i++) {
-        struct trend_change *change = &trend->changes.items[i];
-        change->places_before = count_at(&counts, change->job, positions[change->run] - 1);
-        change->places_after = count_at(&counts, change->job, positions[change->run]);
-    }
-    idmap_free(&counts);
+    trend_measure_job(trend, total);
 }
 
 static void lay_out_jobs(const struct trend_loader *loader, const uint32_t *positions)
 {
     struct trend *trend = loader->trend;
+    struct trend_job *jobs = trend->jobs.items;
     for (size_t i = 0; i < trend->jobs.count; i++) {
-        trend->jobs.items[i].ns = NEW(float, trend->runs.count);
-        if (trend->jobs.items[i].changes)
-            trend->jobs.items[i].changed = NEW(bool, trend->runs.count);
+        jobs[i].cells = NEW(struct trend_cell, trend->runs.count);
         for (size_t run = 0; run < trend->runs.count; run++)
-            trend->jobs.items[i].ns[run] = NAN;
+            jobs[i].cells[run].ns = NAN;
     }
     for (size_t i = 0; i < loader->times.count; i++) {
         struct listed_time time = loader->times.items[i];
-        struct trend_job *job = &trend->jobs.items[time.job];
-        size_t run = positions[time.run];
-        if (!isnan(time.ns))
-            job->ns[run] = time.ns + (isnan(job->ns[run]) ? 0 : job->ns[run]);
-        if (time.is_change)
-            job->changed[run] = true;
+        struct trend_cell *cell = &jobs[time.job].cells[positions[time.run]];
+        cell->changed |= time.is_change;
+        if (isnan(time.ns))
+            continue;
+        cell->ns = time.ns + (cell->places ? cell->ns : 0);
+        if (cell->places < UINT16_MAX)
+            cell->places++;
+    }
+    for (size_t i = 0; i < trend->changes.count; i++) {
+        struct trend_change *change = &trend->changes.items[i];
+        change->run = positions[change->run];
+        if (change->job != NO_ID && change->run > 0) {
+            change->places_before = jobs[change->job].cells[change->run - 1].places;
+            change->places_after = jobs[change->job].cells[change->run].places;
+        }
     }
     for (size_t i = 0; i < trend->jobs.count; i++) {
-        trend->jobs.items[i].leads = trend->jobs.items[i].changes && !trend->is_side_by_side;
-        trend->jobs.items[i].first_ns = trend_first_ns(trend, &trend->jobs.items[i]);
-        trend->jobs.items[i].weight_ns = weight_of(trend, &trend->jobs.items[i]);
+        jobs[i].leads = jobs[i].changes && trend->is_history;
+        trend_measure_job(trend, &jobs[i]);
     }
     if (trend->jobs.count)
-        qsort(trend->jobs.items, trend->jobs.count, sizeof *trend->jobs.items, by_weight);
+        qsort(jobs, trend->jobs.count, sizeof *jobs, by_weight);
 }
 
 static int by_impact(const void *left, const void *right)
@@ -264,16 +249,12 @@ static int by_run(const void *left, const void *right)
     return a->run != b->run ? ORDER(a->run, b->run) : ORDER(a->rank, b->rank);
 }
 
-static void rank_changes(struct trend *trend, const uint32_t *positions)
+static void rank_changes(struct trend *trend)
 {
     struct trend_change *changes = trend->changes.items;
     size_t count = trend->changes.count;
     if (count == 0)
         return;
-    for (size_t i = 0; i < count; i++) {
-        changes[i].run = positions[changes[i].run];
-        changes[i].rank = i;
-    }
     qsort(changes, count, sizeof *changes, by_impact);
     for (size_t i = 0; i < count; i++)
         changes[i].rank = i;
@@ -301,10 +282,9 @@ void trend_load(struct trend *trend, struct table *table)
         trend->is_history = trend->has_times && !trend->is_side_by_side;
         uint32_t *positions = sort_runs(&loader);
         shorten_names(trend);
-        count_places(&loader, positions);
         lay_out_jobs(&loader, positions);
-        rank_changes(trend, positions);
-        trend->first_step_ns = trend_first_ns(trend, NULL);
+        lay_out_total(trend);
+        rank_changes(trend);
         free(positions);
     }
     idmap_free(&loader.runs);

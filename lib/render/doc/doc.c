@@ -54,6 +54,16 @@ void doc_add_left_out(struct doc *doc, size_t count, const char *one, const char
                 prose_format("Not shown: %s.", human_count((double)count, one, many).text));
 }
 
+const char *doc_join_cells(const struct doc_block *table, const struct doc_row *row,
+                           enum column_role role, const char *separator)
+{
+    const char *text = "";
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i].role == role)
+            text = prose_join(text, separator, row->cells[i].text);
+    return text;
+}
+
 void doc_drop_empty_columns(struct doc_block *table)
 {
     size_t kept = 1;

@@ -104,7 +104,7 @@ enum doc_detail {
 struct doc_limits {
     size_t families, rows, cycles, kernels, remarks, advice; /* the most in one table or list */
     enum doc_detail detail;
-    bool is_roomy;     /* with families beside roles */
+    bool is_roomy;     /* with families beside roles, and limits beside changes */
     bool for_workbook; /* with gains apart from losses */
     bool has_pictures; /* the format draws a history itself, so it needs none in glyphs */
 };
@@ -134,6 +134,10 @@ struct doc_row *doc_add_row(struct doc_block *table);
 
 /* The line under a table that was cut short, unless `count` is 0. */
 void doc_add_left_out(struct doc *doc, size_t count, const char *one, const char *many);
+
+/* The row's cells of one role, with the separator between them. */
+const char *doc_join_cells(const struct doc_block *table, const struct doc_row *row,
+                           enum column_role role, const char *separator);
 
 /* Takes out the columns in which every cell is empty. */
 void doc_drop_empty_columns(struct doc_block *table);

@@ -81,7 +81,7 @@ static void add_kernels(struct doc *doc, const struct findings *findings, size_t
         cells[3] = time_cell(kernel->total_ns);
         cells[4] = doc_number(doc, CELL_PERCENT, kernel->pct_of_time, TONE_PLAIN);
         if (findings->several_sources)
-            cells[source] = doc_text(prose_name(kernel->source), TONE_PLAIN);
+            cells[source].text = prose_name(kernel->source);
     }
     for (size_t i = 0; i < findings->rows.count; i++) {
         const struct findings_row *row = &findings->rows.items[i];

@@ -61,20 +61,20 @@ static struct doc_cell *add_group_row(const struct doc *doc, const struct analys
     const char *role = group->is_collective ? "" : wording_role(subject->role);
     row->link = outline_link(analysis, group);
     row->cells[0] = *role ? doc_text(role, TONE_PLAIN) : kernel;
-    details[PLACE] = doc_text(wording_group_place(group), TONE_PLAIN);
+    details[PLACE].text = wording_group_place(group);
     if (doc->limits.detail == DETAIL_LEAST && *role)
         row->cells[0] = doc_name(prose_format("%s: %s", role, kernel.text), kernel.full);
     if (doc->limits.detail == DETAIL_LEAST || !subject->stats->kernel_name.len)
         return row->cells;
     if (*role)
         details[KERNEL] = kernel;
-    details[REPLACEMENT] = doc_text(wording_replacement(group), TONE_PLAIN);
+    details[REPLACEMENT].text = wording_replacement(group);
     if (result_is_paired(group->sums))
         details[REPLACEMENT].full = group->sums[SIDE_BASE].heaviest->sides[SIDE_BASE].kernel_name;
-    details[WORK] = doc_text(describe_work(doc, analysis, group), TONE_PLAIN);
+    details[WORK].text = describe_work(doc, analysis, group);
     details[SOURCE] = doc_name(wording_source(subject->source), subject->source);
     details[OPERATOR] = doc_name(prose_name(subject->op), subject->op);
-    details[SHAPES] = doc_text(prose_shapes(subject->shapes), TONE_PLAIN);
+    details[SHAPES].text = prose_shapes(subject->shapes);
     return row->cells;
 }
 
@@ -122,7 +122,7 @@ void outline_regressions(struct doc *doc, const struct analysis *analysis)
         rest_ns += gate->regressions.items[i].cost_ns;
     if (named < count) {
         struct doc_cell *cells = doc_add_row(table)->cells;
-        cells[0] = doc_text(prose_format("%zu more", count - named), TONE_PLAIN);
+        cells[0].text = prose_format("%zu more", count - named);
         cells[1] = doc_number(doc, CELL_TIME_CHANGE, rest_ns, TONE_WORSE);
     }
     doc_drop_empty_columns(table);
@@ -271,7 +271,7 @@ void outline_heaviest(struct doc *doc, const struct analysis *analysis)
         outline_times(doc, analysis, cells + 1, analysis_times(analysis, group->sums).ns,
                       analysis->sides[SIDE_BASE].kernel_ns);
         cells[4] = doc_number(doc, CELL_COUNT, sum->launches / analysis->divisor, TONE_PLAIN);
-        cells[5] = doc_text(prose_of(human_time(sum->total_ns / sum->launches)), TONE_PLAIN);
+        cells[5].text = prose_of(human_time(sum->total_ns / sum->launches));
     }
     doc_drop_empty_columns(table);
 }

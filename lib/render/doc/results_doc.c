@@ -3,9 +3,10 @@
 
 #include "analysis/wording.h"
 
-static const double QUIET_CHANGE = 0.005; /* of the step: less gets no colour */
-static const double STILL_SHARE = 0.001;  /* likewise */
-static const double NOISE_SPAN = 0.05;    /* likewise */
+/* Changes, as shares of the base's kernel time. */
+static const double QUIET_CHANGE = 0.005; /* less gets no colour */
+static const double STILL_SHARE = 0.001;  /* less needs no row of its own */
+static const double NOISE_SPAN = 0.05;    /* the least that bars span */
 
 const char *outline_new_title(const struct analysis *analysis)
 {
@@ -70,7 +71,7 @@ static void add_totals_row(const struct doc *doc, const struct analysis *analysi
                            double whole_ns)
 {
     struct doc_row *row = doc_add_row(table);
-    row->cells[0] = doc_text(label, TONE_PLAIN);
+    row->cells[0].text = label;
     outline_times(doc, analysis, row->cells + 1, ns, whole_ns);
 }
 
@@ -90,10 +91,8 @@ static const char *extent(const struct side_facts *side)
     bool is_even = side->steps % devices == 0;
     const char *text = "steps not marked";
     if (side->steps != NA)
-        text =
-            prose_format("%s", human_count((double)(is_even ? side->steps / devices : side->steps),
-                                           "step", "steps")
-                                   .text);
+        text = prose_of(
+            human_count((double)(is_even ? side->steps / devices : side->steps), "step", "steps"));
     if (devices > 1)
         text = prose_format("%s%s %lld devices", text,
                             side->steps == NA ? ", mean of"
@@ -120,16 +119,14 @@ static void add_sides(struct doc *doc, const struct analysis *analysis)
     for (int side = 0; side < analysis->results.side_count; side++) {
         const struct side_totals *about = &analysis->sides[side];
         struct doc_cell *cells = doc_add_row(table)->cells;
-        const char *role = analysis->compared ? result_side_word(side) : "run";
+        const char *word = analysis->compared ? result_side_word(side) : "run";
         const char *colon = !about->name.len ? "" : side == SIDE_NEW ? ":  " : ": ";
-        cells[0] =
-            doc_text(prose_format("%s%s%s", role, colon, prose_name(about->brief)), TONE_PLAIN);
-        cells[1] = doc_text(prose_name(about->facts->gpu), TONE_PLAIN);
-        cells[2] = doc_text(extent(about->facts), TONE_PLAIN);
-        cells[3] =
-            doc_text(prose_format("%s%s", human_count(about->launches, "launch", "launches").text,
-                                  analysis->per_step && about->facts->steps != NA ? " a step" : ""),
-                     TONE_PLAIN);
+        cells[0].text = prose_format("%s%s%s", word, colon, prose_name(about->brief));
+        cells[1].text = prose_name(about->facts->gpu);
+        cells[2].text = extent(about->facts);
+        cells[3].text =
+            prose_format("%s%s", human_count(about->launches, "launch", "launches").text,
+                         analysis->per_step && about->facts->steps != NA ? " a step" : "");
     }
     doc_drop_empty_columns(table);
     outline_remarks(doc, &analysis->overview.warnings, TONE_WARNING, SIZE_MAX);
@@ -201,7 +198,7 @@ static void add_shares(struct doc *doc, const struct analysis *analysis,
         add_grand_total(doc, analysis, table, whole_ns);
 }
 
-/* Where room is scarce, the model's words stand in for the families. */
+/* Where room is scarce, the roles stand in for the families. */
 static void add_kernel_time(struct doc *doc, const struct analysis *analysis)
 {
     const struct results *results = &analysis->results;

@@ -16,7 +16,7 @@ static void add_ranks(struct doc *doc, const struct rank_spread *spread, size_t 
     for (size_t i = 0; i < MIN(spread->ranks.count, most); i++) {
         const struct spread_rank *rank = &spread->ranks.items[i];
         struct doc_cell *cells = doc_add_row(table)->cells;
-        cells[0] = doc_text(prose_name(rank->name), TONE_PLAIN);
+        cells[0].text = prose_name(rank->name);
         cells[1] = doc_number(doc, CELL_TIME, rank->lost_ns, TONE_PLAIN);
         cells[2] =
             doc_number(doc, CELL_TIME, spread->collectives ? rank->waited_ns : NAN, TONE_PLAIN);
@@ -36,7 +36,7 @@ static void add_place(struct doc *doc, struct doc_block *table, const struct ran
             prose_format("on %" PRId64 " of %" PRId64 " ranks", place->ranks, spread->rank_count));
     struct doc_cell *cells = doc_add_row(table)->cells;
     cells[0] = outline_place(&place->naming);
-    cells[1] = doc_text(prose_name(place->straggler), TONE_PLAIN);
+    cells[1].text = prose_name(place->straggler);
     cells[2] = doc_number(doc, CELL_TIME, place->base_ns, TONE_PLAIN);
     cells[3] = cells[5] = doc_number(doc, CELL_TIME, place->impact_ns, TONE_PLAIN);
     cells[4] = doc_number(doc, place->is_collective ? CELL_PERCENT : CELL_PERCENT_CHANGE,

@@ -24,7 +24,7 @@ static const char *where_changed(const struct trend_change *change)
 /* Places are a small part of a step, and need a digit more. */
 static void choose_unit_for_places(struct doc *doc, const struct trend *trend)
 {
-    doc_choose_unit(doc, trend->first_step_ns / 10);
+    doc_choose_unit(doc, trend->total.first_ns / 10);
 }
 
 static void add_changes(struct doc *doc, const struct trend *trend, size_t most)
@@ -101,17 +101,17 @@ static void add_history(struct doc *doc, const struct trend *trend, size_t most)
     struct doc_block *table =
         doc_add_table(doc, doc_heading(doc, "History"), columns, COUNT_OF(columns));
     for (size_t i = 0; i <= MIN(trend->jobs.count, most); i++) {
-        const struct trend_job *job = i ? &trend->jobs.items[i - 1] : NULL;
+        const struct trend_job *job = i ? &trend->jobs.items[i - 1] : &trend->total;
+        bool is_quiet = !job->is_total && !job->changes;
         struct doc_row *row = doc_add_row(table);
-        row->is_total = !job;
-        row->cells[0] = job ? outline_place(&job->naming) : doc_text("Kernel time", TONE_PLAIN);
-        row->cells[1] =
-            doc_number(doc, CELL_TIME, job ? job->first_ns : trend->first_step_ns, TONE_PLAIN);
-        row->cells[2] = doc_number(doc, CELL_PERCENT_CHANGE, trend_latest_pct(trend, job),
-                                   job && !job->changes ? TONE_QUIET : TONE_PLAIN);
-        row->cells[3] =
-            doc_text(history_glyphs(trend, job), job && !job->changes ? TONE_QUIET : TONE_ACCENT);
-        row->cells[4] = doc_text(job ? where(job) : "", TONE_QUIET);
+        row->is_total = job->is_total;
+        row->cells[0] =
+            job->is_total ? doc_text("Kernel time", TONE_PLAIN) : outline_place(&job->naming);
+        row->cells[1] = doc_number(doc, CELL_TIME, job->first_ns, TONE_PLAIN);
+        row->cells[2] = doc_number(doc, CELL_PERCENT_CHANGE, job->latest_pct,
+                                   is_quiet ? TONE_QUIET : TONE_PLAIN);
+        row->cells[3] = doc_text(history_glyphs(trend, job), is_quiet ? TONE_QUIET : TONE_ACCENT);
+        row->cells[4] = doc_text(job->is_total ? "" : where(job), TONE_QUIET);
     }
 }
 
@@ -131,7 +131,7 @@ static void add_totals_beside(struct doc *doc, struct doc_block *table, const st
     for (int is_wall = 0; is_wall <= !isnan(runs->wall_ns); is_wall++) {
         struct doc_row *row = doc_add_row(table);
         row->is_total = true;
-        row->cells[0] = doc_text(is_wall ? "Wall time" : "Kernel time", TONE_PLAIN);
+        row->cells[0].text = is_wall ? "Wall time" : "Kernel time";
         for (size_t run = 0; run < trend->runs.count; run++)
             row->cells[1 + run] =
                 time_beside(doc, trend_run_ns(&runs[run], is_wall), trend_run_ns(runs, is_wall));
@@ -168,8 +168,9 @@ static void add_side_by_side(struct doc *doc, const struct trend *trend, size_t 
         struct doc_cell *cells = doc_add_row(table)->cells;
         cells[0] = outline_place(&job->naming);
         for (size_t run = 0; run < runs; run++)
-            cells[1 + run] = isnan(job->ns[run]) ? doc_text("absent", TONE_QUIET)
-                                                 : time_beside(doc, job->ns[run], job->ns[0]);
+            cells[1 + run] = isnan(job->cells[run].ns)
+                                 ? doc_text("absent", TONE_QUIET)
+                                 : time_beside(doc, job->cells[run].ns, job->cells[0].ns);
         cells[1 + runs] = doc_text(where(job), TONE_QUIET);
     }
     doc_add_left_out(doc, trend->jobs.count - shown, "place that differs less",

@@ -123,7 +123,7 @@ static void add_cell(struct strbuf *out, const struct trend *trend, const struct
                      size_t first, size_t end)
 {
     double pct = trend_drift_pct(trend, job, first, end);
-    const char *mark = trend_changed_in(trend, job, first, end) ? " changed" : "";
+    const char *mark = trend_changed_in(job, first, end) ? " changed" : "";
     if (isfinite(pct))
         strbuf_printf(out, "<i class=\"h%d%s\" title=\"%s in run %" PRId64, heat_shade(pct), mark,
                       human_percent(pct, true).text, trend->runs.items[first].number);
@@ -138,7 +138,7 @@ static void add_cell(struct strbuf *out, const struct trend *trend, const struct
 static void add_heat_row(struct strbuf *out, const struct trend *trend, const struct trend_job *job,
                          size_t width)
 {
-    if (job) {
+    if (!job->is_total) {
         strbuf_add_cstr(out, "<div><span class=\"label\" title=\"");
         escape_xml(out, job->naming.kernel_name);
         strbuf_add_cstr(out, "\"><small>");
@@ -152,9 +152,9 @@ static void add_heat_row(struct strbuf *out, const struct trend *trend, const st
     strbuf_add_cstr(out, "</span><span class=\"cells\">");
     for (size_t run = 0; run < trend->runs.count; run += width)
         add_cell(out, trend, job, run, MIN(run + width, trend->runs.count));
-    double pct = trend_latest_pct(trend, job);
+    double pct = job->latest_pct;
     strbuf_printf(out, "</span><span class=\"number%s\">%s</span></div>\n",
-                  job && !job->changes ? " quiet" : "",
+                  !job->is_total && !job->changes ? " quiet" : "",
                   isfinite(pct) ? human_percent(pct, true).text : "absent");
 }
 
@@ -170,7 +170,7 @@ static void add_heat_map(struct strbuf *out, const struct trend *trend)
     strbuf_add_cstr(out, "<span>A bar marks a lasting change.</span></p>\n<div class=\"heat\">");
     size_t width = runs_in_column(trend, MOST_COLUMNS);
     add_heads(out, trend, width);
-    add_heat_row(out, trend, NULL, width);
+    add_heat_row(out, trend, &trend->total, width);
     for (size_t i = 0; i < MIN(trend->jobs.count, MOST_PLACES); i++)
         add_heat_row(out, trend, &trend->jobs.items[i], width);
     strbuf_add_cstr(out, "</div>\n");

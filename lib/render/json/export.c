@@ -81,7 +81,7 @@ static void add_jobs(struct jsonout *json, const struct trend *trend)
         add_naming(json, &trend->jobs.items[i].naming);
         jsonout_open(json, "times_us", '[');
         for (size_t run = 0; run < trend->runs.count; run++)
-            jsonout_us(json, NULL, trend->jobs.items[i].ns[run]);
+            jsonout_us(json, NULL, trend->jobs.items[i].cells[run].ns);
         jsonout_close(json, ']');
         jsonout_close(json, '}');
     }

@@ -13,8 +13,8 @@ enum {
 
 struct rep {
     struct span span;
-    uint32_t parent;   /* in `reps` */
-    uint32_t last_run; /* of the repetitions inside it, in the scene's spans */
+    uint32_t parent;      /* in `reps` */
+    uint32_t last_series; /* of the repetitions inside it, in the scene's spans */
 };
 
 struct arranger {
@@ -22,7 +22,6 @@ struct arranger {
     ARRAY(struct rep) reps;
     struct repetitions repetitions; /* gives the ids of `reps` */
     struct idmap homes;             /* by device and cycle: one stream, if it is scattered */
-    ARRAY(uint32_t) depths;         /* of the scene's spans */
 };
 
 struct ordered { /* something to sort by stream, start and depth */
@@ -45,8 +44,8 @@ static uint32_t note_rep(struct arranger *arranger, const struct scene_launch *l
 {
     struct row_label first = arranger->repetitions.firsts.items[id];
     if (id == arranger->reps.count) {
-        struct span span = {launch->start_ns, launch->end_ns, first.cycle,
-                            first.rep,        NO_ID,          launch->stream};
+        struct span span = {
+            launch->start_ns, launch->end_ns, first.cycle, first.rep, NO_ID, launch->stream, 0};
         ARRAY_PUSH(&arranger->reps, (struct rep){span, NO_ID, NO_ID});
     }
     uint64_t key = idmap_pair(first.device, first.cycle);
@@ -139,13 +138,7 @@ static struct ordered *nest_reps(struct arranger *arranger)
     return order;
 }
 
-static void add_span(struct arranger *arranger, struct span span, uint32_t depth)
-{
-    ARRAY_PUSH(&arranger->scene->spans, span);
-    ARRAY_PUSH(&arranger->depths, depth);
-}
-
-/* Repetitions of one cycle that follow each other get one more span, over all of them. */
+/* Repetitions of one cycle that follow each other are a series, which gets a span too. */
 static void add_spans(struct arranger *arranger, const struct ordered *order)
 {
     uint32_t last_outermost = NO_ID;
@@ -153,34 +146,34 @@ static void add_spans(struct arranger *arranger, const struct ordered *order)
         struct rep *rep = &arranger->reps.items[order[i].id];
         struct span span = rep->span;
         span.stream = order[i].stream;
+        span.depth = 2 * order[i].depth + 1;
         uint32_t *last =
-            rep->parent == NO_ID ? &last_outermost : &arranger->reps.items[rep->parent].last_run;
+            rep->parent == NO_ID ? &last_outermost : &arranger->reps.items[rep->parent].last_series;
         struct span *spans = arranger->scene->spans.items;
         if (*last != NO_ID && spans[*last].stream == span.stream &&
             spans[*last].cycle == span.cycle && spans[*last].last_rep < span.rep) {
             spans[*last].last_rep = span.rep;
             spans[*last].end_ns = MAX(spans[*last].end_ns, span.end_ns);
         } else {
-            struct span new_run = span;
-            new_run.last_rep = span.rep;
+            struct span series = span;
+            series.last_rep = span.rep;
+            series.depth--;
             *last = (uint32_t)arranger->scene->spans.count;
-            add_span(arranger, new_run, 2 * order[i].depth);
+            ARRAY_PUSH(&arranger->scene->spans, series);
         }
-        add_span(arranger, span, 2 * order[i].depth + 1);
+        ARRAY_PUSH(&arranger->scene->spans, span);
     }
 }
 
-static void clip_spans(struct arranger *arranger)
+static void clip_spans(struct span *spans, size_t count)
 {
-    struct span *spans = arranger->scene->spans.items;
-    const uint32_t *depths = arranger->depths.items;
     size_t open[2 * MAX_DEPTH + 2], open_count = 0;
-    for (size_t i = 0; i < arranger->depths.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (i > 0 && spans[i].stream != spans[i - 1].stream)
             open_count = 0;
         for (; open_count > 0; open_count--) {
             size_t top = open[open_count - 1];
-            if (depths[top] < depths[i] && spans[top].end_ns >= spans[i].start_ns) {
+            if (spans[top].depth < spans[i].depth && spans[top].end_ns >= spans[i].start_ns) {
                 spans[i].end_ns = MIN(spans[i].end_ns, spans[top].end_ns);
                 break;
             }
@@ -194,15 +187,13 @@ void scene_arrange(struct scene *scene)
 {
     struct arranger arranger = {.scene = scene};
     ARRAY_RESERVE(&arranger.reps, 1);
-    ARRAY_RESERVE(&arranger.depths, 1);
     ARRAY_RESERVE(&scene->spans, 1);
     place_launches(&arranger);
     struct ordered *order = nest_reps(&arranger);
     add_spans(&arranger, order);
-    clip_spans(&arranger);
+    clip_spans(scene->spans.items, scene->spans.count);
     free(order);
     free(arranger.reps.items);
-    free(arranger.depths.items);
     repetitions_free(&arranger.repetitions);
     idmap_free(&arranger.homes);
 }

@@ -20,8 +20,9 @@ struct scene_stream {
 
 struct span {
     int64_t start_ns, end_ns;
-    uint32_t cycle, rep, last_rep; /* last_rep is NO_ID but in the span of a whole run */
+    uint32_t cycle, rep, last_rep; /* last_rep is NO_ID but in the span of a whole series */
     uint32_t stream;               /* the one that it is drawn above */
+    uint32_t depth;                /* a series lies one level above its repetitions */
 };
 
 struct scene {                           /* all zero is empty; it owns all that it holds */

@@ -7,8 +7,6 @@
 #include "render/perfetto/scene.h"
 #include "json/output.h"
 
-enum { FLUSH_BYTES = 1 << 16 };
-
 struct painter {
     const struct scene *scene;
     uint32_t *first_threads; /* by stream */
@@ -16,21 +14,13 @@ struct painter {
     FILE *out;
     struct strbuf pending;
     bool has_event;
-    int failure;
 };
 
-static void flush(struct painter *painter)
-{
-    struct strbuf *pending = &painter->pending;
-    if (!painter->failure && fwrite(pending->ptr, 1, pending->len, painter->out) < pending->len)
-        painter->failure = errno ? errno : EIO;
-    strbuf_set_len(pending, 0);
-}
-
+/* Writes the event before. */
 static struct strbuf *start_event(struct painter *painter)
 {
-    if (painter->pending.len >= FLUSH_BYTES)
-        flush(painter);
+    fwrite(painter->pending.ptr, 1, painter->pending.len, painter->out);
+    strbuf_set_len(&painter->pending, 0);
     strbuf_add_cstr(&painter->pending, painter->has_event ? ",\n" : "\n");
     painter->has_event = true;
     return &painter->pending;
@@ -138,14 +128,14 @@ static bool paint(const struct scene *scene, FILE *out, struct error *err)
     name_tracks(&painter);
     for (size_t i = 0; i < scene->spans.count; i++)
         paint_span(&painter, scene->spans.items[i]);
-    for (size_t i = 0; i < scene->launches.count && !painter.failure; i++)
+    for (size_t i = 0; i < scene->launches.count && !ferror(out); i++)
         paint_launch(&painter, &scene->launches.items[i]);
-    strbuf_add_cstr(&painter.pending, "\n]}\n");
-    flush(&painter);
+    fprintf(out, "%s\n]}\n", painter.pending.ptr);
+    bool ok =
+        !ferror(out) || error_write_failed(err, out == stdout ? "stdout" : "the trace", errno);
     strbuf_free(&painter.pending);
     free(painter.first_threads);
-    return !painter.failure ||
-           error_write_failed(err, out == stdout ? "stdout" : "the trace", painter.failure);
+    return ok;
 }
 
 bool timeline_convert(const char *path, FILE *out, struct error *err)

@@ -1,29 +1,11 @@
-#include "render/roofline/names.h"
-
+/* Names for kernels on a plot: brief, but each unlike the others. */
 #include "base/utf8.h"
 #include "kernel/demangle.h"
 #include "kernel/kernel.h"
+#include "kernel/name.h"
+#include "render/roofline/plot.h"
 
 enum { DIFFERENCE_BYTES = 20 };
-
-/* The last part of a::b<c::d>::e<f>, without its template arguments. */
-static struct str innermost_name(struct str name)
-{
-    size_t start = 0, end = name.len, depth = 0;
-    for (size_t i = 0; i < name.len; i++) {
-        char c = name.ptr[i];
-        if (c == '<' || c == '(') {
-            end = MIN(end, i);
-            depth++;
-        } else if ((c == '>' || c == ')') && depth > 0) {
-            depth--;
-        } else if (c == ':' && depth == 0) {
-            start = i + 1;
-            end = name.len;
-        }
-    }
-    return start < end ? str_slice(name, start, end) : name;
-}
 
 /* Advisor names a loop "[loop in FUNCTION at FILE:LINE]". */
 static void add_cpu_name(struct strbuf *out, struct str name)
@@ -31,14 +13,16 @@ static void add_cpu_name(struct strbuf *out, struct str name)
     if (str_starts(name, "[loop in ") && str_ends(name, "]"))
         name = str_slice(name, strlen("[loop in "), name.len - 1);
     size_t at = MIN(str_find(name, " at "), name.len);
-    strbuf_add(out, innermost_name(str_slice(name, 0, at)));
+    struct name_parts parts = name_parts_of(str_slice(name, 0, at));
+    strbuf_add(out, parts.own);
+    name_parts_free(&parts);
     if (at < name.len)
         strbuf_printf(out, " (%.*s)", STR_ARG(str_slice(name, at + strlen(" at "), name.len)));
 }
 
-plotted_kernels plotted_kernels_find(const struct roofline *roofline)
+struct plotted_kernels plotted_kernels_find(const struct roofline *roofline)
 {
-    plotted_kernels kernels = {0};
+    struct plotted_kernels kernels = {0};
     for (size_t first = 0, end; first < roofline->points.count; first = end) {
         end = roofline_next_kernel(roofline, first);
         struct plotted_kernel kernel = {.points = &roofline->points.items[first],
@@ -57,7 +41,7 @@ plotted_kernels plotted_kernels_find(const struct roofline *roofline)
     return kernels;
 }
 
-void plotted_kernels_free(plotted_kernels *kernels)
+void plotted_kernels_free(struct plotted_kernels *kernels)
 {
     for (size_t i = 0; i < kernels->count; i++) {
         strbuf_free(&kernels->items[i].full);
@@ -89,7 +73,7 @@ static size_t common_len(const struct plotted_kernel *a, const struct plotted_ke
 }
 
 /* Of the others with the same short name, the one whose full name is most like it, or NULL. */
-static const struct plotted_kernel *find_namesake(const plotted_kernels *kernels,
+static const struct plotted_kernel *find_namesake(const struct plotted_kernels *kernels,
                                                   const struct plotted_kernel *own)
 {
     const struct plotted_kernel *likest = NULL;
@@ -132,7 +116,7 @@ static void add_difference(struct strbuf *out, const struct plotted_kernel *own,
     strbuf_printf(out, " …%.*s%s", STR_ARG(shown), shown.len < rest.len ? "…" : "");
 }
 
-void plotted_kernel_name(struct strbuf *out, const plotted_kernels *kernels, size_t number,
+void plotted_kernel_name(struct strbuf *out, const struct plotted_kernels *kernels, size_t number,
                          size_t max_bytes)
 {
     const struct plotted_kernel *own = &kernels->items[number];

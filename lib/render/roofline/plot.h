@@ -7,15 +7,7 @@
 #include "counter/roofline.h"
 #include "render/roofline/space.h"
 
-enum { /* in pixels */
-       PAGE_WIDTH = 900,
-       PAGE_HEIGHT = 620,
-       PLOT_LEFT = 76,
-       PLOT_RIGHT = 876,
-       PLOT_TOP = 64,
-       PLOT_BOTTOM = 560,
-       LABEL_FONT_PX = 12,
-};
+enum { LABEL_FONT_PX = 12 };
 
 #define TEXT_COLOUR "#1a1a1a"
 
@@ -28,7 +20,7 @@ struct plot {
     const struct roofline *roofline;
     struct axis x, y;
     double longest_us, largest_radius_px;
-    struct space *space;
+    struct space space;
     int height_px;     /* grows if a key is added */
     struct strbuf svg; /* all but the root element */
 };
@@ -66,6 +58,26 @@ struct human plot_number(double value);
 void plot_draw_points(struct plot *plot);
 void plot_draw_legend(struct plot *plot);
 double plot_radius_px(const struct plot *plot, double total_us);
+
+struct plotted_kernel {
+    const struct roofline_point *points;
+    size_t point_count;
+    struct str source;
+    struct strbuf full, brief; /* the demangled name, and the short one, which others may share */
+};
+
+struct plotted_kernels {
+    struct plotted_kernel *items;
+    size_t count, capacity;
+};
+
+/* The kernels that have points, longest first. They point into the roofline. */
+struct plotted_kernels plotted_kernels_find(const struct roofline *roofline);
+void plotted_kernels_free(struct plotted_kernels *kernels);
+
+/* Appends a name for one of them that is unlike the others', of about max_bytes at most. */
+void plotted_kernel_name(struct strbuf *out, const struct plotted_kernels *kernels, size_t number,
+                         size_t max_bytes);
 
 /* Names the longest kernels, as far as there is room. */
 void plot_label_kernels(struct plot *plot);

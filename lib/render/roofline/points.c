@@ -81,7 +81,7 @@ static void join_points(struct plot *plot)
         if (right.x - left.x < 1)
             continue;
         plot_draw_line(plot, left, right, "stroke=\"#b4b4b4\" stroke-width=\"0.8\"");
-        space_mark(plot->space, box_of_line(left, right), INK_FAINT_LINE);
+        space_mark(&plot->space, box_of_line(left, right), INK_FAINT_LINE);
     }
 }
 
@@ -104,7 +104,7 @@ void plot_draw_points(struct plot *plot)
         strbuf_add_char(&plot->svg, '>');
         add_tooltip(plot, point);
         strbuf_add_cstr(&plot->svg, "</path>\n");
-        space_mark(plot->space, (struct box){at, 2 * radius, 2 * radius, 0}, INK_POINT);
+        space_mark(&plot->space, (struct box){at, 2 * radius, 2 * radius, 0}, INK_POINT);
     }
     strbuf_add_cstr(&plot->svg, "</g>\n");
 }

@@ -8,6 +8,9 @@
 
 enum { LABEL_STEP_PX = 8, COINCIDE_PX = 4 };
 
+/* Costs of a label's position, on the scale of enum ink. */
+static const double CROWDED_COST = 1500, COST_OF_A_PIXEL = 0.2;
+
 const char *plot_roof_title(const struct plot *plot, enum roof roof)
 {
     static const char *const titles[ROOF_COUNT] = {"LDS",  "L1",   "L2",     "L3",   "DRAM",
@@ -86,7 +89,7 @@ void plot_draw_roofs(struct plot *plot)
             roof_name(roof), plot_roof_colour(roof),
             roof == ROOF_F64 || lies_on_earlier(plot, roof) ? " stroke-dasharray=\"7 5\"" : "");
         plot_draw_line(plot, from, to, attributes);
-        space_mark(plot->space, box_of_line(from, to), INK_LINE);
+        space_mark(&plot->space, box_of_line(from, to), INK_LINE);
     }
 }
 
@@ -114,12 +117,13 @@ static struct box place_along(const struct plot *plot, enum roof roof, struct bo
     label.angle = line.angle;
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         double across = copysign(label.height / 2, sides[i].gap_px) + sides[i].gap_px;
-        double side_cost = sides[i].cost + (is_crowded(plot, roof, across < 0) ? 1500 : 0);
+        double side_cost = sides[i].cost + (is_crowded(plot, roof, across < 0) ? CROWDED_COST : 0);
         for (int px = 0; px <= (int)(2 * reach); px += LABEL_STEP_PX) {
             double along = roof <= ROOF_DRAM ? px - reach : reach - px;
             label.centre.x = line.centre.x + along * cos(line.angle) - across * sin(line.angle);
             label.centre.y = line.centre.y + along * sin(line.angle) + across * cos(line.angle);
-            double cost = space_overlap(plot->space, label).cost + side_cost + 0.2 * px;
+            double cost =
+                space_overlap(&plot->space, label).cost + side_cost + COST_OF_A_PIXEL * px;
             if (cost < least) {
                 least = cost;
                 best = label;

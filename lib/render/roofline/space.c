@@ -4,35 +4,10 @@
 #include <math.h>
 #include <stdint.h>
 
-#include "base/mem.h"
 #include "base/utf8.h"
 
-#define CELL_PX 3.0
 #define STEP_PX 2.0
 #define OUTSIDE SIZE_MAX
-
-struct space {
-    struct pixel origin;
-    size_t columns, rows;
-    unsigned char ink[];
-};
-
-struct space *space_new(struct pixel top_left, struct pixel bottom_right)
-{
-    size_t columns = (size_t)((bottom_right.x - top_left.x) / CELL_PX);
-    size_t rows = (size_t)((bottom_right.y - top_left.y) / CELL_PX);
-    struct space *space = mem_zalloc(1, sizeof *space + columns * rows);
-    space->origin = top_left;
-    space->columns = columns;
-    space->rows = rows;
-    return space;
-}
-
-struct space *space_copy(const struct space *space)
-{
-    size_t size = sizeof *space + space->columns * space->rows;
-    return memcpy(mem_alloc(1, size), space, size);
-}
 
 struct sampler {
     struct box box;
@@ -48,25 +23,26 @@ static struct sampler sample(struct box box)
                             along_count * across_count};
 }
 
-static size_t cell_of(const struct space *space, const struct sampler *sampler, size_t i)
+static size_t cell_of(const struct sampler *sampler, size_t i)
 {
     const struct box *box = &sampler->box;
     size_t line = i / sampler->along_count;
     double along = fmin((double)(i % sampler->along_count) * STEP_PX, box->width) - box->width / 2;
     double across = fmin((double)line * STEP_PX, box->height) - box->height / 2;
-    double x = box->centre.x + along * sampler->cosine - across * sampler->sine - space->origin.x;
-    double y = box->centre.y + along * sampler->sine + across * sampler->cosine - space->origin.y;
-    if (x < 0 || y < 0 || x >= (double)space->columns * CELL_PX ||
-        y >= (double)space->rows * CELL_PX)
+    double x = box->centre.x + along * sampler->cosine - across * sampler->sine;
+    double y = box->centre.y + along * sampler->sine + across * sampler->cosine;
+    double column = (x - (PLOT_LEFT + SPACE_MARGIN)) / SPACE_CELL,
+           row = (y - (PLOT_TOP + SPACE_MARGIN)) / SPACE_CELL;
+    if (column < 0 || row < 0 || column >= SPACE_COLUMNS || row >= SPACE_ROWS)
         return OUTSIDE;
-    return (size_t)(y / CELL_PX) * space->columns + (size_t)(x / CELL_PX);
+    return (size_t)row * SPACE_COLUMNS + (size_t)column;
 }
 
 void space_mark(struct space *space, struct box box, enum ink ink)
 {
     struct sampler sampler = sample(box);
     for (size_t i = 0; i < sampler.count; i++) {
-        size_t cell = cell_of(space, &sampler, i);
+        size_t cell = cell_of(&sampler, i);
         if (cell != OUTSIDE && space->ink[cell] < ink)
             space->ink[cell] = (unsigned char)ink;
     }
@@ -77,7 +53,7 @@ struct overlap space_overlap(const struct space *space, struct box box)
     struct sampler sampler = sample(box);
     struct overlap overlap = {0};
     for (size_t i = 0; i < sampler.count; i++) {
-        size_t cell = cell_of(space, &sampler, i);
+        size_t cell = cell_of(&sampler, i);
         unsigned ink = cell == OUTSIDE ? INK_TEXT : space->ink[cell];
         overlap.cost += ink;
         overlap.hits_text |= ink == INK_TEXT;
@@ -107,11 +83,7 @@ static double width_in_ems(uint32_t code)
 double text_width(struct str text, double font_px)
 {
     double ems = 0;
-    while (text.len > 0) {
-        uint32_t code = UTF8_REPLACEMENT;
-        size_t len = utf8_decode(text, &code);
-        ems += width_in_ems(code);
-        text = str_slice(text, MAX(len, 1), text.len);
-    }
+    while (text.len > 0)
+        ems += width_in_ems(utf8_take(&text));
     return ems * font_px;
 }

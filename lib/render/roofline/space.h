@@ -22,18 +22,24 @@ struct overlap {
     bool hits_text; /* or leaves the area */
 };
 
-struct space;
+/* In pixels. */
+enum { PAGE_WIDTH = 900, PAGE_HEIGHT = 620 };
+enum { PLOT_LEFT = 76, PLOT_RIGHT = 876, PLOT_TOP = 64, PLOT_BOTTOM = 560 };
+enum { SPACE_MARGIN = 2, SPACE_CELL = 3 };
 
-/* Labels must stay between these corners. The caller frees the result with free. */
-struct space *space_new(struct pixel top_left, struct pixel bottom_right);
+enum {
+    SPACE_COLUMNS = (PLOT_RIGHT - PLOT_LEFT - 2 * SPACE_MARGIN) / SPACE_CELL,
+    SPACE_ROWS = (PLOT_BOTTOM - PLOT_TOP - 2 * SPACE_MARGIN) / SPACE_CELL,
+};
 
-/* The caller frees the result with free. */
-struct space *space_copy(const struct space *space);
+struct space { /* the inside of the plot's frame, where labels must stay; all zero is empty */
+    unsigned char ink[SPACE_ROWS * SPACE_COLUMNS];
+};
 
 void space_mark(struct space *space, struct box box, enum ink ink);
 struct overlap space_overlap(const struct space *space, struct box box);
 
-/* A thin box from one spot to the other. */
+/* A thin box from one pixel to the other. */
 struct box box_of_line(struct pixel from, struct pixel to);
 
 /* An estimate for Helvetica and Arial, which errs on the wide side. */

@@ -33,7 +33,7 @@ void plot_draw_label(struct plot *plot, struct box box, struct str text, const c
                   box.centre.x, box.centre.y, box.angle * 180 / M_PI, strbuf_str(&escaped).ptr,
                   colour, strbuf_str(&escaped).ptr);
     strbuf_free(&escaped);
-    space_mark(plot->space, box, INK_TEXT);
+    space_mark(&plot->space, box, INK_TEXT);
 }
 
 struct human plot_number(double value)
@@ -132,8 +132,6 @@ static void explain_points_above_roofs(struct plot *plot)
 void roofline_write_svg(const struct roofline *roofline, const char *title, FILE *out)
 {
     struct plot plot = {.roofline = roofline, .height_px = PAGE_HEIGHT};
-    plot.space = space_new((struct pixel){PLOT_LEFT + 2, PLOT_TOP + 2},
-                           (struct pixel){PLOT_RIGHT - 2, PLOT_BOTTOM - 2});
     plot_choose_axes(&plot);
 
     draw_caption(&plot);
@@ -149,5 +147,4 @@ void roofline_write_svg(const struct roofline *roofline, const char *title, FILE
     plot_label_kernels(&plot);
     write_page(&plot, title, out);
     strbuf_free(&plot.svg);
-    free(plot.space);
 }

@@ -2,7 +2,6 @@
  *
  * A backslash does not stop GitHub from making a mention, a link or an emoji, but a code span does.
  * So every name goes into one, and so does any other word that is not plainly harmless. */
-#include "analysis/prose.h"
 #include "base/escape.h"
 #include "render/text/line.h"
 
@@ -67,19 +66,6 @@ static void add_bar(struct strbuf *out, struct doc_bar bar)
     strbuf_free(&drawn);
 }
 
-static void add_asides(struct strbuf *out, const struct doc_block *table, const struct doc_row *row)
-{
-    bool any = false;
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (table->columns[i].role != COLUMN_ASIDE || !*row->cells[i].text)
-            continue;
-        strbuf_add_cstr(out, any ? " · " : "<br><sub>");
-        add_prose(out, row->cells[i].text, true);
-        any = true;
-    }
-    strbuf_add_cstr(out, any ? "</sub>" : "");
-}
-
 static void add_row(struct strbuf *out, const struct doc_block *table, size_t at)
 {
     const struct doc_row *row = &table->rows.items[at];
@@ -97,8 +83,12 @@ static void add_row(struct strbuf *out, const struct doc_block *table, size_t at
             add_prose(out, cell->text, true);
             strbuf_add_cstr(out, bold ? "**" : "");
         }
-        if (i == 0)
-            add_asides(out, table, row);
+        const char *asides = i == 0 ? doc_join_cells(table, row, COLUMN_ASIDE, " · ") : "";
+        if (*asides) {
+            strbuf_add_cstr(out, "<br><sub>");
+            add_prose(out, asides, true);
+            strbuf_add_cstr(out, "</sub>");
+        }
         strbuf_add_char(out, ' ');
     }
     strbuf_add_cstr(out, "|\n");

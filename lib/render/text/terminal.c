@@ -1,7 +1,5 @@
 /* A doc for a terminal. A table that is too wide first loses its spare columns, then shortens its
  * labels; asides that do not fit beside a row go under it. */
-#include <math.h>
-
 #include "render/text/line.h"
 
 enum {

@@ -23,6 +23,8 @@ enum {
     COLOUR_QUIET = 0x667085,
 };
 
+#define HEADER_STYLE ((struct style){COLOUR_HEADER, COLOUR_WHITE, .flags = STYLE_BOLD})
+
 struct sheet_plan {
     char name[32];
     const struct result_row *rows;

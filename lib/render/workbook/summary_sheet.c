@@ -10,14 +10,15 @@
 enum { ROW_POINTS = 18, SMALL_POINTS = 9, MIN_CHART_ROWS = 5 };
 enum { COLOUR_LINK = 0x1558B0 };
 
-enum { /* widths, in characters */
-       MIN_LABEL = 36,
-       MAX_LABEL = 64,
-       MIN_COLUMN = 10,
-       BAR_COLUMN = 22,
-       PADDING = 3,
-       CHART_WIDTH = 80,
-       MIN_GRID = 140,
+/* Widths, in characters. */
+enum {
+    MIN_LABEL = 36,
+    MAX_LABEL = 64,
+    MIN_COLUMN = 10,
+    BAR_COLUMN = 22,
+    PADDING = 3,
+    CHART_WIDTH = 80,
+    MIN_GRID = 140,
 };
 
 static const uint32_t tone_inks[TONES] = {
@@ -26,8 +27,6 @@ static const uint32_t tone_inks[TONES] = {
     [TONE_BETTER] = 0x05672F,
     [TONE_WARNING] = 0x93500A,
 };
-
-static const struct style header_style = {COLOUR_HEADER, COLOUR_WHITE, .flags = STYLE_BOLD};
 
 struct summary_sheet {
     struct pen pen;
@@ -112,17 +111,6 @@ static struct sheet_grid lay_out(const struct summary_sheet *sheet)
     for (lxw_col_t i = 0; i < count; i++)
         worksheet_set_column(sheet->pen.sheet, i, i, (double)widths[i], NULL);
     return (struct sheet_grid){count, total, widths[0]};
-}
-
-/* The row's cells of one kind, with dots between them. */
-static struct str joined(const struct doc_block *table, const struct doc_row *row,
-                         enum column_role role)
-{
-    const char *text = "";
-    for (size_t i = 0; i < table->column_count; i++)
-        if (table->columns[i].role == role)
-            text = prose_join(text, "  ·  ", row->cells[i].text);
-    return prose_plain(text);
 }
 
 /* Writes the rest of the row. */
@@ -216,7 +204,7 @@ static void write_row(struct summary_sheet *sheet, const struct doc_block *table
             write_number(sheet, cell, style);
     }
     pen_next_row(&sheet->pen);
-    struct str asides = joined(table, row, COLUMN_ASIDE);
+    struct str asides = prose_plain(doc_join_cells(table, row, COLUMN_ASIDE, "  ·  "));
     if (asides.len)
         write_prose(
             sheet, asides,
@@ -245,10 +233,10 @@ static void write_table(struct summary_sheet *sheet, const struct doc_block *tab
     pen_next_row(&sheet->pen);
     lxw_row_t header = sheet->pen.row;
     worksheet_set_row(sheet->pen.sheet, header, ROW_POINTS, NULL);
-    pen_text(&sheet->pen, prose_plain(table->text), header_style);
+    pen_text(&sheet->pen, prose_plain(table->text), HEADER_STYLE);
     for (size_t i = 1; i < table->column_count; i++)
         if (is_on_grid(&table->columns[i]))
-            write_words(sheet, table, i, table->columns[i].title, header_style);
+            write_words(sheet, table, i, table->columns[i].title, HEADER_STYLE);
     pen_next_row(&sheet->pen);
     for (size_t i = 0; i < table->rows.count; i++)
         write_row(sheet, table, &table->rows.items[i]);
@@ -269,10 +257,12 @@ static void write_table(struct summary_sheet *sheet, const struct doc_block *tab
 static void write_sides(struct summary_sheet *sheet, const struct doc_block *table)
 {
     pen_next_row(&sheet->pen);
-    write_prose(sheet, STR("What was measured"), header_style);
+    write_prose(sheet, STR("What was measured"), HEADER_STYLE);
     for (size_t i = 0; i < table->rows.count; i++) {
         write_label(sheet, &table->rows.items[i], (struct style){0});
-        write_prose(sheet, joined(table, &table->rows.items[i], COLUMN_WORDS), (struct style){0});
+        write_prose(
+            sheet, prose_plain(doc_join_cells(table, &table->rows.items[i], COLUMN_WORDS, "  ·  ")),
+            (struct style){0});
     }
 }
 

@@ -7,15 +7,12 @@ enum { TEXT_WIDTH = 28 }; /* a narrower column holds numbers */
 
 enum { RUN, NAME, KERNEL_TIME, WALL_TIME, PACE, MARK, RUN_COLUMNS }; /* the columns of the runs */
 
-static const struct style head_style = {
-    .fill = COLOUR_HEADER, .ink = COLOUR_WHITE, .flags = STYLE_BOLD};
-
 static void write_heads(struct pen *pen, const char *const *titles, const double *widths,
                         size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         worksheet_set_column(pen->sheet, pen->column, pen->column, widths[i], NULL);
-        struct style style = head_style;
+        struct style style = HEADER_STYLE;
         style.flags |= widths[i] < TEXT_WIDTH ? STYLE_RIGHT : 0;
         pen_text(pen, str_of(titles[i]), style);
     }
@@ -57,7 +54,7 @@ static void draw_runs(struct pen pen, const struct trend *trend)
 
 void sheet_write_runs(struct pen pen, const struct trend *trend)
 {
-    struct time_unit unit = human_time_unit(fmax(trend->first_step_ns, 1e3));
+    struct time_unit unit = human_time_unit(fmax(trend->total.first_ns, 1e3));
     const char *per = prose_format("%s%s", unit.name, trend->per_step ? " a step" : "");
     const char *titles[] = {"Run",
                             "Name",
@@ -98,19 +95,18 @@ static struct style heat_style(double pct, bool changed)
 
 static void write_heat_row(struct pen *pen, const struct trend *trend, const struct trend_job *job)
 {
-    struct style style = {.flags = job ? 0 : STYLE_BOLD};
+    struct style style = {.flags = job->is_total ? STYLE_BOLD : 0};
     pen_next_row(pen);
-    pen_text(pen, job ? job->naming.name : STR("Kernel time"), style);
-    pen_text(pen, prose_plain(job ? naming_where(&job->naming) : "as measured"),
+    pen_text(pen, job->naming.name, style);
+    pen_text(pen, prose_plain(job->is_total ? "as measured" : naming_where(&job->naming)),
              (struct style){.ink = COLOUR_QUIET});
-    pen_number(pen, (job ? job->first_ns : trend->first_step_ns) / 1e3,
-               (struct style){.flags = style.flags, .decimals = 1});
+    pen_number(pen, job->first_ns / 1e3, (struct style){.flags = style.flags, .decimals = 1});
     size_t width = runs_in_column(trend, SHEET_MOST_RUN_COLUMNS);
     for (size_t run = 0; run < trend->runs.count; run += width) {
         size_t end = MIN(run + width, trend->runs.count);
         double pct = trend_drift_pct(trend, job, run, end);
         pen_number(pen, fabs(pct) < 0.5 ? 0 : pct,
-                   heat_style(pct, trend_changed_in(trend, job, run, end)));
+                   heat_style(pct, trend_changed_in(job, run, end)));
     }
 }
 
@@ -131,7 +127,7 @@ void sheet_write_heat_map(struct pen pen, const struct trend *trend)
         pen_number(&pen, (double)trend->runs.items[run].number,
                    (struct style){COLOUR_HEADER, COLOUR_WHITE, .flags = STYLE_BOLD | STYLE_CENTRE});
     worksheet_set_column(pen.sheet, LABELS, pen.column - 1, 5, NULL);
-    write_heat_row(&pen, trend, NULL);
+    write_heat_row(&pen, trend, &trend->total);
     for (size_t i = 0; i < MIN(trend->jobs.count, SHEET_MOST_PLACES); i++)
         write_heat_row(&pen, trend, &trend->jobs.items[i]);
     worksheet_freeze_panes(pen.sheet, 3, LABELS);

@@ -1,12 +1,11 @@
 /* Where the names of the longest kernels go.
  *
- * A label tries rings of places around each of its kernel's points, and takes the one that hides
+ * A label tries rings of positions around each of its kernel's points, and takes the one that hides
  * least and is nearest, with a thin line to the point unless it touches it. It never lies on
- * other text. If any name finds no good place, all of them become numbers, with a key below. */
+ * other text. If any name finds no good position, all of them become numbers, with a key below. */
 #include <math.h>
 
 #include "base/escape.h"
-#include "render/roofline/names.h"
 #include "render/roofline/plot.h"
 
 enum { MAX_LABELS = 10, LABEL_NAME_BYTES = 46, KEY_NAME_BYTES = 58, KEY_ROW_PX = 17 };
@@ -15,7 +14,7 @@ enum { DIRECTIONS = 16, RINGS = 8, RING_PX = 13, CLEAR_OF_OTHERS_PX = 9 };
 /* Costs, on the scale of enum ink. */
 enum { RING_COST = 14, SLANT_COST = 8, LEVEL_LINE_COST = 60, MOST_FOR_A_NAME = 200 };
 
-struct place {
+struct position {
     struct box box;
     struct pixel from, to; /* the line to the point; both the same if there is none */
     double cost;
@@ -36,67 +35,70 @@ static bool is_near_others(const struct plot *plot, const struct roofline_point 
     return false;
 }
 
-static struct place try_place(const struct plot *plot, const struct roofline_point *point,
-                              struct box box, int ring, int direction)
+static struct position try_position(const struct plot *plot, const struct roofline_point *point,
+                                    struct box box, int ring, int direction)
 {
     struct pixel at = plot_pixel(plot, point->intensity, point->gflops);
     double radius = plot_radius_px(plot, point->total_us);
     double angle = 2 * M_PI * direction / DIRECTIONS, dx = cos(angle), dy = sin(angle);
     double near = radius + 4, far = near + ring * RING_PX;
-    struct place place = {.box = box, .to = {at.x + far * dx, at.y + far * dy}};
-    place.from = ring == 0 ? place.to : (struct pixel){at.x + radius * dx, at.y + radius * dy};
+    struct position position = {.box = box, .to = {at.x + far * dx, at.y + far * dy}};
+    position.from =
+        ring == 0 ? position.to : (struct pixel){at.x + radius * dx, at.y + radius * dy};
 
     /* The line meets an end of the box or, from straight above or below, the middle of a side. */
     bool is_upright = fabs(dx) < 0.1, is_level = fabs(dy) < 0.1;
-    place.box.centre.x = place.to.x + (is_upright ? 0 : copysign(box.width / 2 + 1, dx));
-    place.box.centre.y = place.to.y + box.height / 2 * dy * (is_upright ? 1.2 : 0.7);
+    position.box.centre.x = position.to.x + (is_upright ? 0 : copysign(box.width / 2 + 1, dx));
+    position.box.centre.y = position.to.y + box.height / 2 * dy * (is_upright ? 1.2 : 0.7);
 
-    struct overlap text = space_overlap(plot->space, place.box), line = {0};
+    struct overlap text = space_overlap(&plot->space, position.box), line = {0};
     if (ring > 0) {
         struct pixel start = {at.x + (near + 3) * dx, at.y + (near + 3) * dy};
-        line = space_overlap(plot->space, box_of_line(start, place.to));
+        line = space_overlap(&plot->space, box_of_line(start, position.to));
     }
-    place.cost = text.cost + line.cost / 2 + RING_COST * ring;
-    place.cost += !is_level ? SLANT_COST : ring > 0 ? LEVEL_LINE_COST : 0; /* reads as a dash */
-    if (text.hits_text || line.hits_text || (ring == 0 && is_near_others(plot, point, place.box)))
-        place.cost = INFINITY;
-    return place;
+    position.cost = text.cost + line.cost / 2 + RING_COST * ring;
+    position.cost += !is_level ? SLANT_COST : ring > 0 ? LEVEL_LINE_COST : 0; /* reads as a dash */
+    if (text.hits_text || line.hits_text ||
+        (ring == 0 && is_near_others(plot, point, position.box)))
+        position.cost = INFINITY;
+    return position;
 }
 
-static struct place find_place(const struct plot *plot, const struct plotted_kernel *kernel,
-                               struct box box)
+static struct position find_position(const struct plot *plot, const struct plotted_kernel *kernel,
+                                     struct box box)
 {
-    struct place best = {.cost = INFINITY};
+    struct position best = {.cost = INFINITY};
     for (size_t i = 0; i < kernel->point_count; i++)
         for (int ring = 0; ring < RINGS; ring++)
             for (int direction = 0; direction < DIRECTIONS; direction++) {
-                struct place place = try_place(plot, &kernel->points[i], box, ring, direction);
-                if (place.cost < best.cost)
-                    best = place;
+                struct position position =
+                    try_position(plot, &kernel->points[i], box, ring, direction);
+                if (position.cost < best.cost)
+                    best = position;
             }
     return best;
 }
 
-/* Returns false, and draws nothing, if every place costs more than `most`. */
+/* Returns false, and draws nothing, if every position costs more than `most`. */
 static bool draw_label(struct plot *plot, const struct plotted_kernel *kernel, struct str text,
                        double most)
 {
-    struct place place = find_place(plot, kernel, plot_label_box(text));
-    if (place.cost > most)
+    struct position position = find_position(plot, kernel, plot_label_box(text));
+    if (position.cost > most)
         return false;
-    struct box line = box_of_line(place.from, place.to);
+    struct box line = box_of_line(position.from, position.to);
     if (line.width > 0) {
-        plot_draw_line(plot, place.from, place.to, "stroke=\"#555\" stroke-width=\"0.7\"");
-        space_mark(plot->space, line, INK_POINT);
+        plot_draw_line(plot, position.from, position.to, "stroke=\"#555\" stroke-width=\"0.7\"");
+        space_mark(&plot->space, line, INK_POINT);
     }
-    plot_draw_label(plot, place.box, text, TEXT_COLOUR);
+    plot_draw_label(plot, position.box, text, TEXT_COLOUR);
     return true;
 }
 
 /* Draws all the names, or else none. */
-static bool draw_names(struct plot *plot, const plotted_kernels *kernels, size_t count)
+static bool draw_names(struct plot *plot, const struct plotted_kernels *kernels, size_t count)
 {
-    struct space *before = space_copy(plot->space);
+    struct space before = plot->space;
     size_t drawn_len = plot->svg.len;
     struct strbuf name = {0};
     bool fits = true;
@@ -106,7 +108,6 @@ static bool draw_names(struct plot *plot, const plotted_kernels *kernels, size_t
         fits = draw_label(plot, &kernels->items[i], strbuf_str(&name), MOST_FOR_A_NAME);
     }
     strbuf_free(&name);
-    free(fits ? before : plot->space);
     if (!fits) {
         plot->space = before;
         strbuf_set_len(&plot->svg, drawn_len);
@@ -114,7 +115,8 @@ static bool draw_names(struct plot *plot, const plotted_kernels *kernels, size_t
     return fits;
 }
 
-static void draw_numbers_and_key(struct plot *plot, const plotted_kernels *kernels, size_t count)
+static void draw_numbers_and_key(struct plot *plot, const struct plotted_kernels *kernels,
+                                 size_t count)
 {
     size_t rows = (count + 1) / 2;
     struct strbuf name = {0};
@@ -139,7 +141,7 @@ static void draw_numbers_and_key(struct plot *plot, const plotted_kernels *kerne
 
 void plot_label_kernels(struct plot *plot)
 {
-    plotted_kernels kernels = plotted_kernels_find(plot->roofline);
+    struct plotted_kernels kernels = plotted_kernels_find(plot->roofline);
     size_t count = MIN(kernels.count, MAX_LABELS);
     if (!draw_names(plot, &kernels, count))
         draw_numbers_and_key(plot, &kernels, count);
