@@ -137,6 +137,19 @@ usual() {
     said 'absent: cannot open'
 }
 
+@test "any line ending parts the saved messages, and a file's last line needs none" {
+    printf 'trace2seq: a: warning: one [damaged]\rtrace2seq: b: warning: two [cut]' >first
+    printf 'trace2seq: c: warning: three [mixed]\r\n' >second
+    usual | field '.warnings[].kind' --notes first --notes second | same damaged cut mixed
+}
+
+@test "the caveats reach a report on findings too" {
+    echo 'pmc2tsv: w.csv: warning: skipped a row [damaged]' >notes
+    findings 'bankConflict|no|lds_conflicts|0|NA|1|100|100|NA|w|vecadd' >table
+    cycreport --notes notes table | has 'w.csv: skipped a row.'
+    field '.warnings[]' --notes notes <table | same 'w.csv: skipped a row.'
+}
+
 @test "a collective that computation hides is not blamed" {
     comparison 'big|gemm|100|110|slower' \
         'allreduce|communication|20|80|slower|base_exposed_us=0|new_exposed_us=0' >table
@@ -219,6 +232,8 @@ usual() {
     cyclestats --rules named rows | field '.doubts[].text' --launches rows | has 'our flash'
     tsv 'communication|^attention$' >collective
     cyclestats --rules collective rows | field '.doubts | length' --launches rows | same 0
+    cyclestats --rules collective --columns cycle,index,count,avg_duration_us,family,kernel_name rows |
+        field '.doubts | length' --launches rows | same 0
 }
 
 @test "one run gets its wall time, families and heaviest places" {

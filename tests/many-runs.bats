@@ -110,6 +110,15 @@ ranks() {
     cyctrend --all ./*.tsv >all 2>notes
     cycreport all | says 'Run 3 is not in the table'
     cycreport --notes notes all | says '3 is left out: ./03.tsv'
+    echo 'trace2seq: 05.json: warning: skipped an event [damaged]' >notes
+    cycreport --notes notes all | says 'Run 3 is not in the table'
+}
+
+@test "a trend whose header was capitalised gives the same report" {
+    changed_history
+    sed '1s/.*/\U&/' all >capitals
+    cycreport all >report
+    cycreport capitals | diff report -
 }
 
 @test "a spread's report names the late rank, the place, and the share of waiting" {

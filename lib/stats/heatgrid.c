@@ -70,8 +70,9 @@ struct heatgrid heatgrid_make(const struct history *history, uint32_t cycle,
     const uint32_t *places = history->cycles.items[cycle].places.items;
     for (size_t i = 0; i < cells; i++) {
         double median_ns = history->places.items[places[i / grid.columns]].median_ns;
-        grid.excess_pct[i] =
-            sums[i].launches ? 100 * (sums[i].ns / sums[i].launches / median_ns - 1) : NAN;
+        grid.excess_pct[i] = sums[i].launches && median_ns
+                                 ? 100 * (sums[i].ns / sums[i].launches / median_ns - 1)
+                                 : NAN;
     }
     free(sums);
     return grid;

@@ -12,8 +12,8 @@ enum heatgrid_axis {
 struct heatgrid {
     size_t rows, columns;
     size_t span, per_column; /* how many repetitions or layers there are, and share a column */
-    double *excess_pct;      /* row by row, over the place's median; NAN where there is no launch */
-    uint32_t *dispatches;    /* the first of each column, or NO_ID */
+    double *excess_pct; /* row by row, over the place's median; NAN without a launch or a median */
+    uint32_t *dispatches; /* the first of each column, or NO_ID */
 };
 
 /* `cycle` counts in history->cycles. The caller frees the result. */

@@ -1,5 +1,7 @@
 #include "table/kind.h"
 
+#include <strings.h>
+
 #include "base/mem.h"
 
 #define LAUNCH_COLUMNS \
@@ -105,7 +107,9 @@ static bool has_all(struct str mark, const struct str *names, size_t count)
     while (str_split(&mark, '+', &wanted)) {
         bool must_lack = str_starts(wanted, "!");
         size_t i = 0;
-        while (i < count && !str_equal(names[i], str_slice(wanted, must_lack, wanted.len)))
+        wanted = str_slice(wanted, must_lack, wanted.len);
+        while (i < count &&
+               !(names[i].len == wanted.len && !strncasecmp(names[i].ptr, wanted.ptr, wanted.len)))
             i++;
         if ((i == count) != must_lack)
             return false;

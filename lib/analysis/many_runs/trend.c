@@ -8,8 +8,9 @@ enum { FIRST_RUNS = 5 }; /* whose median is a usual time at first */
 /* A job's time with the run's pace taken out, which among configurations is part of the result. */
 static double steady_ns(const struct trend *trend, const struct trend_job *job, size_t run)
 {
-    double pace_pct =
-        trend->is_side_by_side || job->is_total ? NAN : trend->runs.items[run].pace_pct;
+    if (job->is_total)
+        return trend->runs.items[run].step_ns; /* exact, which its cell is not */
+    double pace_pct = trend->is_side_by_side ? NAN : trend->runs.items[run].pace_pct;
     return job->cells[run].ns / (pace_pct > -100 ? 1 + pace_pct / 100 : 1);
 }
 

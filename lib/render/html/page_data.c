@@ -69,7 +69,7 @@ static void add_grid(struct jsonout *json, const char *key, const struct history
     jsonout_close(json, ']');
     jsonout_open(json, "cells", '[');
     for (size_t i = 0; i < grid.rows * grid.columns; i++)
-        jsonout_real(json, NULL, round(grid.excess_pct[i]));
+        jsonout_int(json, NULL, rounded_or_na(grid.excess_pct[i]));
     jsonout_close(json, ']');
     jsonout_close(json, '}');
     heatgrid_free(&grid);
