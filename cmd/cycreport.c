@@ -6,7 +6,7 @@ int main(int argc, char **argv)
     struct report_options want = {.analysis.gate = GATE_DEFAULTS};
     const struct cli_option options[] = {
         CLI_TEXT("o,output", "FILE", &want.output, "write to FILE, not to standard output"),
-        CLI_CHOICE("format", "text|markdown|html|json", &want.format, "the report's form (text)"),
+        CLI_CHOICE("format", "text|markdown|html|json", &want.format, "the report's format (text)"),
         ANALYSIS_OPTIONS(&want.analysis),
         CLI_END,
     };

@@ -159,6 +159,13 @@ stats() {
     said 'kerndiag --fail'
 }
 
+@test "a base whose last step is a little short makes no added launches" {
+    gentrace --layers 8 --steps 10 | trace2seq >launches
+    cycalign <(head -n -40 launches | seqcycles | cyclestats) <(seqcycles launches | cyclestats) >table
+    gate 0 table
+    has 'The gate passes' <<<"$output"
+}
+
 @test "it cannot judge a table or a trace that was cut" {
     stats >base
     cycalign base base | sed -n 1,12p >table

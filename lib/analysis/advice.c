@@ -67,12 +67,12 @@ static void advise_on_limit(struct analysis *analysis, const struct operator_pla
     all.pct_of_limit = pct;
     const char *places = alike->places == 1 ? "" : prose_format(", at %zu places,", alike->places);
     if (pct < FAR_FROM_LIMIT_PCT)
-        advise(analysis, "far_from_limit", alike->ns * (1 - pct / REACHABLE_PCT), alike->heaviest,
-               prose_sentence("%s%s takes %s at %s: %s on %s%s. The gain is that "
-                              "of reaching %.0f%%.",
-                              wording_subject(alike->heaviest), places, human_time(alike->ns).text,
-                              wording_limit(&all), prose_name(row->op), prose_shapes(row->shapes),
-                              launched_from(row), REACHABLE_PCT));
+        advise(
+            analysis, "far_from_limit", alike->ns * (1 - pct / REACHABLE_PCT), alike->heaviest,
+            prose_sentence("%s%s takes %s at %s: %s on %s%s. The gain is that of reaching %.0f%%.",
+                           wording_subject(alike->heaviest), places, human_time(alike->ns).text,
+                           wording_limit(&all), prose_name(row->op), prose_shapes(row->shapes),
+                           launched_from(row), REACHABLE_PCT));
 }
 
 static void advise_on_limits(struct analysis *analysis)
@@ -118,8 +118,8 @@ static void advise_on_series(struct analysis *analysis, const struct result_grou
     }
     const char *role = wording_role(row_of(longest)->role);
     advise(analysis, "fuse", ns - exposed_ns(analysis, row_of(longest)), longest,
-           prose_format("%zu kernels in a row that mostly move data take %s%s%s (%s to %s): "
-                        "%s%s. The gain is that of one fused kernel as long as their longest.",
+           prose_format("%zu kernels in a row that mostly move data take %s%s%s (%s to %s): %s%s. "
+                        "The gain is that of one fused kernel as long as their longest.",
                         count, human_time(ns).text, *role ? " around the " : "", role,
                         wording_group_place(first), wording_group_place(&first[count - 1]), names,
                         launched_from(row_of(longest))));
@@ -189,18 +189,19 @@ static void advise_on_host(struct analysis *analysis)
                              name, before_row(activity->worst)));
         else if (is_long_gap(run, activity))
             advise(analysis, "long_gap", activity->late_ns, NULL,
-                   prose_format(
-                       "The GPU waits for the host at one place, %s%s%s. Overlap the host's "
-                       "work there with the GPU's, unless it is only start-up.",
-                       before_row(activity->worst), *name ? ", while the host is in " : "", name));
+                   prose_format("The GPU waits for the host at one place, %s%s%s. Overlap the "
+                                "host's work there with the GPU's, unless it is only start-up.",
+                                before_row(activity->worst), *name ? ", while the host is in " : "",
+                                name));
         else
             late_ns += activity->late_ns;
     }
-    advise(analysis, "late_launches", late_ns, NULL,
-           prose_format("The GPU waits for launches that the host issues too late.%s Replay a "
-                        "graph, or launch fewer kernels. The profiler slows the host too, so check "
-                        "the step's time without it.",
-                        name_activities(run, late_ns)));
+    advise(
+        analysis, "late_launches", late_ns, NULL,
+        prose_format(
+            "The GPU waits for launches that the host issues too late.%s Replay a graph, or launch "
+            "fewer kernels. The profiler slows the host too, so check the step's time without it.",
+            name_activities(run, late_ns)));
 }
 
 static void advise_on_queue(struct analysis *analysis)
@@ -208,11 +209,11 @@ static void advise_on_queue(struct analysis *analysis)
     const struct side_totals *run = &analysis->sides[SIDE_BASE];
     double launches = run->recorded.launches / analysis->divisor;
     advise(analysis, "queued_gaps", run->queued_ns, NULL,
-           prose_format("The GPU idles before kernels that were already queued, %s a launch over "
-                        "%s. A faster host cannot win this; fewer kernels, or fewer waits between "
-                        "streams, can.",
-                        human_time(run->queued_ns / launches).text,
-                        human_count(launches, "launch", "launches").text));
+           prose_format(
+               "The GPU idles before kernels that were already queued, %s a launch over %s. A "
+               "faster host cannot win this; fewer kernels, or fewer waits between streams, can.",
+               human_time(run->queued_ns / launches).text,
+               human_count(launches, "launch", "launches").text));
 }
 
 static void advise_on_communication(struct analysis *analysis)
@@ -259,8 +260,7 @@ static void keep_the_best(struct analysis *analysis)
 {
     struct advice *all = analysis->advice.items;
     size_t kept = 0;
-    if (analysis->advice.count)
-        qsort(all, analysis->advice.count, sizeof *all, compare_advice);
+    ARRAY_SORT(&analysis->advice, compare_advice);
     for (size_t i = 0; i < analysis->advice.count; i++) {
         size_t of_its_kind = 0;
         for (size_t j = 0; j < kept; j++)

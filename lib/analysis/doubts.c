@@ -41,8 +41,8 @@ static void doubt_pairing(struct analysis *analysis)
     double pct = analysis->paired_pct;
     if (pct < ANALYSIS_MIN_PAIRED_PCT)
         remarks_add(&analysis->doubts, "little_paired", SIDES,
-                    "Only %s of the kernel time has a partner in the other run, so "
-                    "the totals say more than the rows.",
+                    "Only %s of the kernel time has a partner in the other run, so the totals say "
+                    "more than the rows.",
                     human_percent(pct, false).text);
 }
 
@@ -62,13 +62,12 @@ static void doubt_samples(struct analysis *analysis)
     }
     if (untested_ns > MIN_UNTESTED * all_ns)
         remarks_add(&analysis->doubts, "few_samples", SIDES,
-                    "Too few samples: %s of the kernel time is in kernels that ran "
-                    "too seldom for a test. Record more steps.",
+                    "Too few samples: %s of the kernel time is in kernels that ran too seldom for "
+                    "a test. Record more steps.",
                     human_percent(100 * untested_ns / all_ns, false).text);
     if (unsure_ns > MIN_UNSURE * all_ns)
         remarks_add(&analysis->doubts, "noise", SIDES,
-                    "%s, worth %s, cannot be told from noise. More steps would "
-                    "settle that.",
+                    "%s, worth %s, cannot be told from noise. More steps would settle that.",
                     human_count(unsure, "change", "changes").text,
                     human_time(unsure_ns / analysis->divisor).text);
 }
@@ -149,12 +148,12 @@ static void doubt_slip(struct analysis *analysis, int side, const struct anomaly
     for (size_t i = 1; i < listed; i++)
         where = prose_format("%s%s%u", where, human_list_separator(i, slip->count),
                              slip->dispatches[i]);
-    struct remark *remark = doubt_at(
-        analysis, "names_slip", side, slip->dispatches[0],
-        prose_format("the names slip%s%s: from there each duration fits a neighbour's name. "
-                     "The figures of cycle %lld are wrong; record it again.",
-                     where, listed && listed < slip->count ? " and later" : "",
-                     (long long)slip->cycle));
+    struct remark *remark =
+        doubt_at(analysis, "names_slip", side, slip->dispatches[0],
+                 prose_format("the names slip%s%s: from there each duration fits a neighbour's "
+                              "name. The figures of cycle %lld are wrong; record it again.",
+                              where, listed && listed < slip->count ? " and later" : "",
+                              (long long)slip->cycle));
     remark->way_out = "Then try again";
     remark->spares_totals = true;
 }
@@ -207,13 +206,13 @@ static void doubt_slow_layer(struct analysis *analysis, int side, const struct a
     if (layer->others)
         more = prose_format(" %s slow too.",
                             human_count((double)layer->others, "more is", "more are").text);
-    doubt_at(analysis, "slow_layer", side, layer->dispatch,
-             prose_format("%s %u of %zu in cycle %lld takes %s longer than the others%s, most of "
-                          "all in %s%s.%s",
-                          layer->passes > 1 ? "layer" : "repetition", layer->rep, layer->of,
-                          (long long)layer->cycle, human_percent(layer->change_pct, false).text,
-                          when, prose_name(layer->short_name),
-                          at_dispatch("at dispatch", layer->dispatch), more));
+    doubt_at(
+        analysis, "slow_layer", side, layer->dispatch,
+        prose_format(
+            "%s %u of %zu in cycle %lld takes %s longer than the others%s, most of all in %s%s.%s",
+            layer->passes > 1 ? "layer" : "repetition", layer->rep, layer->of,
+            (long long)layer->cycle, human_percent(layer->change_pct, false).text, when,
+            prose_name(layer->short_name), at_dispatch("at dispatch", layer->dispatch), more));
 }
 
 static void doubt_pause(struct analysis *analysis, int side, const struct anomaly_pause *pause)

@@ -251,9 +251,7 @@ static void judge_kernels(struct analysis *analysis)
     gate->failed = sums.slower_ns + sums.added_ns > sums.limit_ns;
     if (sums.added_ns > 0)
         blame_added_launches(analysis, &sums);
-    if (gate->regressions.count)
-        qsort(gate->regressions.items, gate->regressions.count, sizeof *gate->regressions.items,
-              compare_regressions);
+    ARRAY_SORT(&gate->regressions, compare_regressions);
 
     const struct side_facts *sides = analysis->results.facts.sides;
     double margin = margin_between_steps_pct(analysis, sides[SIDE_BASE].total_se_pct,

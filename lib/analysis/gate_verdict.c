@@ -16,9 +16,11 @@ static bool check_remarks(const struct analysis *analysis, const struct remarks 
                           struct error *err)
 {
     bool needs_rows = analysis->gate.options.mode == GATE_SLOWER;
-    for (const struct remark *at = remarks->items; at && at < remarks->items + remarks->count; at++)
-        if (at->way_out && (needs_rows || !at->spares_totals))
-            return refuse(analysis, at->text, at->way_out, err);
+    for (size_t i = 0; i < remarks->count; i++) {
+        const struct remark *remark = &remarks->items[i];
+        if (remark->way_out && (needs_rows || !remark->spares_totals))
+            return refuse(analysis, remark->text, remark->way_out, err);
+    }
     return true;
 }
 
@@ -53,13 +55,12 @@ static bool can_judge(const struct analysis *analysis, struct error *err)
                       "Give --count-collectives, or --fail-on wall", err);
     double paired_pct = results_paired_pct(&analysis->results, options->count_collectives);
     if (options->mode == GATE_SLOWER && paired_pct < ANALYSIS_MIN_PAIRED_PCT)
-        return refuse(analysis,
-                      prose_format("Only %s of the kernel time is paired, and it needs %.0f%%.",
-                                   human_percent(floor(paired_pct), false).text,
-                                   ANALYSIS_MIN_PAIRED_PCT),
-                      "Read the report without --fail-on, and renew the baseline if the work has "
-                      "changed",
-                      err);
+        return refuse(
+            analysis,
+            prose_format("Only %s of the kernel time is paired, and it needs %.0f%%.",
+                         human_percent(floor(paired_pct), false).text, ANALYSIS_MIN_PAIRED_PCT),
+            "Read the report without --fail-on, and renew the baseline if the work has changed",
+            err);
     return check_remarks(analysis, &analysis->doubts, err);
 }
 
@@ -84,8 +85,8 @@ static const char *verdict(const struct analysis *analysis)
     if (gate->by_total)
         return prose_format("The gate fails: %s.", total_failure(gate));
     if (gate->options.mode == GATE_WALL)
-        return prose_format("The gate passes: the wall time changes by %+.1f%%, and it "
-                            "would have failed from %+.1f%%.",
+        return prose_format("The gate passes: the wall time changes by %+.1f%%, and it would have "
+                            "failed from %+.1f%%.",
                             gate->total_pct, gate->least_seen_pct);
     const char *found = "no regression was found";
     if (gate->cost_ns > 0)
@@ -100,8 +101,8 @@ static const char *note(const struct gate *gate)
     if (gate->options.mode == GATE_WALL)
         return gate->has_margin_between_steps
                    ? ""
-                   : "The table does not show how much the wall time varies from step "
-                     "to step: that takes three steps, and cyclestats --facts.";
+                   : "The table does not show how much the wall time varies from step to step: "
+                     "that takes three steps, and cyclestats --facts.";
     const char *seen = "", *collectives = "", *unsure = "";
     if (!gate->failed && !isnan(gate->least_seen_in_row_pct))
         seen = prose_format("It would have seen all kernels %s slower, or the heaviest %s slower.",

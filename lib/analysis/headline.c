@@ -219,12 +219,10 @@ static const char *terms(const struct analysis *analysis)
         facts->threshold_is_assumed ? "(%g%% by default)" : "of %g%%", facts->threshold_pct);
     return prose_join(
         place, " ",
-        prose_format(
-            "Typical is the change of a launch's time without outliers; the true one lies in the "
-            "interval, with 95%% confidence. Same: within the threshold %s, even if real. Unsure: "
-            "past "
-            "it, but perhaps noise or a wrong pairing.",
-            threshold));
+        prose_format("Typical is the change of a launch's time without outliers; the true one lies "
+                     "in the interval, with 95%% confidence. Same: within the threshold %s, even "
+                     "if real. Unsure: past it, but perhaps noise or a wrong pairing.",
+                     threshold));
 }
 
 void analysis_add_headline(struct analysis *analysis)

@@ -40,7 +40,5 @@ void analysis_add_host_activities(struct analysis *analysis, int side)
             (double)activity->worst->host_gap_ns > activity->late_ns / 2;
         activity->late_ns *= run->wall_ns / run->recorded.wall_ns;
     }
-    if (run->activities.count)
-        qsort(run->activities.items, run->activities.count, sizeof *run->activities.items,
-              compare_activities);
+    ARRAY_SORT(&run->activities, compare_activities);
 }

@@ -32,8 +32,7 @@ struct share *shares_find(struct shares *shares, const char *name)
 void shares_sort(struct shares *shares)
 {
     intern_free(&shares->ids);
-    if (shares->count)
-        qsort(shares->items, shares->count, sizeof *shares->items, compare_shares);
+    ARRAY_SORT(shares, compare_shares);
 }
 
 static void sum_families(struct analysis *analysis)
@@ -135,20 +134,17 @@ static void rank_groups(struct analysis *analysis)
     double least_ns = MIN_ROW_SHARE * results->sums[SIDE_BASE].total_ns;
     for (size_t i = 0; i < results->groups.count; i++) {
         const struct result_group *group = &results->groups.items[i];
-        double size_ns = fabs(result_impact_ns(group->sums)),
-               counted_ns = weight_ns(analysis, group);
-        if (!analysis->compared || result_is_confirmed(group) || counted_ns > least_ns)
-            ARRAY_PUSH(
-                &analysis->ranked,
-                (struct ranked_group){group, counted_ns, counted_ns < MIN_EXPOSED * size_ns});
+        double size_ns = fabs(result_impact_ns(group->sums));
+        struct ranked_group ranked = {.group = group, .weight_ns = weight_ns(analysis, group)};
+        ranked.is_overlapped = ranked.weight_ns < MIN_EXPOSED * size_ns;
+        if (!analysis->compared || result_is_confirmed(group) || ranked.weight_ns > least_ns)
+            ARRAY_PUSH(&analysis->ranked, ranked);
         if (size_ns > fabs(result_impact_ns(largest->sums)))
             largest = group;
         analysis->verdict_counts[group->judgement.verdict]++;
         analysis->moved_ns += size_ns;
     }
-    if (analysis->ranked.count)
-        qsort(analysis->ranked.items, analysis->ranked.count, sizeof *analysis->ranked.items,
-              compare_ranked);
+    ARRAY_SORT(&analysis->ranked, compare_ranked);
     bool matters = fabs(result_impact_ns(largest->sums)) > least_ns;
     analysis->ranking_note = matters ? explain_ranking(analysis, largest) : "";
 }
@@ -170,7 +166,5 @@ void analysis_add_rankings(struct analysis *analysis)
     rank_groups(analysis);
     for (size_t i = 0; i < analysis->results.pairs.count; i++)
         ARRAY_PUSH(&analysis->cycles, &analysis->results.pairs.items[i]);
-    if (analysis->cycles.count)
-        qsort(analysis->cycles.items, analysis->cycles.count, sizeof *analysis->cycles.items,
-              compare_cycles);
+    ARRAY_SORT(&analysis->cycles, compare_cycles);
 }

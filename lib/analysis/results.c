@@ -196,7 +196,7 @@ static void arrange(struct results *results)
     if (results->rows.count == 0)
         return;
     set_copies_apart(results);
-    qsort(results->rows.items, results->rows.count, sizeof *results->rows.items, compare_rows);
+    ARRAY_SORT(&results->rows, compare_rows);
     results->scales[SIDE_BASE] = 1;
     results_recover_scale(results);
     gather_rows(results);

@@ -73,8 +73,8 @@ static void note_disagreement(struct analysis *analysis)
         int heavier = kernel_pct > 0 ? SIDE_NEW : SIDE_BASE;
         double more_pct = change_pct_of(sides[!heavier].kernel_ns, sides[heavier].kernel_ns);
         remarks_add(&analysis->overview.notes, "wrong_sign", heavier,
-                    "Kernel time alone gives the wrong sign: %s has %s more of it, "
-                    "and the shorter %s. From base to new, %s.",
+                    "Kernel time alone gives the wrong sign: %s has %s more of it, and the shorter "
+                    "%s. From base to new, %s.",
                     sides[heavier].called, human_percent(more_pct, false).text,
                     analysis->per_step ? "step" : "run", why_they_disagree(analysis));
     } else if (fabs(kernel_pct - wall_pct) >=
@@ -104,8 +104,8 @@ static void note_idle_time(struct analysis *analysis, int side)
     double idle_ns = run->parts_ns[WALL_IDLE];
     if (run->late_ns >= MIN_LATE * run->wall_ns && run->wall_ns > 0) {
         remarks_add(&analysis->overview.notes, "host_bound", side,
-                    "%s is bound by its host: for %s of the time the GPU waits for "
-                    "a launch that came late%s.",
+                    "%s is bound by its host: for %s of the time the GPU waits for a launch that "
+                    "came late%s.",
                     run->called, human_percent(100 * run->late_ns / run->wall_ns, false).text,
                     main_activity(run));
         return;
@@ -114,10 +114,10 @@ static void note_idle_time(struct analysis *analysis, int side)
         return;
     const char *why = "The table cannot tell why; trace2seq --waits --copies can.";
     if (run->late_ns + run->queued_ns >= idle_ns / 2)
-        why = prose_format("For %s of that the next kernel was already queued, and for %s its "
-                           "launch came late.",
-                           human_percent(100 * run->queued_ns / idle_ns, false).text,
-                           human_percent(100 * run->late_ns / idle_ns, false).text);
+        why = prose_format(
+            "For %s of that the next kernel was already queued, and for %s its launch came late.",
+            human_percent(100 * run->queued_ns / idle_ns, false).text,
+            human_percent(100 * run->late_ns / idle_ns, false).text);
     else if (!isnan(run->late_ns))
         why = "The trace cannot tell why: it lacks the launch calls, or other launches ran then.";
     remarks_add(&analysis->overview.notes, "idle", side, "In %s the GPU idles %s of the time. %s",
@@ -149,8 +149,8 @@ static void note_early_starts(struct analysis *analysis)
     const struct side_totals *run = &analysis->sides[SIDE_BASE];
     if (run->early_ns > MIN_HIDDEN * run->wall_ns)
         remarks_add(&analysis->overview.notes, "early_start", SIDE_BASE,
-                    "For %s of the kernel time, kernels have started before the "
-                    "previous one on their stream has ended, and may only be waiting.",
+                    "For %s of the kernel time, kernels have started before the previous one on "
+                    "their stream has ended, and may only be waiting.",
                     human_percent(100 * run->early_ns / run->kernel_ns, false).text);
 }
 

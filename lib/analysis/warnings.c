@@ -28,16 +28,15 @@ static void warn_of_scale(struct analysis *analysis)
 {
     const struct side_totals *fresh = &analysis->sides[SIDE_NEW];
     double scale = analysis->results.scales[SIDE_NEW];
-    bool has_wall = analysis->has_wall;
+    double recorded_ns = analysis->has_wall
+                             ? fresh->recorded.wall_ns / (double)fresh->facts->devices
+                             : fresh->recorded.kernel_ns;
     if (!analysis->is_scaled)
         return;
     remarks_add(&analysis->overview.warnings, "scaled", SIDE_NEW,
                 "The times of %s are scaled by %s, %s. It recorded %s of %s time.", fresh->called,
                 human_number(scale, scale < 0.1 ? 4 : 2, false).text, scale_evidence(analysis),
-                human_time(has_wall ? fresh->recorded.wall_ns / (double)fresh->facts->devices
-                                    : fresh->recorded.kernel_ns)
-                    .text,
-                has_wall ? "wall" : "kernel");
+                human_time(recorded_ns).text, analysis->has_wall ? "wall" : "kernel");
 }
 
 static void warn_of_gpus(struct analysis *analysis)
@@ -54,23 +53,23 @@ static void warn_of_missing_rows(struct analysis *analysis, int side)
     double pct = analysis->sides[side].facts->held_pct;
     if (pct < MIN_HELD_PCT)
         remarks_add(&analysis->overview.warnings, "rows_missing", side,
-                    "Rows are missing: the table holds only %s%% of the kernel time "
-                    "of %s.",
+                    "Rows are missing: the table holds only %s%% of the kernel time of %s.",
                     human_number(floor(pct), 0, false).text, analysis->sides[side].called)
             ->way_out = "Give the gate whole tables";
 }
 
 static void warn_of_ranks(struct analysis *analysis)
 {
-    const struct side_totals *base = &analysis->sides[SIDE_BASE],
-                             *fresh = &analysis->sides[SIDE_NEW];
-    if (base->facts->ranks && fresh->facts->ranks && base->facts->ranks != fresh->facts->ranks)
+    const struct side_facts *base = analysis->sides[SIDE_BASE].facts;
+    const struct side_facts *fresh = analysis->sides[SIDE_NEW].facts;
+    if (base->ranks && fresh->ranks && base->ranks != fresh->ranks)
         remarks_add(&analysis->overview.warnings, "ranks_differ",
-                    fresh->facts->ranks < base->facts->ranks ? SIDE_NEW : SIDE_BASE,
-                    "A rank may be missing: %s has %s (%s), and %s has %lld (%s).", base->called,
-                    human_count((double)base->facts->ranks, "rank", "ranks").text,
-                    prose_name(base->facts->rank), fresh->called, (long long)fresh->facts->ranks,
-                    prose_name(fresh->facts->rank))
+                    fresh->ranks < base->ranks ? SIDE_NEW : SIDE_BASE,
+                    "A rank may be missing: %s has %s (%s), and %s has %lld (%s).",
+                    analysis->sides[SIDE_BASE].called,
+                    human_count((double)base->ranks, "rank", "ranks").text, prose_name(base->rank),
+                    analysis->sides[SIDE_NEW].called, (long long)fresh->ranks,
+                    prose_name(fresh->rank))
             ->way_out = "Give both sides the same ranks";
 }
 
@@ -85,8 +84,8 @@ static void warn_of_work(struct analysis *analysis, const struct caveats *caveat
                                 "left out: then give --all-launches.";
     if (fmax(ratio, 1 / ratio) > MAX_LAUNCH_RATIO)
         remarks_add(&analysis->overview.warnings, "unequal_work", SIDES,
-                    "The work differs: the paired kernels run %s times as often in "
-                    "%s. A step may be cut short, or the model another.%s",
+                    "The work differs: the paired kernels run %s times as often in %s. A step may "
+                    "be cut short, or the model another.%s",
                     human_number(ratio, 2, false).text, analysis->sides[SIDE_NEW].called, or_else)
             ->way_out = "Record whole steps, or give cycalign --scale";
 }
@@ -109,8 +108,7 @@ static void warn_of_shapes(struct analysis *analysis)
     double share = differing_ns / results->sums[SIDE_BASE].total_ns;
     if (example && share >= MIN_OTHER_SHAPES)
         remarks_add(&analysis->overview.warnings, "different_shapes", SIDES,
-                    "The shapes differ for %s of the kernel time, as in %s: %s became "
-                    "%s.",
+                    "The shapes differ for %s of the kernel time, as in %s: %s became %s.",
                     human_percent(100 * share, false).text, prose_name(example->op),
                     prose_shapes(example[SIDE_BASE].shapes),
                     prose_shapes(example[SIDE_NEW].shapes));

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { LEAST_FOR_ERROR = 3 };
-
 static int64_t rounded_mean(int64_t sum, size_t count)
 {
     return (sum + (int64_t)(count / 2)) / (int64_t)count;
@@ -45,7 +43,7 @@ static double winsorised_squares(const int64_t *sorted, size_t count, size_t cut
 void describe_durations(struct stats_row *row, const int64_t *sorted_ns, size_t count,
                         int64_t tick_ns)
 {
-    size_t cut = count / 5, kept = count - 2 * cut;
+    size_t cut = describe_trimmed_at_each_end(count), kept = count - 2 * cut;
     row->count = (int64_t)count;
     row->total_ns = sum_of(sorted_ns, count);
     row->avg_ns = rounded_mean(row->total_ns, count);
@@ -58,7 +56,7 @@ void describe_durations(struct stats_row *row, const int64_t *sorted_ns, size_t 
     if (count > 1)
         row->stddev_ns =
             llround(sqrt(winsorised_squares(sorted_ns, count, 0) / (double)(count - 1)));
-    if (count >= LEAST_FOR_ERROR) {
+    if (count >= FEWEST_FOR_ERROR) {
         /* Launches that all read the same may be half a tick from the truth, however many. */
         double squares = winsorised_squares(sorted_ns, count, cut);
         int64_t yuen_ns = llround(sqrt(squares / ((double)kept * (double)(kept - 1))));

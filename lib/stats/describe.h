@@ -4,6 +4,14 @@
 
 #include "stats/table.h"
 
+enum { FEWEST_FOR_ERROR = 3 }; /* launches, to give a standard error */
+
+/* How many launches the trimmed mean leaves out at each end: a fifth. */
+static inline size_t describe_trimmed_at_each_end(size_t count)
+{
+    return count / 5;
+}
+
 /* Sets the row's count and its columns from avg_ns to total_ns, given one or more durations in
  * ascending order, none negative, whose sum fits. */
 void describe_durations(struct stats_row *row, const int64_t *sorted_ns, size_t count,

@@ -79,9 +79,7 @@ static int by_keys(const void *left, const void *right)
 
 void stats_table_sort(struct stats_table *stats)
 {
-    if (stats->rows.count)
-        qsort(stats->rows.items, stats->rows.count, sizeof *stats->rows.items,
-              stats->layout.by_place ? by_place : by_keys);
+    ARRAY_SORT(&stats->rows, stats->layout.by_place ? by_place : by_keys);
 }
 
 /* Two tables joined by cat would count as one run. Interned texts are told by their address. */

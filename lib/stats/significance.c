@@ -8,8 +8,6 @@
 #include "stats/describe.h"
 #include "stats/student.h"
 
-enum { FEWEST_LAUNCHES = 3 };
-
 /* Tables hold whole nanoseconds, so an error of 0 is one that was rounded away. */
 static const double least_error_ns = 0.5;
 
@@ -23,7 +21,8 @@ static int64_t runs_of(const struct stats_row *row)
 static struct estimate trimmed_of(const struct stats_row *row, int64_t mean_ns, int64_t error_ns)
 {
     /* Across runs it is the mean of the runs' trimmed means, and no run is trimmed away. */
-    int64_t kept = row->runs > 1 ? row->runs : row->count - 2 * (row->count / 5);
+    int64_t cut = (int64_t)describe_trimmed_at_each_end((size_t)row->count);
+    int64_t kept = row->runs > 1 ? row->runs : row->count - 2 * cut;
     bool known = error_ns != NA && kept > 1;
     return (struct estimate){
         .mean_ns = (double)mean_ns,
@@ -51,7 +50,7 @@ struct estimate estimate_plain(const struct stats_row *row, int64_t tick_ns)
         struct estimate across = estimate_trimmed(row);
         plain.error_ns = across.error_ns * plain.mean_ns / across.mean_ns;
         plain.freedom = across.freedom;
-    } else if (row->runs <= 1 && row->stddev_ns != NA && row->count >= FEWEST_LAUNCHES) {
+    } else if (row->runs <= 1 && row->stddev_ns != NA && row->count >= FEWEST_FOR_ERROR) {
         double error_ns = (double)row->stddev_ns / sqrt((double)row->count);
         plain.error_ns = fmax(error_ns, (double)tick_ns / 2);
     }

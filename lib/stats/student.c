@@ -8,6 +8,8 @@
 /* Beyond this, t is normal to seven digits, and the logarithms of gamma begin to lose them. */
 static const double most_freedom = 1e8;
 
+enum { MOST_TERMS = 100000, BISECTIONS = 44 }; /* the latter give 13 digits */
+
 static double away_from_zero(double value)
 {
     return fabs(value) < 1e-300 ? 1e-300 : value;
@@ -17,7 +19,7 @@ static double away_from_zero(double value)
 static double beta_fraction(double a, double b, double x)
 {
     double value = 1, numerators = 1, denominators = 0;
-    for (int term = 1; term < 100000; term++) {
+    for (int term = 1; term < MOST_TERMS; term++) {
         double m = floor(term / 2.0);
         double d = term % 2 ? -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
                             : m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m));
@@ -57,7 +59,7 @@ double student_quantile(double p, double freedom)
     double tails = 2 * fmin(p, 1 - p), low = 0, high = 1;
     while (student_two_sided_p(high, freedom) > tails)
         high *= 2;
-    for (int step = 0; step < 44; step++) {
+    for (int step = 0; step < BISECTIONS; step++) {
         double middle = (low + high) / 2;
         if (student_two_sided_p(middle, freedom) > tails)
             low = middle;

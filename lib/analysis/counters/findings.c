@@ -123,9 +123,8 @@ struct advice_group { /* the rows that give one piece of advice */
 static struct findings_advice word_advice(const struct advice_group *group)
 {
     const struct findings_row *row = group->first;
-    struct str command = row->command;
-    if (row->flag == FLAG_UNKNOWN && command.len > 0)
-        return (struct findings_advice){prose_command(command), true};
+    if (row->flag == FLAG_UNKNOWN && row->command.len > 0)
+        return (struct findings_advice){prose_command(row->command), true};
     const char *text = prose_quote(row->advice), *others = "", *rule = "";
     if (row->flag == FLAG_UNKNOWN)
         return (struct findings_advice){text, false};
@@ -148,9 +147,8 @@ static void gather_advice(struct findings *findings, enum flag flag, enum findin
         const struct findings_row *row = &findings->rows.items[i];
         if (row->flag != flag || (row->advice.len == 0 && flag != FLAG_YES))
             continue;
-        struct str command = row->command;
-        uint32_t id =
-            intern_add(&keys, flag == FLAG_UNKNOWN && command.len ? command : row->advice);
+        uint32_t id = intern_add(&keys, flag == FLAG_UNKNOWN && row->command.len ? row->command
+                                                                                 : row->advice);
         struct advice_group *group = &groups[id];
         if (group->count == 0)
             *group = (struct advice_group){row, "", 0};

@@ -137,10 +137,9 @@ void spread_load(struct rank_spread *spread, struct table *table)
         else
             read_place(spread, table, &at);
     }
-    if (!table_ok(table) || spread->places.count == 0)
+    if (!table_ok(table))
         return;
-    qsort(spread->places.items, spread->places.count, sizeof *spread->places.items,
-          by_kind_and_impact);
+    ARRAY_SORT(&spread->places, by_kind_and_impact);
     add_up(spread);
 }
 
@@ -152,7 +151,7 @@ static bool stands_out(const struct rank_spread *spread, double own_ns, double a
     return own_ns >= share * all_ranks_ns && own_ns > least_late_pct / 100 * kernel_ns;
 }
 
-static const char *worst_place(struct rank_spread *spread, const struct spread_rank *rank)
+static const char *worst_place(const struct rank_spread *spread, const struct spread_rank *rank)
 {
     for (size_t i = 0; i + spread->collectives < spread->places.count; i++) {
         const struct spread_place *place = &spread->places.items[i];
@@ -203,8 +202,7 @@ void spread_conclude(struct rank_spread *spread, const struct caveats *caveats)
                         stands_out(spread, rank->lost_ns, spread->lost_ns);
         late += rank->is_late;
     }
-    if (spread->ranks.count)
-        qsort(spread->ranks.items, spread->ranks.count, sizeof *spread->ranks.items, by_lateness);
+    ARRAY_SORT(&spread->ranks, by_lateness);
     spread->overview.headline = prose_format("None of the %" PRId64 " ranks stands out as late",
                                              MAX(spread->rank_count, 0));
     spread->overview.explanation = "";
@@ -213,8 +211,8 @@ void spread_conclude(struct rank_spread *spread, const struct caveats *caveats)
     double collective_ns = spread->transfer_ns + spread->waiting_ns;
     if (collective_ns > 0)
         remarks_add(&spread->overview.notes, "collectives", SIDES,
-                    "Of %s in collectives, at least %s is waiting, and the rest is transfer "
-                    "as far as mean times show.",
+                    "Of %s in collectives, at least %s is waiting, and the rest is transfer as far "
+                    "as mean times show.",
                     human_time(collective_ns).text,
                     human_percent(100 * spread->waiting_ns / collective_ns, false).text);
     else

@@ -22,13 +22,13 @@ static const char *per(const struct trend *trend)
     return trend->per_step ? " a step" : "";
 }
 
-static const char *called(struct trend *trend, size_t run)
+static const char *called(const struct trend *trend, size_t run)
 {
     const struct trend_run *own = &trend->runs.items[run];
     return own->is_just_number ? prose_format("run %" PRId64, own->number) : prose_name(own->brief);
 }
 
-static const char *describe_change(struct trend *trend, const struct trend_change *change)
+static const char *describe_change(const struct trend *trend, const struct trend_change *change)
 {
     const char *subject = !change->is_total ? naming_subject(&change->naming)
                           : str_is(change->naming.name, TREND_WALL_TIME) ? "the wall time"
@@ -68,7 +68,7 @@ static void conclude_changes(struct trend *trend)
 }
 
 /* Which run has the least of a time. With `how_much`, says there how that compares. */
-static const char *compare_totals(struct trend *trend, bool of_wall, const char **how_much)
+static const char *compare_totals(const struct trend *trend, bool of_wall, const char **how_much)
 {
     const char *what = of_wall ? "wall time" : "kernel time";
     const struct trend_run *runs = trend->runs.items;
@@ -108,9 +108,9 @@ static void conclude_side_by_side(struct trend *trend)
     trend->overview.explanation =
         prose_format("%s%s%s", how_much, has_wall ? compare_totals(trend, false, NULL) : "",
                      has_wall ? "." : "The wall time is not known.");
-    remarks_add(&trend->overview.notes, "untested", SIDES,
-                "These times are as measured. To test a difference between two runs, use uplifter "
-                "diff.");
+    remarks_add(
+        &trend->overview.notes, "untested", SIDES,
+        "These times are as measured. To test a difference between two runs, use uplifter diff.");
     if (trend->changes.count)
         remarks_add(
             &trend->overview.notes, "as_history", SIDES,
@@ -188,8 +188,7 @@ void trend_conclude(struct trend *trend, const struct caveats *caveats)
     if (caveats->counts[CAVEAT_FILE_LOST] == 0) /* which names the missing run already */
         warn_of_gaps(trend);
     if (!trend->per_step)
-        remarks_add(
-            &trend->overview.notes, "no_steps", SIDES,
-            "The first run marks no steps, so times are those of its whole recording. Other "
-            "runs are scaled to it only where their launches agree on a ratio.");
+        remarks_add(&trend->overview.notes, "no_steps", SIDES,
+                    "The first run marks no steps, so times are those of its whole recording. "
+                    "Other runs are scaled to it only where their launches agree on a ratio.");
 }

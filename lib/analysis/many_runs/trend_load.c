@@ -141,7 +141,7 @@ static uint32_t *sort_runs(const struct trend_loader *loader)
 {
     struct trend *trend = loader->trend;
     uint32_t *positions = NEW(uint32_t, trend->runs.count);
-    qsort(trend->runs.items, trend->runs.count, sizeof *trend->runs.items, by_number);
+    ARRAY_SORT(&trend->runs, by_number);
     for (uint32_t i = 0; i < trend->runs.count; i++)
         positions[idmap_get(&loader->runs, (uint64_t)trend->runs.items[i].number)] = i;
     return positions;
@@ -232,8 +232,7 @@ static void lay_out_jobs(const struct trend_loader *loader, const uint32_t *posi
         jobs[i].leads = jobs[i].changes && trend->is_history;
         trend_measure_job(trend, &jobs[i]);
     }
-    if (trend->jobs.count)
-        qsort(jobs, trend->jobs.count, sizeof *jobs, by_weight);
+    ARRAY_SORT(&trend->jobs, by_weight);
 }
 
 static int by_impact(const void *left, const void *right)

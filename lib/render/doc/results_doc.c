@@ -293,10 +293,11 @@ static void add_advice(struct doc *doc, const struct analysis *analysis)
     }
     if (!analysis->counters_command.len)
         return;
-    doc_add(doc, BLOCK_ITEM, TONE_PLAIN,
-            prose_format("For the counters of the heaviest kernel, %s, put your program in place "
-                         "of COMMAND:",
-                         analysis->counters_kernel));
+    doc_add(
+        doc, BLOCK_ITEM, TONE_PLAIN,
+        prose_format(
+            "For the counters of the heaviest kernel, %s, put your program in place of COMMAND:",
+            analysis->counters_kernel));
     doc_add(doc, BLOCK_COMMAND, TONE_PLAIN, prose_command(analysis->counters_command));
 }
 

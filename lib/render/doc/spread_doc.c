@@ -80,9 +80,9 @@ void outline_spread(struct doc *doc, const struct rank_spread *spread)
     add_places(doc, spread, true, doc->limits.rows);
     add_places(doc, spread, false, doc->limits.rows);
     if (doc->limits.detail != DETAIL_LEAST)
-        doc_add(doc, BLOCK_PARAGRAPH, TONE_QUIET,
-                "Times are sums over one rank's recording; the slowest rank stands against the "
-                "median one. A collective ends on all ranks together, "
-                "so it is shortest on the rank that came last: that time counts as transfer, and "
-                "the others' further time as waiting.");
+        doc_add(
+            doc, BLOCK_PARAGRAPH, TONE_QUIET,
+            "Times are sums over one rank's recording; the slowest rank stands against the median "
+            "one. A collective ends on all ranks together, so it is shortest on the rank that came "
+            "last: that time counts as transfer, and the others' further time as waiting.");
 }

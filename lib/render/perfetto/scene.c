@@ -85,6 +85,8 @@ static uint32_t read_tail(struct scene_reader *reading, int64_t device, int64_t 
     return keep_text(reading);
 }
 
+/* Each name is escaped once. On a Qwen trace, escaping it for each launch takes 4.6 times the
+ * instructions of all seq2trace. */
 static uint32_t read_head(struct scene_reader *reading)
 {
     struct str kind = table_text(reading->table, reading->kind);
