@@ -60,6 +60,7 @@ struct ranked_group {
     const struct result_group *group;
     double weight_ns;   /* what it is ranked by, over the whole base run */
     bool is_overlapped; /* other kernels hide part of its change, which weighs less for it */
+    bool is_negligible; /* beside the first, it explains nothing */
 };
 
 struct advice {               /* something to do about one run */

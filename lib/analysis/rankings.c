@@ -3,8 +3,9 @@
 #include "analysis/wording.h"
 #include "base/sort.h"
 
-static const double MIN_ROW_SHARE = 0.005; /* of the kernel time, for a row that is `same` */
-static const double MIN_EXPOSED = 0.9;     /* of a row's change, or it is overlapped */
+static const double MIN_ROW_SHARE = 0.005;   /* of the kernel time, for a row that is `same` */
+static const double MIN_EXPOSED = 0.9;       /* of a row's change, or it is overlapped */
+static const double MIN_BESIDE_FIRST = 0.02; /* of the first row's weight, or it is negligible */
 static const double MAX_SHARE_WITHOUT_FAMILY = 0.2, MAX_SHARE_WITHOUT_ROLE = 0.5;
 static const double MIN_SHARE_WITH_LIMIT = 0.8; /* of a role's time, to give its share of a limit */
 
@@ -145,6 +146,9 @@ static void rank_groups(struct analysis *analysis)
         analysis->moved_ns += size_ns;
     }
     ARRAY_SORT(&analysis->ranked, compare_ranked);
+    struct ranked_group *ranked = analysis->ranked.items;
+    for (size_t i = 0; i < analysis->ranked.count; i++)
+        ranked[i].is_negligible = ranked[i].weight_ns < MIN_BESIDE_FIRST * ranked[0].weight_ns;
     bool matters = fabs(result_impact_ns(largest->sums)) > least_ns;
     analysis->ranking_note = matters ? explain_ranking(analysis, largest) : "";
 }

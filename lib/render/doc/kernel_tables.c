@@ -3,8 +3,6 @@
 #include "analysis/wording.h"
 #include "render/doc/results_doc.h"
 
-static const double MIN_BESIDE_LARGEST = 0.02; /* a smaller change explains nothing */
-
 static enum tone verdict_tone(enum result_verdict verdict)
 {
     if (verdict == RESULT_SLOWER || verdict == RESULT_NEW)
@@ -167,8 +165,7 @@ static size_t count_changes(const struct analysis *analysis, bool losses, size_t
     const struct ranked_group *ranks = analysis->ranked.items;
     size_t count = 0;
     for (size_t i = 0; i < MIN(among, analysis->ranked.count); i++)
-        count += (result_impact_ns(ranks[i].group->sums) >= 0) == losses &&
-                 ranks[i].weight_ns >= MIN_BESIDE_LARGEST * ranks[0].weight_ns;
+        count += (result_impact_ns(ranks[i].group->sums) >= 0) == losses && !ranks[i].is_negligible;
     return count;
 }
 
