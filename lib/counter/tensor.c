@@ -9,6 +9,7 @@
 #include "counter/tensor.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "base/sort.h"
 
@@ -19,12 +20,8 @@ enum counter_form { TOTAL, PER_CYCLE, PER_SECOND, PEAK, FORM_COUNT };
 
 enum { MAX_PATHS = 256 };
 
-/* The totals are named as the counters are, with this in place of the path. */
-#define TOTALS "tensor"
-
-static const char *const totals[FORM_COUNT] = {TOTALS ".sum", TOTALS ".sum.per_cycle_elapsed",
-                                               TOTALS ".sum.per_second",
-                                               TOTALS ".sum.peak_sustained"};
+static const char *const forms[FORM_COUNT] = {"sum", "sum.per_cycle_elapsed", "sum.per_second",
+                                              "sum.peak_sustained"};
 
 struct tensor_path { /* a counter, without its form */
     struct str parts[PART_COUNT];
@@ -40,7 +37,7 @@ struct tensor_paths {
 static enum counter_form form_of(struct str name)
 {
     enum counter_form form = 0;
-    while (form < FORM_COUNT && !str_is(str_after(name, "."), totals[form] + strlen(TOTALS ".")))
+    while (form < FORM_COUNT && !str_is(str_after(name, "."), forms[form]))
         form++;
     return form;
 }
@@ -119,7 +116,9 @@ static double peak_of_busiest(const struct tensor_paths *paths, enum counter_for
 static void set_total(struct recording *recording, uint32_t dispatch, enum counter_form form,
                       double value)
 {
-    uint32_t counter = recording_counter(recording, str_of(totals[form]));
+    char name[64];
+    snprintf(name, sizeof name, "tensor.%s", forms[form]);
+    uint32_t counter = recording_counter(recording, str_of(name));
     recording_set_input(recording, dispatch, recording_input_of(recording, counter), value);
 }
 

@@ -136,8 +136,7 @@ static bool is_launch_row(struct ncu *ncu, const struct launch_columns *columns,
     return csv_row_is_whole(ncu->csv, min_width);
 }
 
-/* A metric is named as dram__bytes is. What describes a launch has no underscore, or has a colon.
- */
+/* As dram__bytes. The columns that describe a launch have no underscore, or have a colon. */
 static bool is_metric_name(struct str name)
 {
     return str_has(name, "_") && !str_has(name, ":");

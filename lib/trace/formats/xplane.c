@@ -7,7 +7,6 @@
  * A cut inside a plane takes those explanations with it. The events before the cut are then told
  * apart by their line's name, and kernels are named by their numbers. */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "io/spool.h"
 #include "trace/format.h"
