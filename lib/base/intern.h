@@ -21,8 +21,7 @@ struct intern { /* all zero is empty; the fields are private */
     size_t slot_count;
 };
 
-/* Returns the id of text, which is copied if it is new. Any bytes will do, so a struct without
- * padding serves as a key too. */
+/* Returns the id of text, which is copied if it is new. Any bytes will do. */
 uint32_t intern_add(struct intern *set, struct str text);
 
 /* Returns NO_ID for a text that was never added. */
@@ -39,6 +38,11 @@ static inline struct str intern_keep(struct intern *set, struct str text)
 {
     return intern_text(set, intern_add(set, text));
 }
+
+/* The id of a struct or an array that has no padding, and the way back. */
+#define INTERN_VALUE(set, value) \
+    intern_add(set, (struct str){(const char *)&(value), sizeof(value)})
+#define INTERN_RECALL(set, id, into) memcpy(into, intern_text(set, id).ptr, sizeof *(into))
 
 static inline uint32_t intern_count(const struct intern *set)
 {

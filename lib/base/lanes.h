@@ -78,8 +78,14 @@ static inline uint64_t lanes_specials_in_block(const char *block)
     return ~(low | (uint64_t)high << 32);
 }
 
-/* The first special byte, from which LANES_BLOCK must be readable. This is for kernel names, which
- * are long enough for AVX2 to help. */
-const char *lanes_skip_plain(const char *at);
+/* The first special byte, from which LANES_BLOCK must be readable. Kernel names are long, so this
+ * tests a whole block at a time. */
+static inline const char *lanes_skip_plain(const char *at)
+{
+    while (lanes_bits(lanes_plain(at) & lanes_plain(at + 16) & lanes_plain(at + 32) &
+                      lanes_plain(at + 48)) == LANES_ALL)
+        at += LANES_BLOCK;
+    return at + __builtin_ctzll(lanes_specials_in_block(at));
+}
 
 #endif

@@ -1,6 +1,5 @@
 #include "base/number.h"
 
-#include <endian.h>
 #include <math.h>
 
 #include "base/mem.h"
@@ -65,25 +64,9 @@ static bool with_sign(uint64_t magnitude, bool negative, int64_t *value)
     return true;
 }
 
-#define EIGHT_ZEROS UINT64_C(0x3030303030303030)
-
 static const uint64_t powers_of_ten[] = {
     1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000,
 };
-
-/* Eight digits at once, if they are that: pairs, then fours, then all. */
-static inline bool parse_eight(const char *text, uint64_t *value)
-{
-    uint64_t word;
-    memcpy(&word, text, sizeof word);
-    word = le64toh(word) ^ EIGHT_ZEROS;
-    if (((word + 0x7676767676767676U) | word) & 0x8080808080808080U)
-        return false;
-    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
-    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
-    *value = (word * 10000 + (word >> 32)) & 0xFFFFFFFFU;
-    return true;
-}
 
 static inline const char *add_digits(const char *at, const char *end, uint64_t *magnitude)
 {
@@ -99,8 +82,6 @@ static inline bool parse_plain(struct str text, size_t decimals, int64_t *value)
         return false;
     const char *at = text.ptr, *end = at + text.len;
     uint64_t magnitude = 0;
-    if (text.len >= 8 && parse_eight(at, &magnitude))
-        at += 8;
     at = add_digits(at, end, &magnitude);
     size_t whole = (size_t)(at - text.ptr), missing = decimals;
     if (whole == 0 ||
@@ -164,7 +145,6 @@ bool number_parse_fixed(struct str text, int decimals, int64_t *value)
     return parse_plain(text, (size_t)decimals, value) || parse_any(text, decimals, value);
 }
 
-/* No program calls setlocale, so strtod reads a point. */
 int64_t number_after(struct str text, const char *prefix)
 {
     size_t start = str_find(text, prefix);
@@ -177,6 +157,7 @@ int64_t number_after(struct str text, const char *prefix)
     return number_parse_int(str_slice(text, start, end), &number) ? number : NA;
 }
 
+/* No program calls setlocale, so strtod reads a point. */
 bool number_parse_double(struct str text, double *value)
 {
     struct decimal number;
@@ -192,53 +173,17 @@ bool number_parse_double(struct str text, double *value)
     return true;
 }
 
-/* The eight digits of a value below 10^8, each in a byte: fours, then pairs, then ones. The
- * multipliers divide by 100 and by 10. */
-static inline uint64_t spread_eight(uint64_t value)
-{
-    uint64_t fours = value / 10000 | value % 10000 << 32;
-    uint64_t high = fours * 10486 >> 20 & 0x0000007F0000007FU;
-    uint64_t pairs = high | (fours - high * 100) << 16;
-    high = pairs * 103 >> 10 & 0x000F000F000F000FU;
-    return high | (pairs - high * 10) << 8;
-}
-
-/* Writes the last `count` of eight digits, and may overwrite the bytes up to the eighth. */
-static inline char *put_digits(char *out, uint64_t digits, unsigned count)
-{
-    uint64_t word = htole64((digits | EIGHT_ZEROS) >> (64 - 8 * count));
-    memcpy(out, &word, sizeof word);
-    return out + count;
-}
-
-static inline char *put_short(char *out, uint64_t value)
-{
-    uint64_t digits = spread_eight(value);
-    return put_digits(out, digits, 8 - (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8);
-}
-
-static char *put_whole(char *out, uint64_t value)
-{
-    if (value < 10) {
-        *out = (char)('0' + value);
-        return out + 1;
-    }
-    if (value < 100000000)
-        return put_short(out, value);
-    return put_digits(put_whole(out, value / 100000000), spread_eight(value % 100000000), 8);
-}
-
 size_t number_format(char *out, int64_t value, int decimals)
 {
+    char digits[NUMBER_MAX_LEN], *end = digits + sizeof digits, *at = end;
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    char *end = out + (value < 0);
-    *out = '-';
-    if (decimals == 0)
-        return (size_t)(put_whole(end, magnitude) - out);
-    /* Times are most of what is written, and dividing by a constant is a multiplication. */
-    uint64_t whole = decimals == 3 ? magnitude / 1000 : magnitude / powers_of_ten[decimals];
-    uint64_t fraction = magnitude - whole * powers_of_ten[decimals];
-    end = put_whole(end, whole);
-    *end++ = '.';
-    return (size_t)(put_digits(end, spread_eight(fraction), (unsigned)decimals) - out);
+    for (int count = 1; magnitude > 0 || count <= decimals + 1; count++, magnitude /= 10) {
+        *--at = (char)('0' + magnitude % 10);
+        if (count == decimals)
+            *--at = '.';
+    }
+    if (value < 0)
+        *--at = '-';
+    memcpy(out, at, (size_t)(end - at));
+    return (size_t)(end - at);
 }

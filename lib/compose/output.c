@@ -70,11 +70,8 @@ bool output_check(struct output_options *options, struct cli_operands inputs, st
 /* The keys of a comparison stand before base_count, whatever their names. */
 static bool is_default_column(const struct table *table, int column)
 {
-    struct str rest = str_of(kind_columns(TABLE_COMPARISON)), name;
-    while (str_split(&rest, ' ', &name))
-        if (str_equal(name, table_column_name(table, column)))
-            return true;
-    return column < table_find(table, "base_count");
+    return str_has_word(str_of(kind_columns(TABLE_COMPARISON)), table_column_name(table, column)) ||
+           column < table_find(table, "base_count");
 }
 
 static void copy_rows(struct table *table, bool all_columns, FILE *out, struct error *err)

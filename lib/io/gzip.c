@@ -13,7 +13,7 @@
 
 enum outcome { GOES_ON, MEMBER_ENDED, BAD_CHECKSUM, BAD_DATA };
 
-struct step {
+struct inflate_step {
     enum outcome outcome;
     size_t consumed, produced;
 };
@@ -35,7 +35,8 @@ static void start_member(struct gzip *gzip)
     gzip->inflater.crc_flag = ISAL_GZIP;
 }
 
-static struct step inflate_some(struct gzip *gzip, struct str in, char *out, size_t capacity)
+static struct inflate_step inflate_some(struct gzip *gzip, struct str in, char *out,
+                                        size_t capacity)
 {
     struct inflate_state *inflater = &gzip->inflater;
     memcpy(&inflater->next_in, &in.ptr, sizeof in.ptr); /* it lacks const, and is only read */
@@ -43,7 +44,8 @@ static struct step inflate_some(struct gzip *gzip, struct str in, char *out, siz
     inflater->next_out = (uint8_t *)out;
     inflater->avail_out = (uint32_t)capacity;
     int result = isal_inflate(inflater);
-    struct step step = {GOES_ON, in.len - inflater->avail_in, capacity - inflater->avail_out};
+    struct inflate_step step = {GOES_ON, in.len - inflater->avail_in,
+                                capacity - inflater->avail_out};
     if (result < 0)
         step.outcome = result == ISAL_INCORRECT_CHECKSUM ? BAD_CHECKSUM : BAD_DATA;
     else if (inflater->block_state == ISAL_BLOCK_FINISH)
@@ -65,7 +67,8 @@ static void start_member(struct gzip *gzip)
         inflateInit2(&gzip->inflater, WITH_GZIP_HEADER + MAX_WBITS);
 }
 
-static struct step inflate_some(struct gzip *gzip, struct str in, char *out, size_t capacity)
+static struct inflate_step inflate_some(struct gzip *gzip, struct str in, char *out,
+                                        size_t capacity)
 {
     z_stream *inflater = &gzip->inflater;
     inflater->next_in = (const Bytef *)in.ptr;
@@ -73,7 +76,8 @@ static struct step inflate_some(struct gzip *gzip, struct str in, char *out, siz
     inflater->next_out = (Bytef *)out;
     inflater->avail_out = (uInt)capacity;
     int result = inflate(inflater, Z_NO_FLUSH);
-    struct step step = {GOES_ON, in.len - inflater->avail_in, capacity - inflater->avail_out};
+    struct inflate_step step = {GOES_ON, in.len - inflater->avail_in,
+                                capacity - inflater->avail_out};
     if (result == Z_STREAM_END)
         step.outcome = MEMBER_ENDED;
     else if (result != Z_OK && result != Z_BUF_ERROR) /* only its text tells the two apart */
@@ -125,7 +129,7 @@ static size_t gzip_decode(struct layer *layer, char *out, size_t capacity)
             start_member(gzip);
         }
         struct str in = layer_peek(layer->below, 1);
-        struct step step = inflate_some(gzip, in, out, capacity);
+        struct inflate_step step = inflate_some(gzip, in, out, capacity);
         layer_skip(layer->below, step.consumed);
         produced = step.produced;
         gzip->in_member = step.outcome != MEMBER_ENDED;

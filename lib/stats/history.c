@@ -32,7 +32,7 @@ static uint32_t read_device(struct history *history, struct table *table)
     uint32_t key[COUNT_OF(history->columns.device)];
     for (size_t i = 0; i < COUNT_OF(key); i++)
         key[i] = table_text_id(table, history->columns.device[i]);
-    return intern_add(&history->devices, (struct str){(const char *)key, sizeof key});
+    return INTERN_VALUE(&history->devices, key);
 }
 
 static void add_place(struct history *history, uint32_t number, uint32_t index, struct str name)

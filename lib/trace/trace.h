@@ -41,6 +41,7 @@ struct launch_work { /* what it was */
 struct launch_context { /* what the host was doing when it issued the launch */
     int64_t step;
     uint32_t range, op, shapes, dtypes, args, module, source; /* in texts */
+    uint32_t padding; /* always 0, as contexts are interned as bytes */
 };
 
 enum launch_wait { WAIT_UNKNOWN, WAIT_HOST, WAIT_QUEUED };

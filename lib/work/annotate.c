@@ -54,7 +54,7 @@ static uint32_t compute_work(struct annotation *state, const struct str *texts, 
         cost.group_size > 0 && cost.group_size < 0x1p63 ? llround(cost.group_size) : NA,
         intern_add(&state->texts, str_of(arithmetic_name(cost.arithmetic))),
         intern_add(&state->texts, cost.collective)};
-    return intern_add(&state->works, (struct str){(const char *)&work, sizeof work});
+    return INTERN_VALUE(&state->works, work);
 }
 
 static uint32_t find_work(struct annotation *state, bool is_copy)
@@ -143,7 +143,7 @@ static bool write_table(struct annotation *state, FILE *out, struct error *err)
     for (size_t row = 0; ok && row < state->call_of_row.count; row++) {
         const struct seen_call *call = &state->calls.items[state->call_of_row.items[row]];
         struct call_work work;
-        memcpy(&work, intern_text(&state->works, call->work).ptr, sizeof work);
+        INTERN_RECALL(&state->works, call->work, &work);
         struct typed_cell cells[] = {
             share_of(work.flops, row == call->longest_row),
             share_of(work.bytes, row == call->longest_row), typed_text(texts[work.precision]),

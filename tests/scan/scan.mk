@@ -2,7 +2,7 @@
 
 ARM_CC ?= aarch64-linux-gnu-gcc
 ARM_RUN ?= qemu-aarch64
-SCAN_CHECK_SOURCES := tests/scan/scan_check.c lib/base/lanes.c lib/json/scan.c
+SCAN_CHECK_SOURCES := tests/scan/scan_check.c lib/json/scan.c
 
 .PHONY: test-neon test-threads
 

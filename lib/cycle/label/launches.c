@@ -43,7 +43,7 @@ static uint32_t stream_of_row(struct launch_reader *reading)
     uint32_t keys[KEY_COLUMNS];
     for (int i = 0; i < KEY_COLUMNS; i++)
         keys[i] = table_text_id(reading->table, reading->keys[i]);
-    uint32_t stream = intern_add(&reading->stream_keys, (struct str){(char *)keys, sizeof keys});
+    uint32_t stream = INTERN_VALUE(&reading->stream_keys, keys);
     if (stream == launches->streams.count) {
         struct str device_key = {(char *)keys, sizeof keys - sizeof *keys};
         struct str label = table_text(reading->table, reading->keys[KEY_COLUMNS - 1]);

@@ -28,7 +28,7 @@ void summary_find_activities(struct summary *summary)
     unsigned char *activities = NEW(unsigned char, intern_count(&summary->contexts));
     for (uint32_t id = 0; id < intern_count(&summary->contexts); id++) {
         struct summary_context context;
-        RECALL(&summary->contexts, id, &context);
+        INTERN_RECALL(&summary->contexts, id, &context);
         uint32_t family = summary_facts(summary, context.texts[CONTEXT_NAME]).family;
         if (kind_cell_is_copy(intern_text(summary->texts, context.texts[CONTEXT_KIND])))
             activities[id] = ACTIVITY_COPY;
@@ -89,14 +89,14 @@ static void read_origin(struct summary *summary)
     struct summary_device device = {table_text_id(summary->table, summary->trace),
                                     table_text_id(summary->table, summary->context[CONTEXT_RANK]),
                                     table_text_id(summary->table, summary->device)};
-    struct summary_step step = {INTERN_STRUCT(&summary->devices, device),
+    struct summary_step step = {INTERN_VALUE(&summary->devices, device),
                                 table_text_id(summary->table, summary->step)};
     *origin = (struct summary_origin){
         .trace = device.trace,
         .rank = device.rank,
         .gpu = table_text_id(summary->table, summary->context[CONTEXT_GPU]),
         .device = step.device,
-        .step = step.number == TEXT_NA ? NO_ID : INTERN_STRUCT(&summary->steps, step)};
+        .step = step.number == TEXT_NA ? NO_ID : INTERN_VALUE(&summary->steps, step)};
 }
 
 /* Returns whether the context differs from that of the place's last launch. */
@@ -115,7 +115,7 @@ static bool read_context(struct summary *summary, struct summary_recent *last)
         context->device = origin->device;
         context->texts[CONTEXT_RANK] = origin->rank;
         context->texts[CONTEXT_GPU] = origin->gpu;
-        last->context_id = INTERN_STRUCT(&summary->contexts, *context);
+        last->context_id = INTERN_VALUE(&summary->contexts, *context);
     }
     return differs;
 }
@@ -145,7 +145,7 @@ static void read_group(struct summary *summary, uint32_t cycle, uint32_t index,
         group = (struct summary_group){{cycle, index, name}};
     for (size_t i = 0; !summary->layout.by_place && i < summary->layout.key_count; i++)
         group.keys[i] = read_key(summary, summary->keys[i], name);
-    last->group = INTERN_STRUCT(&summary->groups, group);
+    last->group = INTERN_VALUE(&summary->groups, group);
     if (summary->layout.by_place && cycle && before != NO_ID && last->group != before)
         table_fail(summary->table,
                    "cycle %" PRIu32 " has a second kernel at index %" PRIu32

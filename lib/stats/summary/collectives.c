@@ -50,7 +50,7 @@ void summary_part_collectives(struct summary *summary)
              work->group_size, (uint32_t)stats_size_class(work->bytes)}};
         sample->repetition =
             repetitions_add(&summary->repetitions, summary_outside_cycles((uint32_t)in.device));
-        sample->group = INTERN_STRUCT(&summary->groups, group);
+        sample->group = INTERN_VALUE(&summary->groups, group);
     }
     free(commonest);
 }

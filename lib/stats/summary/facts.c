@@ -52,7 +52,7 @@ static uint32_t outer_pass_of(const struct summary *summary, const struct summar
     bool is_nested = in.parent != NA;
     int64_t key[] = {in.device, is_nested ? in.parent : in.cycle,
                      is_nested ? in.parent_rep : in.rep};
-    return in.cycle == 0 ? NO_ID : intern_add(outer, (struct str){(char *)key, sizeof key});
+    return in.cycle == 0 ? NO_ID : INTERN_VALUE(outer, key);
 }
 
 static struct passes find_passes(const struct summary *summary)

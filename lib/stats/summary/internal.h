@@ -132,18 +132,11 @@ struct summary {
     bool lacks_starts, has_warned_of_starts;
 };
 
-/* The id of a struct that has no padding. */
-#define INTERN_STRUCT(set, value) \
-    intern_add(set, (struct str){(const char *)&(value), sizeof(value)})
-
-/* Copies out the struct that has this id. */
-#define RECALL(set, id, into) memcpy(into, intern_text(set, id).ptr, sizeof *(into))
-
 static inline struct summary_context summary_context(const struct summary *summary,
                                                      const struct summary_sample *sample)
 {
     struct summary_context context;
-    RECALL(&summary->contexts, sample->context, &context);
+    INTERN_RECALL(&summary->contexts, sample->context, &context);
     return context;
 }
 

@@ -8,7 +8,7 @@ static void write_launch(struct tsv *tsv, const struct summary *summary,
 {
     struct summary_repetition in = summary_repetition(summary, sample->repetition);
     struct summary_group place;
-    RECALL(&summary->groups, sample->group, &place);
+    INTERN_RECALL(&summary->groups, sample->group, &place);
     const struct typed_cell cells[] = {typed_int(in.cycle),
                                        typed_int(in.rep),
                                        typed_int(in.cycle ? (int64_t)place.keys[1] : NA),

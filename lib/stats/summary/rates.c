@@ -27,7 +27,7 @@ struct rate { /* over the calls for which the amount is known */
     double amount, ns, calls;
 };
 
-struct tally { /* of a row's calls; the arrays hold time */
+struct call_tally { /* of a row's calls; the arrays hold time */
     struct rate flops, bytes, bus_bytes, limit_ns;
     double by_bound[BOUND_COUNT], past_limit[BOUND_COUNT], by_arithmetic[ARITHMETIC_UNKNOWN + 1];
 };
@@ -101,7 +101,7 @@ static bool assume_tf32(struct row_calls *row)
 }
 
 /* A call that beats its limit counts as being at it. */
-static void judge(struct tally *tally, const struct timed_call *call,
+static void judge(struct call_tally *tally, const struct timed_call *call,
                   const struct gpu_limits *limits)
 {
     double memory_ns = call->bytes / known(limits->gb_s), compute_ns = 0;
@@ -118,9 +118,9 @@ static void judge(struct tally *tally, const struct timed_call *call,
     rate_add(&tally->limit_ns, fmin(limit_ns, call->ns), call->ns);
 }
 
-static struct tally tally_calls(const struct summary *summary, const struct row_calls *row)
+static struct call_tally tally_calls(const struct summary *summary, const struct row_calls *row)
 {
-    struct tally tally = {0};
+    struct call_tally tally = {0};
     for (size_t i = 0; i < row->calls.count; i++) {
         const struct timed_call *call = &row->calls.items[i];
         struct str collective = intern_text(summary->texts, call->collective);
@@ -136,7 +136,7 @@ static struct tally tally_calls(const struct summary *summary, const struct row_
 }
 
 /* The texts are literals, so they outlive the row. */
-static void set_limit(struct stats_row *row, const struct tally *tally, bool assumes_tf32)
+static void set_limit(struct stats_row *row, const struct call_tally *tally, bool assumes_tf32)
 {
     static const char *const bounds[BOUND_COUNT] = {"compute", "memory", "latency"};
     size_t bound = largest_of(tally->by_bound, BOUND_COUNT);
@@ -156,7 +156,7 @@ static void set_limit(struct stats_row *row, const struct tally *tally, bool ass
 static void set_rates(const struct summary *summary, struct row_calls *calls, struct stats_row *row)
 {
     bool assumes_tf32 = assume_tf32(calls);
-    struct tally tally = tally_calls(summary, calls);
+    struct call_tally tally = tally_calls(summary, calls);
     enum arithmetic arithmetic = largest_of(tally.by_arithmetic, COUNT_OF(tally.by_arithmetic));
     row->calls = (int64_t)calls->calls.count;
     double total_ns = 0;

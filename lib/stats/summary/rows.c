@@ -99,7 +99,7 @@ static int64_t count_steps(const struct summary *summary)
             summary->activities[sample->context] == ACTIVITY_COPY || steps[sample->step].launches++)
             continue;
         struct summary_step step;
-        RECALL(&summary->steps, sample->step, &step);
+        INTERN_RECALL(&summary->steps, sample->step, &step);
         steps[sample->step].is_minor = summary->is_minor_device[step.device];
         uint32_t before = idmap_get(&latest, step.device);
         idmap_put(&latest, step.device, sample->step);
@@ -234,7 +234,7 @@ static void set_keys(struct row_maker *maker, uint32_t group, struct stats_row *
 {
     const struct stats_layout *layout = &maker->stats->layout;
     struct summary_group keys;
-    RECALL(&maker->summary->groups, group, &keys);
+    INTERN_RECALL(&maker->summary->groups, group, &keys);
     if (layout->by_place)
         row->index = row->cycle ? (int64_t)keys.keys[1] : NA;
     for (size_t i = 0; !layout->by_place && i < layout->key_count; i++)

@@ -110,7 +110,7 @@ static void find_minor_devices(struct sharing *work)
     int64_t *spans_ns = NEW(int64_t, count), *longest_ns = NEW(int64_t, count);
     for (uint32_t i = 0; i < count; i++) {
         struct summary_device device;
-        RECALL(&summary->devices, i, &device);
+        INTERN_RECALL(&summary->devices, i, &device);
         ranks[i] = idmap_number(&rank_ids, idmap_pair(device.trace, device.rank));
         if (work->clocks[i].first_ns != NA)
             spans_ns[i] = work->clocks[i].last_ns - work->clocks[i].first_ns;

@@ -94,7 +94,7 @@ uint32_t draft_add_work(struct builder *builder, enum launch_kind kind, enum gri
     struct draft_work work = {.kind = kind, .grid_unit = unit};
     copy_sizes(work.grid, grid);
     copy_sizes(work.block, block);
-    return draft_add(&builder->works, &work, sizeof work);
+    return INTERN_VALUE(&builder->works, work);
 }
 
 static uint32_t add_args(struct builder *builder, const struct launch_record *record)
@@ -136,10 +136,10 @@ void draft_add_launch(struct builder *builder, const struct launch_record *recor
         .duration_ns = record->duration_ns,
         .dispatch = link_of(record->scope, record->correlation),
         .name = intern_add(&builder->recorded_names, name),
-        .queue = draft_add(&builder->queues, &queue, sizeof queue),
+        .queue = INTERN_VALUE(&builder->queues, queue),
         .work =
             draft_add_work(builder, record->kind, record->grid_unit, record->grid, record->block),
-        .context = draft_add(&builder->contexts, &context, CONTEXT_BYTES),
+        .context = INTERN_VALUE(&builder->contexts, context),
     };
     ARRAY_PUSH(&trace->launches, launch);
     ++*(kernel ? &trace->kernel_count : &trace->copy_count);

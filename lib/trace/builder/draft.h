@@ -13,8 +13,7 @@
 #define MAX_TIME_NS (INT64_MAX / 2 - MAX_DURATION_NS)
 #define MAX_DURATION_NS (INT64_C(31) * 24 * 3600 * 1000000000)
 
-/* These are interned as bytes, so they have no padding. A launch_context has none before
- * CONTEXT_BYTES. */
+/* These are interned as bytes, so they have no padding. */
 
 struct draft_queue {
     uint64_t scope;
@@ -27,27 +26,6 @@ struct draft_work {
     int64_t grid[3], block[3];
 };
 
-#define CONTEXT_BYTES (offsetof(struct launch_context, source) + sizeof(uint32_t))
-
-/* Interned structs of one size. A launch is often like the last, which spares the hash. */
-struct draft_table {
-    struct intern set;
-    uint32_t last;
-};
-
-static inline uint32_t draft_add(struct draft_table *table, const void *entry, size_t size)
-{
-    if (intern_count(&table->set) == 0 ||
-        memcmp(intern_text(&table->set, table->last).ptr, entry, size) != 0)
-        table->last = intern_add(&table->set, (struct str){entry, size});
-    return table->last;
-}
-
-static inline void draft_get(const struct draft_table *table, uint32_t id, void *entry, size_t size)
-{
-    memcpy(entry, intern_text(&table->set, id).ptr, size);
-}
-
 static inline uint64_t draft_device_key(uint64_t scope, int64_t device)
 {
     return random_mix(scope) + (uint64_t)device;
@@ -58,7 +36,7 @@ struct builder {
      * here. */
     struct trace *trace;
     struct intern recorded_names;
-    struct draft_table queues, works, contexts;
+    struct intern queues, works, contexts;
 
     struct host *host;
     struct idmap gpus;  /* draft_device_key to a text */

@@ -42,9 +42,9 @@ static uint32_t *finish_names(struct builder *builder)
 
 static void finish_queues(struct builder *builder)
 {
-    for (uint32_t id = 0; id < intern_count(&builder->queues.set); id++) {
+    for (uint32_t id = 0; id < intern_count(&builder->queues); id++) {
         struct draft_queue draft;
-        draft_get(&builder->queues, id, &draft, sizeof draft);
+        INTERN_RECALL(&builder->queues, id, &draft);
         struct launch_queue queue = {draft.rank, draft.device, draft.stream, (uint32_t)draft.gpu,
                                      random_mix(draft.scope) + draft.track};
         uint32_t rank = idmap_get(&builder->ranks, draft.scope);
@@ -65,21 +65,21 @@ static uint32_t work_after(struct builder *builder, uint32_t id, const struct ho
     if (facts->work == NO_ID && !facts->counts_items)
         return id;
     struct draft_work work;
-    draft_get(&builder->works, id, &work, sizeof work);
+    INTERN_RECALL(&builder->works, id, &work);
     if (work.kind == LAUNCH_KERNEL && work.grid[0] == 0 && facts->work != NO_ID)
-        draft_get(&builder->works, facts->work, &work, sizeof work);
+        INTERN_RECALL(&builder->works, facts->work, &work);
     if (work.grid_unit == GRID_BY_CALL && facts->counts_items)
         work.grid_unit = GRID_ITEMS;
-    return draft_add(&builder->works, &work, sizeof work);
+    return INTERN_VALUE(&builder->works, work);
 }
 
 /* Adds those that are new since the last time. */
 static void finish_works(struct builder *builder)
 {
-    for (uint32_t id = (uint32_t)builder->trace->works.count;
-         id < intern_count(&builder->works.set); id++) {
+    for (uint32_t id = (uint32_t)builder->trace->works.count; id < intern_count(&builder->works);
+         id++) {
         struct draft_work draft;
-        draft_get(&builder->works, id, &draft, sizeof draft);
+        INTERN_RECALL(&builder->works, id, &draft);
         struct launch_work work = {.kind = draft.kind};
         for (int i = 0; i < 3; i++) {
             work.block[i] = draft.block[i];
@@ -95,7 +95,7 @@ static void finish_works(struct builder *builder)
 static uint32_t context_after(struct builder *builder, uint32_t id, struct launch_context found)
 {
     struct launch_context own;
-    draft_get(&builder->contexts, id, &own, CONTEXT_BYTES);
+    INTERN_RECALL(&builder->contexts, id, &own);
     if (own.step != NA)
         found.step = own.step;
     if (own.range)
@@ -106,14 +106,14 @@ static uint32_t context_after(struct builder *builder, uint32_t id, struct launc
     }
     if (own.args)
         found.args = args_join(&builder->trace->texts, found.args, own.args);
-    return draft_add(&builder->contexts, &found, CONTEXT_BYTES);
+    return INTERN_VALUE(&builder->contexts, found);
 }
 
 static void finish_contexts(struct builder *builder)
 {
-    for (uint32_t id = 0; id < intern_count(&builder->contexts.set); id++) {
+    for (uint32_t id = 0; id < intern_count(&builder->contexts); id++) {
         struct launch_context context = {0};
-        draft_get(&builder->contexts, id, &context, CONTEXT_BYTES);
+        INTERN_RECALL(&builder->contexts, id, &context);
         ARRAY_PUSH(&builder->trace->contexts, context);
     }
 }
@@ -264,9 +264,9 @@ struct trace *builder_finish(struct builder *builder)
         trace = NULL;
     }
     intern_free(&builder->recorded_names);
-    intern_free(&builder->queues.set);
-    intern_free(&builder->works.set);
-    intern_free(&builder->contexts.set);
+    intern_free(&builder->queues);
+    intern_free(&builder->works);
+    intern_free(&builder->contexts);
     host_free(builder->host);
     idmap_free(&builder->gpus);
     idmap_free(&builder->ranks);

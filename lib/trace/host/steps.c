@@ -131,12 +131,12 @@ static bool starts_later(const void *context, size_t index)
                                         : step->start_ns > target->time_ns;
 }
 
-int64_t steps_find(struct steps *steps, uint32_t owner, int64_t time_ns)
+int64_t steps_find(const struct steps *steps, uint32_t owner, int64_t time_ns)
 {
     struct step_target target = {steps->list.items, owner, time_ns};
-    steps->last_found = gallop(steps->last_found, steps->list.count, starts_later, &target);
-    if (steps->last_found == 0)
+    size_t after = gallop(0, steps->list.count, starts_later, &target);
+    if (after == 0)
         return NA;
-    const struct marked_step *step = &steps->list.items[steps->last_found - 1];
+    const struct marked_step *step = &steps->list.items[after - 1];
     return step->owner == owner && time_ns < step->end_ns ? step->mark.number : NA;
 }

@@ -35,7 +35,6 @@ struct marked_step {
 
 struct steps { /* all zero is empty; its owner frees list.items */
     ARRAY(struct marked_step) list;
-    size_t last_found;
 };
 
 /* Whether a range with this text marks a step. */
@@ -50,6 +49,6 @@ void steps_add(struct steps *steps, uint32_t thread, const struct host_span *spa
 void steps_settle(struct steps *steps, const struct host_events *events);
 
 /* NA for an instant in no step. */
-int64_t steps_find(struct steps *steps, uint32_t owner, int64_t time_ns);
+int64_t steps_find(const struct steps *steps, uint32_t owner, int64_t time_ns);
 
 #endif
