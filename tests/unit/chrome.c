@@ -148,8 +148,7 @@ static struct reading read_by(struct str text, enum json_path path, size_t chunk
     if (!source)
         return reading;
     struct builder *builder = builder_new("sample", "JSON", &(struct trace_options){0}, err);
-    chrome_read_json(json_open_path(source, threads, path, chunk_bytes, err), "sample", builder,
-                     err);
+    chrome_read_json(json_open_path(source, threads, path, chunk_bytes, err), builder);
     struct trace *trace = builder_finish(builder);
     describe(trace, &reading);
     trace_free(trace);

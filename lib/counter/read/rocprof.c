@@ -148,7 +148,7 @@ static uint32_t take_dispatch(struct rocprof *rocprof, struct csv *csv,
         .id = id,
         .name = intern_add(&rocprof->names, name),
     };
-    uint32_t dispatch = intern_add(&rocprof->keys, (struct str){(const char *)&key, sizeof key});
+    uint32_t dispatch = INTERN_VALUE(&rocprof->keys, key);
     if (dispatch == recording->dispatches.count) {
         recording_add_dispatch(recording, name, key.device);
         recording_set(recording, dispatch, "grid_threads", table_double(table, columns->grid));
@@ -157,8 +157,7 @@ static uint32_t take_dispatch(struct rocprof *rocprof, struct csv *csv,
         struct dispatch_shape shape = {key.process, key.device, key.name,
                                        table_int_or_na(table, columns->grid),
                                        table_int_or_na(table, columns->workgroup)};
-        ARRAY_PUSH(&rocprof->shape_of,
-                   intern_add(&rocprof->shapes, (struct str){(const char *)&shape, sizeof shape}));
+        ARRAY_PUSH(&rocprof->shape_of, INTERN_VALUE(&rocprof->shapes, shape));
     }
     add_timing(rocprof, csv, columns, dispatch);
     return dispatch;

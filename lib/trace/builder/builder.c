@@ -169,6 +169,11 @@ void builder_rank(struct builder *builder, uint64_t scope, int64_t rank)
         idmap_put(&builder->ranks, scope, (uint32_t)rank);
 }
 
+void builder_scopes_are_documents(struct builder *builder)
+{
+    builder->scopes_are_documents = true;
+}
+
 void builder_epoch(struct builder *builder, int64_t epoch_ns)
 {
     if (epoch_ns >= 0 && epoch_ns <= MAX_TIME_NS)

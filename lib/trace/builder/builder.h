@@ -6,7 +6,9 @@
  * is copied, and may hold any bytes.
  *
  * A `scope` keeps apart the processes of one file, whose correlations, threads and steps would
- * collide. Any number will do, and most files need only 0. */
+ * collide. Any number will do, and most files need only 0. Processes that each call their GPU
+ * device 0 would be taken for one stream. Where that happens they are told apart as ranks, in the
+ * order of their scopes. A scope of NA is an unknown process, and gets no rank. */
 #ifndef UPLIFTER_TRACE_BUILDER_BUILDER_H
 #define UPLIFTER_TRACE_BUILDER_BUILDER_H
 
@@ -112,6 +114,10 @@ void builder_autograd_thread(struct builder *builder, uint64_t scope, uint64_t t
  * track of launches is then paired with one of them. */
 void builder_thread_process(struct builder *builder, uint64_t scope, uint64_t thread,
                             uint64_t process);
+
+/* Says that the scopes are documents of one file, which one process may have written. They then get
+ * no ranks but those of builder_rank. */
+void builder_scopes_are_documents(struct builder *builder);
 
 /* A step that no annotation marks. The span's thread does not matter. */
 void builder_step(struct builder *builder, const struct host_span *span, int64_t step);

@@ -43,7 +43,7 @@ struct builder {
     struct idmap ranks; /* scope to rank */
     struct losses losses;
     struct idmap ran; /* under options.captured, the links of the calls that did launch */
-    bool saw_launch_call;
+    bool saw_launch_call, scopes_are_documents;
     struct strbuf if_empty, scratch;
     struct trace_options options;
     struct error *err;

@@ -40,6 +40,46 @@ static uint32_t *finish_names(struct builder *builder)
     return names;
 }
 
+static bool scope_before(const void *things, uint32_t a, uint32_t b)
+{
+    const uint64_t *scopes = things;
+    return scopes[a] < scopes[b];
+}
+
+/* Only kernels count, so that the ranks do not depend on whether copies are kept. */
+static void rank_processes_if_streams_collide(struct builder *builder)
+{
+    const struct trace *trace = builder->trace;
+    bool *is_seen = NEW(bool, intern_count(&builder->queues));
+    struct idmap processes = {0}, owners = {0};
+    ARRAY(uint64_t) scopes = {0};
+    bool collide = false;
+    for (size_t i = 0; i < trace->launches.count; i++) {
+        const struct launch *launch = &trace->launches.items[i];
+        if (is_seen[launch->queue] || !launch_is_kernel(trace, launch))
+            continue;
+        is_seen[launch->queue] = true;
+        struct draft_queue queue;
+        INTERN_RECALL(&builder->queues, launch->queue, &queue);
+        if (queue.scope == (uint64_t)NA)
+            continue;
+        uint32_t process = idmap_number(&processes, queue.scope);
+        if (process == scopes.count)
+            ARRAY_PUSH(&scopes, queue.scope);
+        uint64_t stream = random_mix((uint64_t)queue.device) ^ (uint64_t)queue.stream;
+        collide |= idmap_get(&owners, stream) != NO_ID && idmap_get(&owners, stream) != process;
+        idmap_put(&owners, stream, process);
+    }
+    uint32_t *order = order_of(scopes.count, scope_before, scopes.items);
+    for (uint32_t rank = 0; collide && rank < scopes.count; rank++)
+        builder_rank(builder, scopes.items[order[rank]], rank);
+    free(order);
+    free(scopes.items);
+    idmap_free(&processes);
+    idmap_free(&owners);
+    free(is_seen);
+}
+
 static void finish_queues(struct builder *builder)
 {
     for (uint32_t id = 0; id < intern_count(&builder->queues); id++) {
@@ -245,8 +285,10 @@ static bool complete(struct builder *builder)
     sort_launches(trace->launches.items, trace->launches.count);
     if (options->args || options->waits || options->replays)
         start_extras(trace);
-    finish_queues(builder);
     finish_works(builder);
+    if (!builder->scopes_are_documents)
+        rank_processes_if_streams_collide(builder);
+    finish_queues(builder);
     host_resolve(builder->host, trace, options);
     uint32_t *names = finish_names(builder);
     finish_launches(builder, names);

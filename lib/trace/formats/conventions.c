@@ -1,10 +1,8 @@
 #include "trace/formats/conventions.h"
+#include "base/mem.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-#include "base/random.h"
-#include "base/sort.h"
 
 struct launch_record launch_between(int64_t start_ns, int64_t end_ns)
 {
@@ -101,42 +99,4 @@ void launch_add_named(struct builder *builder, const struct launch_record *recor
     if (record->kind == LAUNCH_KERNEL && record->name.len == 0)
         builder_skipped(builder, NULL, "name that the file lacks, for which (unnamed) stands", 1);
     builder_launch(builder, record);
-}
-
-void processes_launch(struct processes *processes, struct builder *builder,
-                      const struct launch_record *record)
-{
-    launch_add_named(builder, record);
-    if (record->scope == (uint64_t)NA)
-        return;
-    uint32_t process = idmap_number(&processes->scopes, record->scope);
-    if (process == processes->in_order.count)
-        ARRAY_PUSH(&processes->in_order, record->scope);
-    if (record->kind == LAUNCH_KERNEL && !processes->collide) {
-        uint64_t queue = random_mix((uint64_t)record->device) ^ (uint64_t)record->stream;
-        uint32_t owner = idmap_get(&processes->owners, queue);
-        if (owner == NO_ID)
-            idmap_put(&processes->owners, queue, process);
-        else
-            processes->collide = owner != process;
-    }
-}
-
-static int compare_scopes(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return ORDER(a, b);
-}
-
-void processes_finish(struct processes *processes, struct builder *builder)
-{
-    if (processes->collide) {
-        uint64_t *scopes = processes->in_order.items;
-        qsort(scopes, processes->in_order.count, sizeof *scopes, compare_scopes);
-        for (size_t rank = 0; rank < processes->in_order.count; rank++)
-            builder_rank(builder, scopes[rank], (int64_t)rank);
-    }
-    idmap_free(&processes->scopes);
-    idmap_free(&processes->owners);
-    free(processes->in_order.items);
 }

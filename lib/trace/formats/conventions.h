@@ -3,7 +3,6 @@
 #define UPLIFTER_TRACE_FORMATS_CONVENTIONS_H
 
 #include "base/human.h"
-#include "base/idmap.h"
 #include "base/strbuf.h"
 #include "trace/builder/builder.h"
 
@@ -40,20 +39,5 @@ bool calls_matter(const struct builder *builder);
 /* As builder_launch, but a kernel without a name is reported: the file refers to a string that it
  * lacks. */
 void launch_add_named(struct builder *builder, const struct launch_record *record);
-
-/* Processes of one file that each call their GPU device 0 would be taken for one stream. Where
- * that happens they are told apart as ranks, in the order of their scopes. */
-struct processes { /* all zero is empty */
-    struct idmap scopes, owners;
-    ARRAY(uint64_t) in_order;
-    bool collide;
-};
-
-/* As launch_add_named, and notes whose it is, unless its scope is NA. */
-void processes_launch(struct processes *processes, struct builder *builder,
-                      const struct launch_record *record);
-
-/* Gives the ranks, if they are needed, and frees what `processes` holds. */
-void processes_finish(struct processes *processes, struct builder *builder);
 
 #endif

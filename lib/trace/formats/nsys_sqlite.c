@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "base/human.h"
+#include "base/idmap.h"
 #include "kernel/demangle.h"
 #include "kernel/name.h"
 #include "trace/formats/dictionary.h"
@@ -28,7 +29,6 @@ enum { GRAPH_WHOLE, GRAPH_BY_NODES };
 struct nsys_reader {
     struct database *database;
     struct builder *builder;
-    struct processes processes;
     struct dictionary names;           /* by the id of the demangled one */
     struct dictionary gpus, seen_gpus; /* by the machine's number; by process and CUDA's number */
     struct idmap graphs;               /* by call_key: how a launch of a graph was recorded */
@@ -84,7 +84,7 @@ static void take_kernel(void *context, const struct sql_row *row)
     row_sizes(row, BLOCK, record.block);
     if (idmap_get(&reader->graphs, call_key(&record)) == GRAPH_WHOLE)
         idmap_put(&reader->graphs, call_key(&record), GRAPH_BY_NODES);
-    processes_launch(&reader->processes, reader->builder, &record);
+    launch_add_named(reader->builder, &record);
 }
 
 static void read_kernels(struct nsys_reader *reader)
@@ -240,7 +240,7 @@ static void take_graph(void *context, const struct sql_row *row)
     if (row_int(row, OWN_COLUMNS) != NA)
         strbuf_printf(&reader->text, " %" PRId64, row_int(row, OWN_COLUMNS));
     record.name = strbuf_str(&reader->text);
-    processes_launch(&reader->processes, reader->builder, &record);
+    launch_add_named(reader->builder, &record);
     reader->whole_graph_count++;
 }
 
@@ -280,7 +280,6 @@ static void read_nsys(struct database *database, struct builder *builder)
     read_transfers(&reader, COPIES, take_copy);
     read_transfers(&reader, MEMSETS, take_memset);
     read_host(&reader);
-    processes_finish(&reader.processes, builder);
     dictionary_free(&reader.names);
     dictionary_free(&reader.gpus);
     dictionary_free(&reader.seen_gpus);

@@ -349,7 +349,7 @@ static void read_perfetto(struct source *source, struct builder *builder)
                     reader.dropped_chunks);
     for (size_t i = 0; i < reader.tracks.count; i++)
         close_track(&reader, &reader.tracks.items[i]);
-    rocm_launches_finish(&reader.launches);
+    rocm_launches_flush(&reader.launches);
     free(reader.tracks.items);
     idmap_free(&reader.track_ids);
     sequences_free(&reader.sequences);

@@ -38,10 +38,10 @@ static void hand_over(struct rocm_launches *launches, struct launch_record recor
 {
     if (record.stream == NA || !launches->has_streams)
         record.stream = queue;
-    processes_launch(&launches->processes, launches->builder, &record);
+    launch_add_named(launches->builder, &record);
 }
 
-static void hand_over_waiting(struct rocm_launches *launches)
+void rocm_launches_flush(struct rocm_launches *launches)
 {
     struct waiting_launch launch;
     while (launches->waiting && !builder_failed(launches->builder) &&
@@ -59,7 +59,7 @@ void rocm_launch(struct rocm_launches *launches, const struct launch_record *rec
 {
     if (record->stream != 0 && record->stream != NA && !launches->has_streams) {
         launches->has_streams = true;
-        hand_over_waiting(launches);
+        rocm_launches_flush(launches);
     }
     if (launches->has_streams || record->stream == NA) {
         hand_over(launches, *record, queue);
@@ -70,10 +70,4 @@ void rocm_launch(struct rocm_launches *launches, const struct launch_record *rec
     struct waiting_launch launch = {*record, queue, intern_add(&launches->names, record->name)};
     spool_write(launches->waiting, (struct str){(const char *)&launch, sizeof launch},
                 builder_error(launches->builder));
-}
-
-void rocm_launches_finish(struct rocm_launches *launches)
-{
-    hand_over_waiting(launches);
-    processes_finish(&launches->processes, launches->builder);
 }

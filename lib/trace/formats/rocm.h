@@ -27,7 +27,6 @@ bool rpd_is_kernel(struct str type, bool has_name);
  * another stream is seen or the file ends. */
 struct rocm_launches { /* set the builder, and zero the rest */
     struct builder *builder;
-    struct processes processes;
     bool has_streams;
     struct spool *waiting;
     struct intern names; /* of those that wait */
@@ -36,7 +35,7 @@ struct rocm_launches { /* set the builder, and zero the rest */
 /* The record's only text is its name. A stream of NA is replaced by the queue, which may be NA. */
 void rocm_launch(struct rocm_launches *launches, const struct launch_record *record, int64_t queue);
 
-/* Hands over what waits, and frees what `launches` holds. */
-void rocm_launches_finish(struct rocm_launches *launches);
+/* Call at the end. Hands over what waits, and frees what `launches` holds. */
+void rocm_launches_flush(struct rocm_launches *launches);
 
 #endif

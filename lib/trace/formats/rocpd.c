@@ -185,7 +185,7 @@ static void read_rocpd(struct database *database, struct builder *builder)
             reader.first_scope += (uint64_t)1 << 32;
         }
     }
-    rocm_launches_finish(&reader.launches);
+    rocm_launches_flush(&reader.launches);
 }
 
 static bool detect_rocpd(const struct database *database)

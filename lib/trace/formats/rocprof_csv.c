@@ -28,7 +28,6 @@ static void read_rows(struct trace_csv *csv, void *context)
     int process = csv_find(csv->file, "PID"), operation = csv_find(csv->file, "Operation");
     const int grid[3] = {csv_find(csv->file, "Grid_Size,grd"), -1, -1};
     const int block[3] = {csv_find(csv->file, "Workgroup_Size,wgr"), -1, -1};
-    struct processes processes = {0};
     csv->device_column = device;
     csv->stream_column = queue;
     while (trace_csv_next(csv)) {
@@ -45,9 +44,8 @@ static void read_rows(struct trace_csv *csv, void *context)
         trace_csv_sizes(csv, grid, record.grid);
         trace_csv_sizes(csv, block, record.block);
         record.grid_unit = GRID_ITEMS;
-        processes_launch(&processes, csv->builder, &record);
+        launch_add_named(csv->builder, &record);
     }
-    processes_finish(&processes, csv->builder);
 }
 
 static void read_rocprof_csv(struct source *source, struct builder *builder)

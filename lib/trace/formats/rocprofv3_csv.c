@@ -142,7 +142,7 @@ static void read_rocprofv3_csv(struct source *source, struct builder *builder)
     trace_csv_read(source, "Kernel_Name", builder, read_kernels, &reader);
     if (!builder_failed(builder) && prefix.ptr)
         read_side_files(&reader, prefix, builder);
-    rocm_launches_finish(&reader.launches);
+    rocm_launches_flush(&reader.launches);
     intern_free(&reader.guids);
 }
 

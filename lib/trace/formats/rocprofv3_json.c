@@ -266,7 +266,7 @@ static void read_rocprofv3_json(struct source *source, struct builder *builder)
             if (str_is(key, ROOT_KEY) && json_enter(json, JSON_ARRAY))
                 read_processes(json, &launches, &process_count);
     }
-    rocm_launches_finish(&launches);
+    rocm_launches_flush(&launches);
     report_damage(builder, json_close(json));
 }
 

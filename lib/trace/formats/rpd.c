@@ -15,7 +15,6 @@ enum { GRID = BYTES + 1, BLOCK = GRID + 3 };
 
 struct rpd_reader {
     struct builder *builder;
-    struct processes processes;
     enum grid_unit grid_unit;
     int64_t last_id;
     uint64_t scope; /* of the latest operation that had a call */
@@ -47,7 +46,7 @@ static void take_op(void *context, const struct sql_row *row)
     row_sizes(row, GRID, record.grid);
     row_sizes(row, BLOCK, record.block);
     record.grid_unit = reader->grid_unit;
-    processes_launch(&reader->processes, reader->builder, &record);
+    launch_add_named(reader->builder, &record);
 }
 
 /* The links have no index, so SQLite makes one, for which they must be integers, before it gives
@@ -116,7 +115,6 @@ static void read_rpd(struct database *database, struct builder *builder)
     read_ops(database, &reader);
     if (database_has_table(database, "rocpd_api"))
         read_calls(database, builder);
-    processes_finish(&reader.processes, builder);
 }
 
 static bool detect_rpd(const struct database *database)

@@ -46,8 +46,7 @@ bool steps_parse_mark(struct str text, struct step_mark *mark)
     else if (str_starts(text, "step["))
         *mark = (struct step_mark){STEP_SGLANG, sglang_role(text), NA};
     else if (str_starts(text, "[Executor] _forward_step") && str_has(text, " reqs"))
-        *mark = (struct step_mark){
-            STEP_TRTLLM, role_by_counts(str_slice(text, str_find(text, ":"), text.len)), NA};
+        *mark = (struct step_mark){STEP_TRTLLM, role_by_counts(str_after(text, ":")), NA};
     return mark->kind != STEP_NUMBERED;
 }
 

@@ -1,11 +1,10 @@
 /* Chrome's trace event format, which many profilers write, each in a dialect of its own. walk.c
  * finds the events, pairs.c joins those that come in halves, and dialect.c passes them on. */
-#include <inttypes.h>
-#include <stdio.h>
 
 #include "trace/format.h"
 #include "trace/formats/chrome/event.h"
 #include "trace/formats/chrome/walk.h"
+#include "trace/formats/conventions.h"
 
 enum { NAMING_BYTES = 4096 };
 
@@ -75,12 +74,10 @@ static void on_end_document(void *context)
 
 static void report_damage(struct builder *builder, const struct json_damage *damage)
 {
-    char place[32];
-    snprintf(place, sizeof place, "byte %" PRIu64, damage->lost_byte);
-    builder_skipped(builder, place, "event that could not be read", damage->lost_count);
-    snprintf(place, sizeof place, "byte %" PRIu64, damage->total_bytes);
+    builder_skipped(builder, place_of_byte(damage->lost_byte).text, "event that could not be read",
+                    damage->lost_count);
     if (damage->cut)
-        builder_cut(builder, place,
+        builder_cut(builder, place_of_byte(damage->total_bytes).text,
                     damage->cut_in_record ? "the file ends inside an event"
                                           : "the file ends before the trace does");
 }
@@ -100,7 +97,7 @@ static void advise_if_empty(const struct chrome *chrome, struct str head)
                          "take a worker's trace rather than the front end's");
 }
 
-static bool fail_other_json(const char *name, struct str head, bool cut, struct error *err)
+static void fail_other_json(struct builder *builder, struct str head, bool cut)
 {
     const char *what = "this is JSON, but not a trace: it has no traceEvents and no list of events",
                *way_out = "give the file that the profiler wrote, such as *.pt.trace.json";
@@ -114,17 +111,18 @@ static bool fail_other_json(const char *name, struct str head, bool cut, struct 
         what = "this JSON is cut short before any event";
         way_out = "if it is a trace, copy or record it again";
     }
-    return error_set(err, "%s: %s; %s", name, what, way_out);
+    error_set(builder_error(builder), "%s: %s; %s", builder_name(builder), what, way_out);
 }
 
-bool chrome_read_json(struct json *json, const char *name, struct builder *builder,
-                      struct error *err)
+void chrome_read_json(struct json *json, struct builder *builder)
 {
     char opening[NAMING_BYTES];
     struct str head = str_slice(json_ahead(json, sizeof opening), 0, sizeof opening);
     head.ptr = memcpy(opening, head.ptr, head.len);
 
-    struct chrome chrome = {.builder = builder, .err = err, .options = builder_options(builder)};
+    struct chrome chrome = {
+        .builder = builder, .err = builder_error(builder), .options = builder_options(builder)};
+    builder_scopes_are_documents(builder);
     const struct chrome_visitor visitor = {&chrome, wants, on_event, on_property, on_end_document};
     bool is_trace = chrome_walk(json, &visitor);
     struct json_damage damage = json_close(json);
@@ -133,17 +131,15 @@ bool chrome_read_json(struct json *json, const char *name, struct builder *build
     operator_texts_free(&chrome.operator_texts);
 
     if (!is_trace && !(damage.cut && chrome.options->may_be_lost))
-        return fail_other_json(name, head, damage.cut, err);
+        fail_other_json(builder, head, damage.cut);
     report_damage(builder, &damage);
     advise_if_empty(&chrome, head);
-    return !builder_failed(builder);
 }
 
 static void read_chrome(struct source *source, struct builder *builder)
 {
-    struct error *err = builder_error(builder);
-    struct json *json = json_open(source, builder_options(builder)->threads, err);
-    chrome_read_json(json, source_name(source), builder, err);
+    size_t threads = builder_options(builder)->threads;
+    chrome_read_json(json_open(source, threads, builder_error(builder)), builder);
 }
 
 /* A log may open with a bracket too: "[rank0]: ...", "[2025-01-01 ...". */

@@ -129,7 +129,6 @@ void dialect_event(struct chrome *chrome, const struct event *event);
 bool dialect_needs(struct chrome *chrome, enum event_kind kind, struct str opening);
 
 /* chrome.c: all of the Chrome reader but the opening of the stream, which it closes. */
-bool chrome_read_json(struct json *json, const char *name, struct builder *builder,
-                      struct error *err);
+void chrome_read_json(struct json *json, struct builder *builder);
 
 #endif

@@ -17,8 +17,7 @@ static uint64_t scope_of(struct chrome *chrome, const struct event *event)
     uint64_t scope = random_mix(event_text_key(tag)) + chrome->scope;
     if (idmap_number(&chrome->merged_scopes, scope) == chrome->merged.count) {
         ARRAY_PUSH(&chrome->merged, scope);
-        builder_rank(chrome->builder, scope,
-                     event_id_number(str_slice(tag, 0, str_find(tag, "-"))));
+        builder_rank(chrome->builder, scope, event_id_number(str_before(tag, "-")));
     }
     return scope;
 }

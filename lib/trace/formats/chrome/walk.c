@@ -14,14 +14,6 @@ struct event_walk {
 
 static void walk_document(struct event_walk *walk);
 
-static bool is_one_of(struct str key, const char *const *names)
-{
-    for (; *names; names++)
-        if (str_is(key, *names))
-            return true;
-    return false;
-}
-
 static bool is_property(struct str key)
 {
     return str_is(key, "deviceProperties") || str_is(key, "baseTimeNanoseconds");
@@ -35,19 +27,18 @@ static struct str head(struct event_walk *walk, size_t len)
 /* Among events, another trace may start: after one that was cut, or in a list of traces. */
 static bool at_document(struct event_walk *walk)
 {
-    static const char *const keys[] = {"schemaVersion", "traceEvents",     "displayTimeUnit",
-                                       "otherData",     "distributedInfo", NULL};
     struct str key = mend_first_key(head(walk, 64));
-    return is_one_of(key, keys) || is_property(key);
+    return is_property(key) ||
+           str_has_word(STR("schemaVersion traceEvents displayTimeUnit otherData distributedInfo"),
+                        key);
 }
 
 /* Outside any list, an object is a document unless it opens as an event does. */
 static bool at_event(struct event_walk *walk)
 {
-    static const char *const keys[] = {"ph",   "cat", "name", "pid", "tid", "ts", "dur",
-                                       "args", "id",  "bp",   "s",   "tts", NULL};
+    struct str keys = STR("ph cat name pid tid ts dur args id bp s tts");
     struct str text = head(walk, HEAD_BYTES), key = mend_first_key(text);
-    return str_starts(text, "{}") || (is_one_of(key, keys) && !str_has(text, "\"traceEvents\""));
+    return str_starts(text, "{}") || (str_has_word(keys, key) && !str_has(text, "\"traceEvents\""));
 }
 
 static void end_document(struct event_walk *walk)
