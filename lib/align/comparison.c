@@ -308,7 +308,7 @@ struct job_count *comparison_count_jobs(const struct comparison *comparison)
 bool items_look_alike(const struct item *a, const struct item *b)
 {
     return a->kernel == b->kernel && !items_are_other_collectives(a, b) &&
-           fabsf(a->log_ns - b->log_ns) <= TWIN_MISFIT;
+           fabsf(a->log_ns - b->log_ns) <= LOOK_ALIKE_MISFIT;
 }
 
 void item_join(struct item *item, struct item *paired)

@@ -13,8 +13,8 @@ void speed_sample_add(struct speed_sample *sample, const struct item *item, doub
 }
 
 /* A compiler may hide GEMMs under names that say nothing. The time that one side has more of those
- * is dealt out to GEMMs and light kernels, in the proportion in which it lacks them. */
-static void deal_out_nameless(struct speed_sample *sample)
+ * is shared between GEMMs and light kernels, in the proportion in which it lacks them. */
+static void share_out_nameless(struct speed_sample *sample)
 {
     enum side side =
         sample->nameless_ns[SIDE_NEW] > sample->nameless_ns[SIDE_BASE] ? SIDE_NEW : SIDE_BASE;
@@ -50,7 +50,7 @@ static double overall_log_ratio(const struct speed_sample *sample)
 struct speed speed_of(struct speed_sample *sample)
 {
     struct speed speed;
-    deal_out_nameless(sample);
+    share_out_nameless(sample);
     double overall = overall_log_ratio(sample);
     for (enum work work = 0; work < WORK_COUNT; work++) {
         double base_ns = sample->ns[SIDE_BASE][work], new_ns = sample->ns[SIDE_NEW][work];

@@ -1,8 +1,11 @@
-/* The numbers that pairing and the scale depend on, each with its reason. Private to lib/align. */
+/* The numbers that pairing and the scale depend on, each with its reason. Private to lib/align.
+ *
+ * A misfit (speed.h) is the logarithm of the factor by which two times miss their expected ratio. A
+ * stretch (ring.c) is a local alignment: pairs in the order of both sides, with gaps. */
 #ifndef UPLIFTER_ALIGN_TUNING_H
 #define UPLIFTER_ALIGN_TUNING_H
 
-/* The search (ring.c, band.c, shortlist.c). These trade time for thoroughness. */
+/* The search (ring/). These trade time for thoroughness. */
 enum {
     SEED_LENGTH = 3,      /* a third of the seeds survive where a quarter of the names changed */
     LONG_SEED_LENGTH = 8, /* for rings of few names, such as families */
@@ -58,7 +61,7 @@ enum {
 #define LEAST_HEAVY_SHARE 0.25  /* of the time, for landmarks to set the overall ratio */
 #define LIGHT_MISFIT_SHARE 0.2F /* within a light kernel's range, only to break ties */
 
-/* How well two cycles answer each other (alignment.c, trial.c, rounds.c). */
+/* How well two cycles match (alignment.c, cycle_match.c, pair_cycles.c). */
 #define FUSION_QUALITY 0.5    /* a piece and what holds it: neither for nor against */
 #define MOVED_QUALITY 0.8     /* the same cycle beats one with its kernels in another order */
 #define MERGED_QUALITY 0.3    /* any GEMM too many can pass for merged, so it says little */
@@ -70,20 +73,20 @@ enum {
 
 /* What adds to a likeness. Phase and repetitions tell prefill from decode, which are alike.
  * Time and range weigh less, as a change to the program may alter them. */
-#define FOR_REPS 0.3
-#define FOR_PHASE 0.3
-#define FOR_TIME 0.2
-#define FOR_RANGE 0.2
-#define FOR_ONE_TO_ONE 0.04 /* these two break ties */
-#define FOR_NUMBER 0.002
+#define BONUS_FOR_REPS 0.3
+#define BONUS_FOR_PHASE 0.3
+#define BONUS_FOR_TIME 0.2
+#define BONUS_FOR_RANGE 0.2
+#define BONUS_FOR_ONE_TO_ONE 0.04 /* these two break ties */
+#define BONUS_FOR_NUMBER 0.002
 
 /* A stretch counts with this many pairs, of about the quality of one family, whose times fit within
  * a factor of 1.8. Fewer or worse pairs are found by chance. */
-#define FEWEST_PROOF_PAIRS 4
-#define LEAST_PROOF_QUALITY 0.6
-#define MOST_PROOF_MISFIT 0.6
+#define FEWEST_STRETCH_PAIRS 4
+#define LEAST_STRETCH_QUALITY 0.6
+#define MOST_STRETCH_MISFIT 0.6
 
-/* Without order or likeness to vouch for them, both sides must launch rows about equally often:
+/* Without order or likeness as evidence, both sides must launch rows about equally often:
  * within a factor of two, and a little more so that exactly twice passes. */
 #define MOST_IMBALANCE 2.01
 #define MOST_FUSED_IMBALANCE 16      /* a fused kernel holds a dozen operators */
@@ -100,25 +103,25 @@ enum {
 /* Fusions (fusion.c). */
 enum {
     LONGEST_FUSION = 48, /* pieces on either side of a pair */
-    REACH = 4,           /* places from one that is out of order to its group */
+    FUSION_REACH = 4,    /* places from one that is out of order to its group */
 };
 #define HEAVIEST_PIECE_MISFIT 3.0 /* no piece takes twenty times as long as what holds it */
-#define MERGED_NEXT_DOOR 0.75     /* a merged GEMM may take as long as one of its two parts */
+#define MERGED_ADJACENT 0.75      /* a merged GEMM may take as long as one of its two parts */
 #define MERGED_ELSEWHERE 0.15     /* by which the times must fit better otherwise */
 
-/* Rows outside any stretch (singles.c). */
+/* Rows outside any stretch (lone_rows.c). */
 #define STEADY_SPREAD 1.5 /* longest launch over shortest, in a row that is taken to be one job */
-#define TWIN_MISFIT 0.1   /* one job in two layers; another job of its name differs more */
-#define VACANCY_FIT 0.75  /* a cut may lose one launch in four of a rare layer */
-#define SINGLE_MARGIN 1.3 /* by which a partner must beat the next: twice the time, or shapes */
-#define MOST_SINGLES 256  /* on a side; among more, some would fit by chance */
+#define LOOK_ALIKE_MISFIT 0.1 /* one job in two layers; another job of its name differs more */
+#define SHORTFALL_FIT 0.75    /* a cut may lose one launch in four of a rare layer */
+#define LONE_ROW_MARGIN 1.3   /* by which a partner must beat the next: twice the time, or shapes */
+#define MOST_LONE_ROWS 256    /* on a side; among more, some would fit by chance */
 
-/* Doubts (alignment.c, compare.c). */
-#define FEWEST_STRAYS 20  /* unpaired on both sides, for the order to count as different */
-#define STRAY_SHARE 0.125 /* and this share of the places, as a long step has some anyway */
-#define NOTABLE_SHARE 0.1 /* of the time, for a caveat */
+/* Doubts (alignment.c, comparison_table.c). */
+#define FEWEST_UNPAIRED 20   /* unpaired on both sides, for the order to count as different */
+#define UNPAIRED_SHARE 0.125 /* and this share of the places, as a long step has some anyway */
+#define NOTABLE_SHARE 0.1    /* of the time, for a caveat */
 
-/* The scale (evidence.c). Tolerances are logarithms of ratios. */
+/* The scale (scale.c). Tolerances are logarithms of ratios. */
 
 /* The share of the time that must have a partner before its counts are evidence. */
 #define SCALE_LEAST_PAIRED 0.5

@@ -52,18 +52,18 @@ static void fill_single_gaps(const struct alignment *alignment)
     for (struct unrolled_place *place = base->places; place < base->places + base->length;
          place++) {
         const struct unrolled_place *before = place_step(base, place, BACK),
-                                    *after = place_step(base, place, ON);
+                                    *after = place_step(base, place, FORWARD);
         if (place->mate || !before->mate || !after->mate)
             continue;
-        struct unrolled_place *other = place_step(new, before->mate, ON);
-        if (!other->mate && place_step(new, other, ON) == after->mate &&
+        struct unrolled_place *other = place_step(new, before->mate, FORWARD);
+        if (!other->mate && place_step(new, other, FORWARD) == after->mate &&
             affinity_if_free(place->item, other->item))
             places_mate(place, other);
     }
 }
 
-/* What seeds go by. Shapes keep them from joining blocks of the same names. Where the whole grid is
- * large, a kernel that the other side lacks goes by its family. */
+/* The name by which band.c finds seeds. Shapes keep them from joining blocks of the same names.
+ * Where the whole grid is large, a kernel that the other side lacks goes by its family. */
 static uint32_t seed_name(const struct item *item, bool is_large)
 {
     uint32_t name =
@@ -138,7 +138,7 @@ double alignment_cover(const struct alignment *alignment, enum side side)
 }
 
 /* A place with no mate is shown after the last one before it that has a mate. */
-static void show_beside(const struct alignment *alignment, enum side side, bool is_whole)
+static void set_positions(const struct alignment *alignment, enum side side, bool is_whole)
 {
     const struct unrolled *own = &alignment->sides[side];
     const struct unrolled *other = &alignment->sides[other_side(side)];
@@ -189,7 +189,7 @@ static size_t typical_repetition(const struct unrolled *own)
     return best;
 }
 
-/* A row joins one group only, lest two jobs become one. */
+/* A row joins only one group, or two jobs would become one. */
 static void join_place(const struct unrolled_place *place)
 {
     struct item *leader = place->leader->item, *mate = place->leader->mate->item;
@@ -201,14 +201,14 @@ static void join_place(const struct unrolled_place *place)
     }
 }
 
-/* Where one kernel answers twins in several layers that have groups already, those are one job. A
- * few kernels are no layer, and would fit many places in one. */
-static void merge_twins(const struct unrolled *repeated)
+/* Where one kernel is the mate of look-alike rows in several layers, which have groups already,
+ * those are one job. A few kernels are no layer, and would fit many places in one. */
+static void merge_look_alikes(const struct unrolled *repeated)
 {
     size_t landmarks = 0;
     for (size_t i = 0; i < repeated->period; i++)
         landmarks += kernel_is_landmark(repeated->places[i].item->kernel);
-    for (size_t i = 0; i < repeated->period && landmarks >= FEWEST_PROOF_PAIRS; i++) {
+    for (size_t i = 0; i < repeated->period && landmarks >= FEWEST_STRETCH_PAIRS; i++) {
         struct item *first = NULL;
         for (size_t at = i; at < repeated->length; at += repeated->period) {
             const struct unrolled_place *mate = repeated->places[at].mate;
@@ -225,10 +225,10 @@ static void merge_twins(const struct unrolled *repeated)
 static bool is_disordered(const struct alignment *alignment)
 {
     for (const struct unrolled *own = alignment->sides; own < alignment->sides + SIDES; own++) {
-        size_t strays = 0;
+        size_t unpaired = 0;
         for (size_t i = 0; i < own->length; i++)
-            strays += !own->places[i].leader;
-        if (strays < FEWEST_STRAYS || (double)strays < STRAY_SHARE * (double)own->length)
+            unpaired += !own->places[i].leader;
+        if (unpaired < FEWEST_UNPAIRED || (double)unpaired < UNPAIRED_SHARE * (double)own->length)
             return false;
     }
     return true;
@@ -239,7 +239,7 @@ static bool is_guess(const struct unrolled_place *place)
     return place->mate && affinity_is_guess(place->item, place->mate->item);
 }
 
-/* A guess between two sure pairs has its place to vouch for it. */
+/* A guess between two sure pairs is no doubt, as its place is evidence enough. */
 static void note_doubts(const struct alignment *alignment)
 {
     const struct unrolled *base = &alignment->sides[SIDE_BASE];
@@ -252,8 +252,8 @@ static void note_doubts(const struct alignment *alignment)
             continue;
         if (disordered)
             item->doubt = DOUBT_ORDER;
-        else if (is_guess(place) &&
-                 (is_guess(place_step(base, place, BACK)) || is_guess(place_step(base, place, ON))))
+        else if (is_guess(place) && (is_guess(place_step(base, place, BACK)) ||
+                                     is_guess(place_step(base, place, FORWARD))))
             item->doubt = DOUBT_NAMES;
     }
 }
@@ -261,11 +261,11 @@ static void note_doubts(const struct alignment *alignment)
 void alignment_accept(const struct alignment *alignment, bool is_whole)
 {
     const struct unrolled *sides = alignment->sides;
-    show_beside(alignment, has_paired_items(&sides[SIDE_NEW]) ? SIDE_BASE : SIDE_NEW, is_whole);
+    set_positions(alignment, has_paired_items(&sides[SIDE_NEW]) ? SIDE_BASE : SIDE_NEW, is_whole);
     note_doubts(alignment);
     enum side side = sides[SIDE_NEW].period < sides[SIDE_NEW].length ? SIDE_NEW : SIDE_BASE;
     if (is_whole)
-        merge_twins(&sides[side]);
+        merge_look_alikes(&sides[side]);
     for (int turn = 0; turn < SIDES; turn++, side = other_side(side)) {
         const struct unrolled *own = &sides[side];
         for (size_t i = 0, first = typical_repetition(own); i < own->length; i++)

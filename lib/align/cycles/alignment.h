@@ -1,18 +1,20 @@
-/* Two sequences of places, and which of them go together. Private to lib/align.
+/* Two rings of places, and which of them go together. Private to lib/align.
  *
- * An alignment changes no item until it is accepted. */
+ * Places pair one to one, and are then each other's mate. Where several kernels do the job of one,
+ * as before a fusion, one of them has the mate and is the leader of the others. An alignment
+ * changes no item until it is accepted. */
 #ifndef UPLIFTER_ALIGN_CYCLES_ALIGNMENT_H
 #define UPLIFTER_ALIGN_CYCLES_ALIGNMENT_H
 
 #include "align/comparison.h"
 #include "align/speed.h"
 
-struct unrolled_place { /* a place of a cycle that is written out several times, in one of them */
+/* A cycle may be written out several times. This is one of its places, in one of those copies. */
+struct unrolled_place {
     struct item *item;
-    struct unrolled_place *mate; /* on the other side, or NULL */
-    struct unrolled_place
-        *leader;       /* on this side: the place with a mate whose job it shares; or NULL */
-    bool out_of_order; /* its neighbours are not those of its leader or mate */
+    struct unrolled_place *mate;   /* on the other side, or NULL */
+    struct unrolled_place *leader; /* itself if it has a mate; NULL if the place is still free */
+    bool out_of_order;             /* its neighbours are not those of its leader or mate */
 };
 
 struct unrolled { /* a ring: the last place is followed by the first */
@@ -51,7 +53,7 @@ static inline double place_misfit(const struct alignment *alignment,
     return place_misfit_at(alignment, one, one->item->typical_ns, other, other->item->typical_ns);
 }
 
-enum { BACK = -1, ON = 1 }; /* directions */
+enum { BACK = -1, FORWARD = 1 }; /* directions */
 
 static inline struct unrolled_place *place_step(const struct unrolled *ring,
                                                 struct unrolled_place *place, int direction)

@@ -1,6 +1,5 @@
-/* The runs are in effect aligned unrolled, a part at a time: the shorter of two cycles is repeated
- * as often as it fits into the longer, so a cycle of eight layers meets a cycle of one, and a layer
- * meets the step that holds it on the other side. */
+/* The shorter of two cycles is written out as often as it fits into the longer. So a cycle of eight
+ * layers meets a cycle of one, and a layer meets the step that holds it on the other side. */
 #include "align/cycles/cycle_match.h"
 
 #include <math.h>
@@ -11,51 +10,51 @@
 #include "align/tuning.h"
 #include "cycle/phase.h"
 
-struct offer offer_of(struct side_cycle *cycle, bool is_again)
+struct cycle_part cycle_part_of(struct side_cycle *cycle, bool is_spare_reps)
 {
-    struct offer offer = {.cycle = cycle, .is_again = is_again};
-    if (is_again && (!cycle->is_paired || cycle->spare_reps <= 0))
-        return offer;
+    struct cycle_part part = {.cycle = cycle, .is_spare_reps = is_spare_reps};
+    if (is_spare_reps && (!cycle->is_paired || cycle->spare_reps <= 0))
+        return part;
     double launches = 0, once_ns = 0;
     for (const struct item *item = cycle->items; item < cycle->items + cycle->length; item++) {
-        if (offer_holds(&offer, item)) {
-            offer.length++;
-            offer.landmarks += item->in_attention ? item->kernel->work == WORK_SOFTMAX
-                                                  : kernel_is_landmark(item->kernel);
+        if (cycle_part_holds(&part, item)) {
+            part.length++;
+            part.landmarks += item->in_attention ? item->kernel->work == WORK_SOFTMAX
+                                                 : kernel_is_landmark(item->kernel);
             launches += item->launches;
             once_ns += item->typical_ns;
         }
     }
-    offer.reps = is_again ? cycle->spare_reps : launches / (double)MAX(offer.length, 1);
-    offer.total_ns = once_ns * offer.reps;
-    return offer;
+    part.reps = is_spare_reps ? cycle->spare_reps : launches / (double)MAX(part.length, 1);
+    part.total_ns = once_ns * part.reps;
+    return part;
 }
 
-static struct unrolled unroll(const struct offer *offer, size_t copies)
+static struct unrolled unroll(const struct cycle_part *part, size_t copies)
 {
-    struct unrolled ring = {NEW(struct unrolled_place, offer->length * copies), 0, offer->length};
+    struct unrolled ring = {NEW(struct unrolled_place, part->length * copies), 0, part->length};
     for (size_t copy = 0; copy < copies; copy++)
-        for (size_t i = 0; i < offer->cycle->length; i++)
-            if (offer_holds(offer, &offer->cycle->items[i]))
-                ring.places[ring.length++].item = &offer->cycle->items[i];
+        for (size_t i = 0; i < part->cycle->length; i++)
+            if (cycle_part_holds(part, &part->cycle->items[i]))
+                ring.places[ring.length++].item = &part->cycle->items[i];
     return ring;
 }
 
-static double copies_of(const struct trial *trial, enum side side)
+static double copies_of(const struct cycle_match *match, enum side side)
 {
-    const struct unrolled *own = &trial->alignment.sides[side];
+    const struct unrolled *own = &match->alignment.sides[side];
     return (double)own->length / (double)own->period;
 }
 
-/* How often the trial's stretch of this side ran. */
-static double reps_of(const struct trial *trial, enum side side)
+/* How often this side ran all the copies that the match has of it. */
+static double reps_of(const struct cycle_match *match, enum side side)
 {
-    return trial->offers[side].reps / copies_of(trial, side);
+    return match->parts[side].reps / copies_of(match, side);
 }
 
-static bool is_first_try(const struct offer offers[SIDES])
+static bool are_both_unpaired(const struct cycle_part parts[SIDES])
 {
-    return !offers[SIDE_BASE].cycle->is_paired && !offers[SIDE_NEW].cycle->is_paired;
+    return !parts[SIDE_BASE].cycle->is_paired && !parts[SIDE_NEW].cycle->is_paired;
 }
 
 static struct speed speed_within(const struct alignment *alignment)
@@ -74,27 +73,28 @@ static bool in_same_phase(struct str a, struct str b)
     return !one || !other || strcmp(one, other) == 0;
 }
 
-/* Below 1 where a repeated offer has fewer launches than the trial uses. Without a scale, nothing
+/* Below 1 where a repeated part has fewer launches than the match uses. Without a scale, nothing
  * says how many it has. */
-static double share_available(const struct trial *trial, const struct scale *scale)
+static double share_available(const struct cycle_match *match, const struct scale *scale)
 {
     for (enum side side = SIDE_BASE; side < SIDES && scale->basis != SCALE_NONE; side++)
-        if (copies_of(trial, side) > 1)
-            return fmin(reps_of(trial, side) / reps_of(trial, other_side(side)), 1);
+        if (copies_of(match, side) > 1)
+            return fmin(reps_of(match, side) / reps_of(match, other_side(side)), 1);
     return 1;
 }
 
-static double merit_of(const struct trial *trial, const struct scale *scale)
+static double score_of(const struct cycle_match *match, const struct scale *scale)
 {
-    const struct offer *base = &trial->offers[SIDE_BASE], *new = &trial->offers[SIDE_NEW];
+    const struct cycle_part *base = &match->parts[SIDE_BASE], *new = &match->parts[SIDE_NEW];
     const struct stats_row *base_row = base->cycle->items->row, *new_row = new->cycle->items->row;
-    double context = FOR_REPS * closeness(reps_of(trial, SIDE_BASE), reps_of(trial, SIDE_NEW)) +
-                     FOR_TIME * closeness(base->total_ns, new->total_ns) +
-                     FOR_PHASE * in_same_phase(base_row->range, new_row->range) +
-                     FOR_RANGE * str_equal(base_row->range, new_row->range) +
-                     FOR_ONE_TO_ONE * (copies_of(trial, SIDE_BASE) == copies_of(trial, SIDE_NEW)) +
-                     FOR_NUMBER * (base_row->cycle == new_row->cycle);
-    return trial->likeness * (1 + context) * share_available(trial, scale);
+    double context =
+        BONUS_FOR_REPS * closeness(reps_of(match, SIDE_BASE), reps_of(match, SIDE_NEW)) +
+        BONUS_FOR_TIME * closeness(base->total_ns, new->total_ns) +
+        BONUS_FOR_PHASE * in_same_phase(base_row->range, new_row->range) +
+        BONUS_FOR_RANGE * str_equal(base_row->range, new_row->range) +
+        BONUS_FOR_ONE_TO_ONE * (copies_of(match, SIDE_BASE) == copies_of(match, SIDE_NEW)) +
+        BONUS_FOR_NUMBER * (base_row->cycle == new_row->cycle);
+    return match->likeness * (1 + context) * share_available(match, scale);
 }
 
 static double likeness_of(const struct alignment *alignment)
@@ -104,9 +104,9 @@ static double likeness_of(const struct alignment *alignment)
 
 /* Small blocks of GEMMs and adds are much alike. So anything less than two whole cycles needs
  * several good pairs whose times fit, and launches enough on both sides. */
-static bool has_proof(const struct trial *trial)
+static bool has_evidence(const struct cycle_match *match)
 {
-    const struct alignment *alignment = &trial->alignment;
+    const struct alignment *alignment = &match->alignment;
     const struct unrolled *base = &alignment->sides[SIDE_BASE];
     double pairs = 0, quality = 0, misfit = 0;
     for (const struct unrolled_place *place = base->places; place < base->places + base->length;
@@ -120,11 +120,11 @@ static bool has_proof(const struct trial *trial)
         }
     }
     for (enum side side = SIDE_BASE; side < SIDES; side++)
-        if (!trial->offers[other_side(side)].is_again &&
-            reps_of(trial, side) * MOST_IMBALANCE < reps_of(trial, other_side(side)))
+        if (!match->parts[other_side(side)].is_spare_reps &&
+            reps_of(match, side) * MOST_IMBALANCE < reps_of(match, other_side(side)))
             return false;
-    return quality >= LEAST_PROOF_QUALITY * fmax(pairs, FEWEST_PROOF_PAIRS) &&
-           misfit <= MOST_PROOF_MISFIT * pairs;
+    return quality >= LEAST_STRETCH_QUALITY * fmax(pairs, FEWEST_STRETCH_PAIRS) &&
+           misfit <= MOST_STRETCH_MISFIT * pairs;
 }
 
 /* Beside a stretch lies other work, which no fused kernel of the stretch may claim. */
@@ -137,56 +137,57 @@ static void keep_stretches_only(struct alignment *alignment)
     align_helpers(alignment);
 }
 
-struct question {
+struct match_request {
     const struct comparison *comparison;
-    const struct offer *offers;
+    const struct cycle_part *parts;
     const struct speed *known;
     bool is_chosen;
 };
 
-static struct trial try_copies(const struct question *question, enum side repeated, size_t copies)
+static struct cycle_match match_copies(const struct match_request *request, enum side repeated,
+                                       size_t copies)
 {
-    const struct offer *offers = question->offers;
-    struct trial trial = {.offers = {offers[SIDE_BASE], offers[SIDE_NEW]}};
-    struct alignment *alignment = &trial.alignment;
+    const struct cycle_part *parts = request->parts;
+    struct cycle_match match = {.parts = {parts[SIDE_BASE], parts[SIDE_NEW]}};
+    struct alignment *alignment = &match.alignment;
     for (enum side side = SIDE_BASE; side < SIDES; side++)
-        alignment->sides[side] = unroll(&offers[side], side == repeated ? copies : 1);
-    alignment->speed = is_first_try(offers) ? speed_within(alignment) : *question->known;
+        alignment->sides[side] = unroll(&parts[side], side == repeated ? copies : 1);
+    alignment->speed = are_both_unpaired(parts) ? speed_within(alignment) : *request->known;
     alignment_pair_in_order(alignment);
-    if (question->comparison->options.mode == COMPARE_ALIGN) {
+    if (request->comparison->options.mode == COMPARE_ALIGN) {
         align_moved(alignment);
         align_fusions(alignment);
     } else {
         align_unordered(alignment);
     }
-    trial.likeness = likeness_of(alignment);
-    trial.is_whole = question->is_chosen || trial.likeness >= LEAST_LIKENESS;
-    if (!trial.is_whole)
+    match.likeness = likeness_of(alignment);
+    match.is_whole = request->is_chosen || match.likeness >= LEAST_LIKENESS;
+    if (!match.is_whole)
         keep_stretches_only(alignment);
-    trial.is_convincing = (trial.is_whole && is_first_try(offers)) || has_proof(&trial);
-    trial.merit = merit_of(&trial, &question->comparison->scale);
-    return trial;
+    match.is_convincing = (match.is_whole && are_both_unpaired(parts)) || has_evidence(&match);
+    match.score = score_of(&match, &request->comparison->scale);
+    return match;
 }
 
-static bool is_better(const struct trial *a, const struct trial *b)
+static bool is_better(const struct cycle_match *a, const struct cycle_match *b)
 {
-    return a->is_convincing != b->is_convincing ? a->is_convincing : a->merit > b->merit;
+    return a->is_convincing != b->is_convincing ? a->is_convincing : a->score > b->score;
 }
 
-/* Tries the smaller offer as often as it fits into the larger, and keeps the better trial. */
-static void try_repeated(const struct question *question, struct trial *best, double base_size,
-                         double new_size)
+/* Tries the smaller part as often as it fits into the larger, and keeps the better match. */
+static void try_repeated(const struct match_request *request, struct cycle_match *best,
+                         double base_size, double new_size)
 {
     enum side smaller = base_size < new_size ? SIDE_BASE : SIDE_NEW;
-    const struct offer *own = &question->offers[smaller];
-    const struct offer *other = &question->offers[other_side(smaller)];
+    const struct cycle_part *own = &request->parts[smaller];
+    const struct cycle_part *other = &request->parts[other_side(smaller)];
     double copies = round(1 / closeness(base_size, new_size));
-    if (own->is_again)
+    if (own->is_spare_reps)
         copies = fmin(copies, round(own->reps / other->reps));
     if (copies < 2 || copies == copies_of(best, smaller) ||
         copies * (double)own->length > MOST_FUSED * (double)other->length)
         return;
-    struct trial repeated = try_copies(question, smaller, (size_t)copies);
+    struct cycle_match repeated = match_copies(request, smaller, (size_t)copies);
     bool wins = is_better(&repeated, best);
     alignment_free(wins ? &best->alignment : &repeated.alignment);
     if (wins)
@@ -194,30 +195,31 @@ static void try_repeated(const struct question *question, struct trial *best, do
 }
 
 /* Fusion changes a layer's length more than its landmarks, and its repetitions not at all. */
-struct trial trial_run(const struct comparison *comparison, const struct offer offers[SIDES],
-                       const struct speed *known, bool is_chosen)
+struct cycle_match cycle_match_find(const struct comparison *comparison,
+                                    const struct cycle_part parts[SIDES], const struct speed *known,
+                                    bool is_chosen)
 {
-    const struct offer *base = &offers[SIDE_BASE], *new = &offers[SIDE_NEW];
-    struct question question = {comparison, offers, known, is_chosen};
-    struct trial best = try_copies(&question, SIDE_BASE, 1);
-    if (base->landmarks && offers[SIDE_NEW].landmarks)
-        try_repeated(&question, &best, (double)base->landmarks, (double)new->landmarks);
+    const struct cycle_part *base = &parts[SIDE_BASE], *new = &parts[SIDE_NEW];
+    struct match_request request = {comparison, parts, known, is_chosen};
+    struct cycle_match best = match_copies(&request, SIDE_BASE, 1);
+    if (base->landmarks && new->landmarks)
+        try_repeated(&request, &best, (double)base->landmarks, (double)new->landmarks);
     else
-        try_repeated(&question, &best, (double)base->length, (double)new->length);
-    try_repeated(&question, &best, 1 / base->reps, 1 / new->reps);
+        try_repeated(&request, &best, (double)base->length, (double)new->length);
+    try_repeated(&request, &best, 1 / base->reps, 1 / new->reps);
     return best;
 }
 
-bool trial_is_perfect(const struct trial *trial)
+bool cycle_match_is_perfect(const struct cycle_match *match)
 {
-    const struct offer *base = &trial->offers[SIDE_BASE], *new = &trial->offers[SIDE_NEW];
-    return trial->is_convincing && trial->likeness >= PERFECT &&
+    const struct cycle_part *base = &match->parts[SIDE_BASE], *new = &match->parts[SIDE_NEW];
+    return match->is_convincing && match->likeness >= PERFECT &&
            closeness(base->reps, new->reps) >= PERFECT &&
            closeness(base->total_ns, new->total_ns) >= PERFECT &&
            str_equal(base->cycle->items->row->range, new->cycle->items->row->range);
 }
 
-/* The repetitions of this side's offer that the trial uses: its pairs for each place that has one.
+/* The repetitions of this side's part that the match uses: its pairs for each place that has one.
  */
 static double copies_used(const struct unrolled *own)
 {
@@ -231,15 +233,16 @@ static double copies_used(const struct unrolled *own)
     return places > 0 ? round(pairs / places) : 0;
 }
 
-void trial_accept(const struct trial *trial)
+void cycle_match_accept(const struct cycle_match *match)
 {
-    const struct unrolled *sides = trial->alignment.sides;
+    const struct unrolled *sides = match->alignment.sides;
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        const struct offer *own = &trial->offers[side], *other = &trial->offers[other_side(side)];
-        if (own->is_again || !own->cycle->is_paired)
+        const struct cycle_part *own = &match->parts[side],
+                                *other = &match->parts[other_side(side)];
+        if (own->is_spare_reps || !own->cycle->is_paired)
             own->cycle->spare_reps = own->reps - other->reps * copies_used(&sides[side]) /
                                                      fmax(copies_used(&sides[other_side(side)]), 1);
         own->cycle->is_paired = true;
     }
-    alignment_accept(&trial->alignment, trial->is_whole);
+    alignment_accept(&match->alignment, match->is_whole);
 }

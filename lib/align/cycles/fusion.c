@@ -6,8 +6,8 @@
  *   - another kernel of the same call, or a helper of its neighbour, as a split-K reduction is of
  *     its GEMM;
  *   - in a gap with kernels whose names say nothing;
- *   - a piece that the neighbour's mate holds, as a fused norm holds a mean; a run of free places
- *     between two such pairs is parted where the evidence is strongest;
+ *   - a piece that the neighbour's mate holds, as a fused norm holds a mean; free places
+ *     between two such pairs are divided where the evidence is strongest;
  *   - a sibling that was merged, as the K projection is into a QKV projection;
  *   - a piece that a kernel a little later names;
  *   - an activation after a GEMM that changed.
@@ -62,7 +62,7 @@ static bool helps(const struct unrolled_place *place, const struct unrolled_plac
     if (serves_another(place, leader) && helper->work != WORK_FILL)
         return false;
     bool computes = kernel_is_landmark(main) && main->work != WORK_COMMUNICATION;
-    if (helper->part == (direction == ON ? PART_FINISHES : PART_PREPARES))
+    if (helper->part == (direction == FORWARD ? PART_FINISHES : PART_PREPARES))
         return computes || kernels_share(helper, main, KEY_FAMILY);
     return computes && !is_exact(leader) && direction == BACK && helper->work == WORK_FILL;
 }
@@ -91,7 +91,7 @@ static bool is_epilogue(const struct unrolled_place *place, const struct unrolle
                         int direction)
 {
     enum work main = kernel_in(leader)->work;
-    return direction == ON && kernel_in(place)->work == WORK_ACTIVATION && !is_exact(leader) &&
+    return direction == FORWARD && kernel_in(place)->work == WORK_ACTIVATION && !is_exact(leader) &&
            (main == WORK_GEMM || main == WORK_CONVOLUTION);
 }
 
@@ -101,7 +101,7 @@ typedef bool belongs_test(const struct unrolled_place *place, const struct unrol
 /* Grows each group at both ends, for as long as the next place is free and belongs to it. */
 static void grow_groups(const struct fusion_walk *walk, belongs_test *belongs)
 {
-    for (int direction = ON; direction >= BACK; direction -= 2) {
+    for (int direction = FORWARD; direction >= BACK; direction -= 2) {
         for (size_t i = 0; i < walk->ring->length; i++) {
             struct unrolled_place *edge = &walk->ring->places[i];
             if (!edge->leader || edge->out_of_order)
@@ -139,7 +139,7 @@ static enum fusion_sign sign_of(const struct fusion_walk *walk, const struct unr
          place_misfit(walk->alignment, place, leader->mate) > HEAVIEST_PIECE_MISFIT))
         return FUSION_NONE;
 
-    /* Where one norm answers another, a copy beside it is not part of the norm. */
+    /* Where one norm pairs with another, a copy beside it is not part of the norm. */
     enum fusion_sign sign = affinity_fusion_sign(whole, kernel_in(place));
     bool is_answered = kernels_share(whole, partner, KEY_FAMILY) && !whole->is_fusion;
     return sign == FUSION_NAMED || !is_answered ? sign : FUSION_NONE;
@@ -172,23 +172,23 @@ static void take_pieces(const struct fusion_walk *walk, struct unrolled_place *e
     }
 }
 
-/* Parts the free places after `left` between its group and the next. A tie goes to the next, as a
+/* Divides the free places after `left` between its group and the next. A tie goes to the next, as a
  * copy or a cast more often prepares an input than tidies an output. */
-static void part_pieces(const struct fusion_walk *walk, struct unrolled_place *left)
+static void divide_pieces(const struct fusion_walk *walk, struct unrolled_place *left)
 {
     size_t free_count = 0;
-    struct unrolled_place *right = neighbour(walk, left, ON);
-    for (; !right->leader; right = neighbour(walk, right, ON))
+    struct unrolled_place *right = neighbour(walk, left, FORWARD);
+    for (; !right->leader; right = neighbour(walk, right, FORWARD))
         free_count++;
 
     int for_left[LONGEST_FUSION + 1], for_right[LONGEST_FUSION + 1];
-    size_t left_most = weigh_pieces(walk, left, ON, for_left);
+    size_t left_most = weigh_pieces(walk, left, FORWARD, for_left);
     size_t right_most = weigh_pieces(walk, right, BACK, for_right), best = 0;
     for (size_t count = 1; count <= left_most; count++)
         if (for_left[count] + for_right[MIN(right_most, free_count - count)] >
             for_left[best] + for_right[MIN(right_most, free_count - best)])
             best = count;
-    take_pieces(walk, left, ON, best);
+    take_pieces(walk, left, FORWARD, best);
     take_pieces(walk, right, BACK, MIN(right_most, free_count - best));
 }
 
@@ -200,20 +200,20 @@ static void gather_pieces(const struct fusion_walk *walk)
             (kernel_in(place->mate)->work == WORK_ATTENTION ||
              affinity_is_attention(place->item, place->mate->item))) {
             gather_attention(walk, place, BACK);
-            gather_attention(walk, place, ON);
+            gather_attention(walk, place, FORWARD);
         }
     }
     for (struct unrolled_place *place = first; place < end; place++)
         if (place->leader && !place->out_of_order)
-            part_pieces(walk, place);
+            divide_pieces(walk, place);
 }
 
-/* Whether the leader's mate names the place's family, and nothing in its group answers for that. */
-static bool is_missed(const struct fusion_walk *walk, struct unrolled_place *leader,
-                      const struct unrolled_place *place)
+/* Whether the leader's mate names the place's family, and nothing in its group is of it. */
+static bool is_missing_piece(const struct fusion_walk *walk, struct unrolled_place *leader,
+                             const struct unrolled_place *place)
 {
     const struct kernel *piece = kernel_in(place);
-    for (int direction = ON; direction >= BACK; direction -= 2)
+    for (int direction = FORWARD; direction >= BACK; direction -= 2)
         for (struct unrolled_place *member = leader, *last = NULL;
              member->leader == leader && last != leader;
              last = member = neighbour(walk, member, direction))
@@ -223,14 +223,15 @@ static bool is_missed(const struct fusion_walk *walk, struct unrolled_place *lea
 }
 
 /* A compiler may put off a piece, as it does the SiLU that eager code runs between the gate and up
- * projections. Only a name can vouch for that. */
+ * projections. Only a name is evidence for that. */
 static void gather_postponed(const struct fusion_walk *walk)
 {
     for (size_t i = 0; i < walk->ring->length; i++) {
         struct unrolled_place *place = &walk->ring->places[i], *later = place;
-        for (int step = 0; step < REACH && !place->leader; step++) {
-            later = place_step(walk->ring, later, ON);
-            if (later->leader && !later->out_of_order && is_missed(walk, later->leader, place)) {
+        for (int step = 0; step < FUSION_REACH && !place->leader; step++) {
+            later = place_step(walk->ring, later, FORWARD);
+            if (later->leader && !later->out_of_order &&
+                is_missing_piece(walk, later->leader, place)) {
                 place->leader = later->leader;
                 place->out_of_order = true;
             }
@@ -255,8 +256,8 @@ static bool is_unmerged(const struct unrolled_place *place, const struct unrolle
 static double group_ns(const struct unrolled *ring, struct unrolled_place *leader)
 {
     double total_ns = leader->item->typical_ns;
-    size_t reach = MIN(2 * REACH, (ring->length - 1) / 2);
-    for (int direction = ON; direction >= BACK; direction -= 2) {
+    size_t reach = MIN(2 * FUSION_REACH, (ring->length - 1) / 2);
+    for (int direction = FORWARD; direction >= BACK; direction -= 2) {
         struct unrolled_place *place = leader;
         for (size_t i = 0; i < reach; i++) {
             place = place_step(ring, place, direction);
@@ -266,45 +267,45 @@ static double group_ns(const struct unrolled *ring, struct unrolled_place *leade
     return total_ns;
 }
 
-struct merger {
+struct merge_choice {
     struct unrolled_place *leader;
     double gain; /* by how much the times fit better; above 0 if the place should join */
     bool is_adjacent;
 };
 
 /* The pair into which a free place may have been merged, looking one way. */
-static struct merger find_merger(const struct fusion_walk *walk, struct unrolled_place *free_place,
-                                 int direction)
+static struct merge_choice find_merger(const struct fusion_walk *walk,
+                                       struct unrolled_place *free_place, int direction)
 {
-    struct merger merger = {.is_adjacent = true};
+    struct merge_choice choice = {.is_adjacent = true};
     struct unrolled_place *place = free_place;
-    for (int i = 0; i < REACH && !merger.leader; i++) {
+    for (int i = 0; i < FUSION_REACH && !choice.leader; i++) {
         place = place_step(walk->ring, place, direction);
         bool is_sibling = are_siblings(kernel_in(free_place), kernel_in(place));
         if (is_sibling && place->leader && !is_unmerged(free_place, place->leader) &&
             are_siblings(kernel_in(place), kernel_in(place->leader)))
-            merger.leader = place->leader;
+            choice.leader = place->leader;
         else if (!is_sibling && kernel_is_landmark(kernel_in(place)))
             break;
         else if (!is_sibling && kernel_in(place)->part == PART_WHOLE)
-            merger.is_adjacent = false;
+            choice.is_adjacent = false;
     }
-    if (!merger.leader)
-        return merger;
+    if (!choice.leader)
+        return choice;
 
     const struct alignment *alignment = walk->alignment;
-    const struct unrolled_place *leader = merger.leader;
-    double own_ns = group_ns(walk->ring, merger.leader);
-    double other_ns = group_ns(&alignment->sides[other_side(walk->side)], merger.leader->mate);
-    merger.gain = place_misfit_at(alignment, leader, own_ns, leader->mate, other_ns) -
+    const struct unrolled_place *leader = choice.leader;
+    double own_ns = group_ns(walk->ring, choice.leader);
+    double other_ns = group_ns(&alignment->sides[other_side(walk->side)], choice.leader->mate);
+    choice.gain = place_misfit_at(alignment, leader, own_ns, leader->mate, other_ns) -
                   place_misfit_at(alignment, leader, own_ns + free_place->item->typical_ns,
                                   leader->mate, other_ns);
 
-    /* Small GEMMs take about as long merged as one of them did, so a new kernel next door needs no
+    /* Small GEMMs take about as long merged as one of them did, so a new kernel beside it needs no
      * proof by its time. An unchanged one does. */
-    bool is_likely = merger.is_adjacent && !is_exact(merger.leader);
-    merger.gain += is_likely ? MERGED_NEXT_DOOR : -MERGED_ELSEWHERE;
-    return merger;
+    bool is_likely = choice.is_adjacent && !is_exact(choice.leader);
+    choice.gain += is_likely ? MERGED_ADJACENT : -MERGED_ELSEWHERE;
+    return choice;
 }
 
 /* The families that have a kernel with no partner. */
@@ -326,8 +327,9 @@ static void gather_siblings(const struct fusion_walk *walk, uint32_t reordered)
         struct unrolled_place *place = &walk->ring->places[i < length ? i : 2 * length - 1 - i];
         if (place->leader || reordered & WORK_BIT(kernel_in(place)->work))
             continue;
-        struct merger before = find_merger(walk, place, BACK), after = find_merger(walk, place, ON);
-        struct merger best = before.gain >= after.gain ? before : after;
+        struct merge_choice before = find_merger(walk, place, BACK),
+                            after = find_merger(walk, place, FORWARD);
+        struct merge_choice best = before.gain >= after.gain ? before : after;
         if (best.gain > 0) {
             place->leader = best.leader;
             place->out_of_order = !best.is_adjacent;
@@ -347,21 +349,21 @@ static bool is_mere_piece(const struct kernel *piece, const struct kernel *whole
 static void release_lone_pieces(const struct alignment *alignment)
 {
     const struct unrolled *base = &alignment->sides[SIDE_BASE];
-    bool *has_company = NEW(bool, base->length);
+    bool *has_followers = NEW(bool, base->length);
     for (const struct unrolled *ring = base; ring < base + SIDES; ring++)
         for (struct unrolled_place *place = ring->places; place < ring->places + ring->length;
              place++)
             if (place->leader && !place->mate)
-                has_company[(ring == base ? place->leader : place->leader->mate) - base->places] =
+                has_followers[(ring == base ? place->leader : place->leader->mate) - base->places] =
                     true;
     for (size_t i = 0; i < base->length; i++) {
         struct unrolled_place *place = &base->places[i];
-        if (place->mate && !has_company[i] &&
+        if (place->mate && !has_followers[i] &&
             (is_mere_piece(kernel_in(place), kernel_in(place->mate)) ||
              is_mere_piece(kernel_in(place->mate), kernel_in(place))))
             place_release(place);
     }
-    free(has_company);
+    free(has_followers);
 }
 
 /* Two GEMMs and their two reductions are judged as one job, unless the reduction is the same kernel
@@ -373,7 +375,7 @@ static void release_helpers(const struct alignment *alignment)
          place++) {
         if (!place->mate || kernel_in(place)->part == PART_WHOLE)
             continue;
-        int direction = kernel_in(place)->part == PART_FINISHES ? ON : BACK;
+        int direction = kernel_in(place)->part == PART_FINISHES ? FORWARD : BACK;
         struct unrolled_place *main = place_step(base, place, -direction);
         bool is_unchanged =
             main->mate && is_exact(place) &&
@@ -385,7 +387,7 @@ static void release_helpers(const struct alignment *alignment)
     }
 }
 
-struct gap { /* one side's places between two sure pairs, less the helpers of those */
+struct place_gap { /* one side's places between two sure pairs, less the helpers of those */
     struct unrolled_place *places[LONGEST_FUSION], *longest;
     size_t count, mated;
     bool has_nameless;
@@ -400,17 +402,17 @@ static bool is_sure(const struct unrolled_place *place)
 }
 
 /* The gap after a sure pair. It is empty if it is too long, or holds a landmark. */
-static struct gap gap_after(const struct unrolled *ring, struct unrolled_place *sure)
+static struct place_gap gap_after(const struct unrolled *ring, struct unrolled_place *sure)
 {
-    struct gap gap = {0};
-    for (struct unrolled_place *place = place_step(ring, sure, ON); !is_sure(place);
-         place = place_step(ring, place, ON)) {
+    struct place_gap gap = {0};
+    for (struct unrolled_place *place = place_step(ring, sure, FORWARD); !is_sure(place);
+         place = place_step(ring, place, FORWARD)) {
         if (place->out_of_order || kernel_in(place)->is_copy ||
             (place->leader && is_sure(place->leader)))
             continue;
         if (gap.count == LONGEST_FUSION || kernel_is_landmark(kernel_in(place)) ||
             (place->leader && !place->mate))
-            return (struct gap){0};
+            return (struct place_gap){0};
         gap.places[gap.count++] = place;
         gap.mated += place->mate != NULL;
         gap.has_nameless |= kernel_in(place)->is_nameless;
@@ -427,11 +429,11 @@ static void gather_nameless(const struct alignment *alignment)
     const struct unrolled *sides = alignment->sides;
     for (size_t i = 0; i < sides[SIDE_BASE].length; i++) {
         struct unrolled_place *sure = &sides[SIDE_BASE].places[i];
-        if (!is_sure(sure) || is_sure(place_step(&sides[SIDE_BASE], sure, ON)))
+        if (!is_sure(sure) || is_sure(place_step(&sides[SIDE_BASE], sure, FORWARD)))
             continue;
-        struct gap gaps[SIDES] = {gap_after(&sides[SIDE_BASE], sure),
-                                  gap_after(&sides[SIDE_NEW], sure->mate)};
-        const struct gap *base = &gaps[SIDE_BASE], *fresh = &gaps[SIDE_NEW];
+        struct place_gap gaps[SIDES] = {gap_after(&sides[SIDE_BASE], sure),
+                                        gap_after(&sides[SIDE_NEW], sure->mate)};
+        const struct place_gap *base = &gaps[SIDE_BASE], *fresh = &gaps[SIDE_NEW];
         if (!base->count || !fresh->count || !(base->has_nameless || fresh->has_nameless) ||
             (base->mated == base->count && fresh->mated == fresh->count))
             continue;
@@ -440,7 +442,7 @@ static void gather_nameless(const struct alignment *alignment)
         for (size_t at = 0; at < fresh->count; at++)
             place_release(fresh->places[at]);
         places_mate(base->longest, fresh->longest);
-        for (const struct gap *gap = gaps; gap < gaps + SIDES; gap++)
+        for (const struct place_gap *gap = gaps; gap < gaps + SIDES; gap++)
             for (size_t at = 0; at < gap->count; at++)
                 gap->places[at]->leader = gap->longest;
     }

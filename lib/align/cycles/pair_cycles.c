@@ -1,10 +1,10 @@
-/* Which places of which cycles go together.
+/* Greedy matching of the two sides' cycles.
  *
  * The objective is that of ring.c, over both runs at once: cover the launches of both sides with
- * stretches of pairs that earn most, and answer no launch twice. It is pursued greedily. In each
- * round, whatever a cycle has left to offer is tried against the likeliest offers of the other
- * side, and the best trials are accepted. A cycle may so gain several partners, which makes the
- * result independent of how each run was cut into cycles. */
+ * the stretches of pairs that earn most, and use no launch twice. In each round, what is left of
+ * each cycle is aligned with the likeliest parts of the other side, and the best matches are
+ * accepted. So a cycle may gain several partners, and it does not matter how each run was cut into
+ * cycles. */
 #include "align/cycles/pair_cycles.h"
 
 #include "align/cycles/cycle_match.h"
@@ -13,235 +13,222 @@
 #include "base/idmap.h"
 #include "base/sort.h"
 
-/* Offers are looked up by their names, and by their families for sides that share no name. */
+/* Parts are looked up by their names, and by their families for sides that share no name. */
 static const enum key lookups[] = {KEY_STABLE_NAME, KEY_FAMILY};
 enum { LOOKUPS = COUNT_OF(lookups), MOST_TRIED = 3 * RING_INDEX_MOST_FOUND };
 
-struct cycle_state {
-    uint32_t version; /* no other cycle has it, and it changes with what this one offers */
-    bool waits;       /* for the next round */
+struct open_parts { /* of one side, in one round */
+    ARRAY(struct cycle_part) all;
+    bool has_spare_reps;
+    struct ring_index *indexes[LOOKUPS];
 };
 
-struct offer_list { /* one side's offers in a round */
-    ARRAY(struct offer) offers;
-    struct ring_index *lists[LOOKUPS]; /* made when first needed */
-};
-
-struct rounds {
+struct matcher {
     struct comparison *comparison;
-    struct cycle_state *states[SIDES];
-    uint32_t versions;
-    struct idmap failed; /* pairs of offers that were tried in vain */
+    uint32_t *versions; /* by cycle: a number that no other has, and that changes with its parts */
+    uint32_t next_version;
+    struct idmap failed; /* by versions: the pairs of parts that did not match */
     const struct side_cycle *heaviest[SIDES];
 
+    /* Of the round: */
     struct speed speed;
-    struct offer_list offer_lists[SIDES];
-    ARRAY(struct trial) trials;
+    struct open_parts parts[SIDES];
+    ARRAY(struct cycle_match) matches;
 };
 
-static struct cycle_state *state_of(const struct rounds *rounds, const struct side_cycle *cycle)
+static size_t cycle_id(const struct matcher *matcher, const struct cycle_part *part)
 {
-    return &rounds->states[cycle->side][cycle - rounds->comparison->sides[cycle->side].cycles];
+    return (size_t)(part->cycle - matcher->comparison->cycles);
 }
 
 /* The range stands in it as one more place, to tell cycles apart that differ in nothing else. */
-static struct ring ring_of(struct comparison *comparison, const struct offer *offer, enum key key)
+static struct ring ring_of(struct comparison *comparison, const struct cycle_part *part,
+                           enum key key)
 {
-    const struct side_cycle *cycle = offer->cycle;
-    struct ring ring = {NEW(struct ring_place, offer->length + 1), 0};
+    const struct side_cycle *cycle = part->cycle;
+    struct ring ring = {NEW(struct ring_place, part->length + 1), 0};
     for (const struct item *item = cycle->items; item < cycle->items + cycle->length; item++)
-        if (offer_holds(offer, item))
+        if (cycle_part_holds(part, item))
             ring.places[ring.length++] = (struct ring_place){item->kernel->keys[key], item->log_ns};
     if (cycle->items->row->range.len)
         ring.places[ring.length++].name = intern_add(&comparison->texts, cycle->items->row->range);
     return ring;
 }
 
-static struct ring_index *list_offers(struct comparison *comparison,
-                                      const struct offer_list *offered, enum key key)
+static struct open_parts open_parts_of(struct comparison *comparison, enum side side)
 {
-    struct ring *rings = NEW(struct ring, offered->offers.count);
-    for (size_t i = 0; i < offered->offers.count; i++)
-        rings[i] = ring_of(comparison, &offered->offers.items[i], key);
-    struct ring_index *list = ring_index_new(rings, offered->offers.count);
-    for (size_t i = 0; i < offered->offers.count; i++)
-        free(rings[i].places);
+    const struct side_rows *own = &comparison->sides[side];
+    struct open_parts open = {0};
+    for (size_t c = 0; c < own->cycle_count; c++) {
+        for (int is_spare_reps = false; is_spare_reps <= true; is_spare_reps++) {
+            struct cycle_part part = cycle_part_of(&own->cycles[c], is_spare_reps);
+            if (part.length)
+                ARRAY_PUSH(&open.all, part);
+            open.has_spare_reps |= part.length && is_spare_reps;
+        }
+    }
+    struct ring *rings = NEW(struct ring, open.all.count);
+    for (size_t k = 0; k < LOOKUPS; k++) {
+        for (size_t i = 0; i < open.all.count; i++)
+            rings[i] = ring_of(comparison, &open.all.items[i], lookups[k]);
+        open.indexes[k] = ring_index_new(rings, open.all.count);
+        for (size_t i = 0; i < open.all.count; i++)
+            free(rings[i].places);
+    }
     free(rings);
-    return list;
+    return open;
 }
 
-/* Returns whether the trial was perfect. */
-static bool try_pair(struct rounds *rounds, const struct offer *own, const struct offer *other)
+static void open_parts_free(struct open_parts *open)
 {
-    struct offer offers[SIDES];
+    for (size_t k = 0; k < LOOKUPS; k++)
+        ring_index_free(open->indexes[k]);
+    free(open->all.items);
+}
+
+static bool are_heaviest(const struct matcher *matcher, const struct cycle_part parts[SIDES])
+{
+    for (enum side side = SIDE_BASE; side < SIDES; side++)
+        if (parts[side].cycle != matcher->heaviest[side] || parts[side].cycle->is_paired)
+            return false;
+    return true;
+}
+
+/* Keeps the match if it is convincing. Returns whether it is perfect. */
+static bool try_pair(struct matcher *matcher, const struct cycle_part *own,
+                     const struct cycle_part *other)
+{
+    struct cycle_part parts[SIDES];
     uint32_t ids[SIDES];
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        offers[side] = side == own->cycle->side ? *own : *other;
-        ids[side] = 2 * state_of(rounds, offers[side].cycle)->version + offers[side].is_again;
+        parts[side] = side == own->cycle->side ? *own : *other;
+        ids[side] =
+            2 * matcher->versions[cycle_id(matcher, &parts[side])] + parts[side].is_spare_reps;
     }
     uint64_t key = idmap_pair(ids[SIDE_BASE], ids[SIDE_NEW]);
-    if (idmap_get(&rounds->failed, key) != NO_ID)
+    if (idmap_get(&matcher->failed, key) != NO_ID)
         return false;
-    struct trial trial = trial_run(rounds->comparison, offers, &rounds->speed, false);
-
-    /* The heaviest cycles of two runs that someone compares need less to go on. */
-    if (!trial.is_whole && trial.likeness >= LEAST_LIKENESS_OF_HEAVIEST && !own->cycle->is_paired &&
-        !other->cycle->is_paired && offers[SIDE_BASE].cycle == rounds->heaviest[SIDE_BASE] &&
-        offers[SIDE_NEW].cycle == rounds->heaviest[SIDE_NEW] && !trial.is_convincing) {
-        alignment_free(&trial.alignment);
-        trial = trial_run(rounds->comparison, offers, &rounds->speed, true);
+    struct cycle_match match = cycle_match_find(matcher->comparison, parts, &matcher->speed, false);
+    /* The heaviest cycles are what the user compares, so they need less likeness. */
+    if (!match.is_convincing && match.likeness >= LEAST_LIKENESS_OF_HEAVIEST &&
+        are_heaviest(matcher, parts)) {
+        alignment_free(&match.alignment);
+        match = cycle_match_find(matcher->comparison, parts, &matcher->speed, true);
     }
-    if (!trial.is_convincing) {
-        idmap_put(&rounds->failed, key, 1);
-        alignment_free(&trial.alignment);
+    if (!match.is_convincing) {
+        idmap_put(&matcher->failed, key, 1);
+        alignment_free(&match.alignment);
         return false;
     }
-    ARRAY_PUSH(&rounds->trials, trial);
-    return trial_is_perfect(&trial);
+    ARRAY_PUSH(&matcher->matches, match);
+    return cycle_match_is_perfect(&match);
 }
 
-struct tried_offers {
-    uint32_t ids[MOST_TRIED];
-    size_t count;
-};
-
-/* The base side has tried the new side's unpaired places, so the new side tries only repetitions.
- */
-static bool try_once(struct rounds *rounds, const struct offer *own, struct tried_offers *tried,
-                     uint32_t id)
+/* Tries the parts that the indexes name, up to a perfect one; and all, if there are only a few. The
+ * base side tries the new side's unpaired places, so the new side tries only spare repetitions. */
+static void find_matches(struct matcher *matcher, const struct cycle_part *own)
 {
-    for (size_t i = 0; i < tried->count; i++)
-        if (tried->ids[i] == id)
-            return false;
-    tried->ids[tried->count++] = id;
-    const struct offer *other = &rounds->offer_lists[other_side(own->cycle->side)].offers.items[id];
-    return (own->cycle->side == SIDE_BASE || other->is_again) && try_pair(rounds, own, other);
-}
-
-static void try_offer(struct rounds *rounds, const struct offer *own)
-{
-    struct offer_list *offered = &rounds->offer_lists[other_side(own->cycle->side)];
-    struct tried_offers tried = {0};
+    struct open_parts *open = &matcher->parts[other_side(own->cycle->side)];
+    uint32_t ids[LOOKUPS * RING_INDEX_MOST_FOUND + MOST_TRIED];
+    size_t count = 0;
     for (size_t k = 0; k < LOOKUPS; k++) {
-        if (!offered->lists[k])
-            offered->lists[k] = list_offers(rounds->comparison, offered, lookups[k]);
-        uint32_t found[RING_INDEX_MOST_FOUND];
-        struct ring ring = ring_of(rounds->comparison, own, lookups[k]);
-        size_t count = ring_index_find(offered->lists[k], ring, NULL, found);
+        struct ring ring = ring_of(matcher->comparison, own, lookups[k]);
+        count += ring_index_find(open->indexes[k], ring, NULL, ids + count);
         free(ring.places);
-        for (size_t i = 0; i < count; i++)
-            if (try_once(rounds, own, &tried, found[i]))
-                return;
     }
-    for (uint32_t i = 0; offered->offers.count <= MOST_TRIED && i < offered->offers.count; i++)
-        try_once(rounds, own, &tried, i);
+    size_t named = count;
+    for (uint32_t id = 0; open->all.count <= MOST_TRIED && id < open->all.count; id++)
+        ids[count++] = id;
+    for (size_t i = 0; i < count; i++) {
+        const struct cycle_part *other = &open->all.items[ids[i]];
+        size_t first = 0;
+        while (ids[first] != ids[i])
+            first++;
+        if (first == i && (own->cycle->side == SIDE_BASE || other->is_spare_reps) &&
+            try_pair(matcher, own, other) && i < named)
+            return;
+    }
 }
 
-/* Returns whether any cycle offers its repetitions again. */
-static bool collect_offers(struct rounds *rounds, enum side side)
+static int by_score(const void *left, const void *right)
 {
-    const struct side_rows *own = &rounds->comparison->sides[side];
-    bool any_again = false;
-    for (size_t c = 0; c < own->cycle_count; c++) {
-        rounds->states[side][c].waits = false;
-        for (int is_again = 0; is_again < 2; is_again++) {
-            struct offer offer = offer_of(&own->cycles[c], is_again);
-            if (offer.length)
-                ARRAY_PUSH(&rounds->offer_lists[side].offers, offer);
-            any_again |= offer.length && is_again;
-        }
-    }
-    return any_again;
-}
-
-static void clear_offers(struct offer_list *offered)
-{
-    for (size_t k = 0; k < LOOKUPS; k++) {
-        ring_index_free(offered->lists[k]);
-        offered->lists[k] = NULL;
-    }
-    offered->offers.count = 0;
-}
-
-static int by_merit(const void *left, const void *right)
-{
-    const struct trial *a = left, *b = right;
-    if (a->merit != b->merit)
-        return ORDER(b->merit, a->merit);
+    const struct cycle_match *a = left, *b = right;
+    if (a->score != b->score)
+        return ORDER(b->score, a->score);
     for (enum side side = SIDE_BASE; side < SIDES; side++)
-        if (a->offers[side].cycle != b->offers[side].cycle)
-            return ORDER(a->offers[side].cycle, b->offers[side].cycle);
-    return ORDER(2 * a->offers[SIDE_BASE].is_again + a->offers[SIDE_NEW].is_again,
-                 2 * b->offers[SIDE_BASE].is_again + b->offers[SIDE_NEW].is_again);
+        if (a->parts[side].cycle != b->parts[side].cycle)
+            return ORDER(a->parts[side].cycle, b->parts[side].cycle);
+    return ORDER(2 * a->parts[SIDE_BASE].is_spare_reps + a->parts[SIDE_NEW].is_spare_reps,
+                 2 * b->parts[SIDE_BASE].is_spare_reps + b->parts[SIDE_NEW].is_spare_reps);
 }
 
-/* A cycle whose best partner was taken waits, as that may have more to offer in the next round. */
-static void accept_best(struct rounds *rounds)
+/* A cycle whose best partner was taken waits, as that may have a part left in the next round. */
+static void accept_best(struct matcher *matcher)
 {
-    struct trial *trials = rounds->trials.items;
-    qsort(trials, rounds->trials.count, sizeof *trials, by_merit);
-    for (struct trial *trial = trials; trial < trials + rounds->trials.count; trial++) {
-        struct cycle_state *base = state_of(rounds, trial->offers[SIDE_BASE].cycle);
-        struct cycle_state *new = state_of(rounds, trial->offers[SIDE_NEW].cycle);
-        if (!base->waits && !new->waits) {
-            trial_accept(trial);
-            base->version = rounds->versions++;
-            new->version = rounds->versions++;
+    struct cycle_match *matches = matcher->matches.items;
+    bool *waits = NEW(bool, matcher->comparison->cycle_count);
+    qsort(matches, matcher->matches.count, sizeof *matches, by_score);
+    for (struct cycle_match *match = matches; match < matches + matcher->matches.count; match++) {
+        size_t base = cycle_id(matcher, &match->parts[SIDE_BASE]);
+        size_t new = cycle_id(matcher, &match->parts[SIDE_NEW]);
+        if (!waits[base] && !waits[new]) {
+            cycle_match_accept(match);
+            matcher->versions[base] = matcher->next_version++;
+            matcher->versions[new] = matcher->next_version++;
         }
-        base->waits = new->waits = true;
-        alignment_free(&trial->alignment);
+        waits[base] = waits[new] = true;
+        alignment_free(&match->alignment);
     }
+    free(waits);
 }
 
 /* Returns whether any pair was made. */
-static bool run_round(struct rounds *rounds)
+static bool run_round(struct matcher *matcher)
 {
-    rounds->speed = speed_of_pairs(rounds->comparison);
-    rounds->trials.count = 0;
-    bool base_offers_again = collect_offers(rounds, SIDE_BASE);
-    collect_offers(rounds, SIDE_NEW);
-    for (enum side side = SIDE_BASE; side <= (base_offers_again ? SIDE_NEW : SIDE_BASE); side++)
-        for (size_t i = 0; i < rounds->offer_lists[side].offers.count; i++)
-            if (!rounds->offer_lists[side].offers.items[i].is_again)
-                try_offer(rounds, &rounds->offer_lists[side].offers.items[i]);
-    clear_offers(&rounds->offer_lists[SIDE_BASE]);
-    clear_offers(&rounds->offer_lists[SIDE_NEW]);
-    if (rounds->trials.count)
-        accept_best(rounds);
-    return rounds->trials.count > 0;
+    struct open_parts *parts = matcher->parts;
+    matcher->speed = speed_of_pairs(matcher->comparison);
+    matcher->matches.count = 0;
+    for (enum side side = SIDE_BASE; side < SIDES; side++)
+        parts[side] = open_parts_of(matcher->comparison, side);
+    for (enum side side = SIDE_BASE; side < SIDES; side++)
+        for (size_t i = 0; i < parts[side].all.count; i++)
+            if (!parts[side].all.items[i].is_spare_reps &&
+                (side == SIDE_BASE || parts[SIDE_BASE].has_spare_reps))
+                find_matches(matcher, &parts[side].all.items[i]);
+    for (enum side side = SIDE_BASE; side < SIDES; side++)
+        open_parts_free(&parts[side]);
+    if (matcher->matches.count)
+        accept_best(matcher);
+    return matcher->matches.count > 0;
 }
 
 static void pair_by_likeness(struct comparison *comparison)
 {
-    struct rounds rounds = {.comparison = comparison};
-    for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        const struct side_rows *own = &comparison->sides[side];
-        rounds.states[side] = NEW(struct cycle_state, own->cycle_count);
-        double most_ns = 0;
-        for (size_t c = 0; c < own->cycle_count; c++) {
-            double total_ns = offer_of(&own->cycles[c], false).total_ns;
-            rounds.heaviest[side] = total_ns > most_ns ? &own->cycles[c] : rounds.heaviest[side];
-            most_ns = MAX(most_ns, total_ns);
-            rounds.states[side][c].version = rounds.versions++;
+    struct matcher matcher = {comparison, .versions = NEW(uint32_t, comparison->cycle_count)};
+    double most_ns[SIDES] = {0};
+    for (size_t c = 0; c < comparison->cycle_count; c++) {
+        struct side_cycle *cycle = &comparison->cycles[c];
+        double total_ns = cycle_part_of(cycle, false).total_ns;
+        if (total_ns > most_ns[cycle->side]) {
+            most_ns[cycle->side] = total_ns;
+            matcher.heaviest[cycle->side] = cycle;
         }
+        matcher.versions[c] = matcher.next_version++;
     }
-    for (int round = 0; round < MOST_ROUNDS && run_round(&rounds); round++)
+    for (int round = 0; round < MOST_ROUNDS && run_round(&matcher); round++)
         continue;
-    for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        free(rounds.states[side]);
-        free(rounds.offer_lists[side].offers.items);
-    }
-    free(rounds.trials.items);
-    idmap_free(&rounds.failed);
+    free(matcher.versions);
+    free(matcher.matches.items);
+    idmap_free(&matcher.failed);
 }
 
 static void pair_chosen(struct comparison *comparison, struct side_cycle *base,
                         struct side_cycle *new)
 {
-    struct offer offers[SIDES] = {offer_of(base, false), offer_of(new, false)};
-    struct trial trial = trial_run(comparison, offers, &(struct speed){0}, true);
-    trial_accept(&trial);
-    alignment_free(&trial.alignment);
+    struct cycle_part parts[SIDES] = {cycle_part_of(base, false), cycle_part_of(new, false)};
+    struct cycle_match match = cycle_match_find(comparison, parts, &(struct speed){0}, true);
+    cycle_match_accept(&match);
+    alignment_free(&match.alignment);
 }
 
 static void pair_by_number(struct comparison *comparison)

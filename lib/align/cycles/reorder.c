@@ -131,7 +131,7 @@ static void uncross_neighbours(const struct alignment *alignment)
     const struct unrolled *base = &alignment->sides[SIDE_BASE];
     for (struct unrolled_place *place = base->places; place < base->places + base->length;
          place++) {
-        struct unrolled_place *next = place_step(base, place, ON), *mate = place->mate,
+        struct unrolled_place *next = place_step(base, place, FORWARD), *mate = place->mate,
                               *next_mate = next->mate;
         if (are_crossed(alignment, place, next)) {
             mate_out_of_order(place, next_mate);

@@ -1,6 +1,6 @@
-/* A cut may leave a kernel on its own: the one global attention among windowed ones, or the last
- * layer's end in cycle 0. With no neighbours to vouch for it, it needs a partner that stands out.
- */
+/* The cut into cycles may leave a kernel on its own: the one global attention among windowed ones,
+ * or the last layer's end in cycle 0. With no neighbours as evidence, it is paired only where one
+ * partner stands out. */
 #include "align/leftovers/lone_rows.h"
 
 #include <math.h>
@@ -18,178 +18,172 @@ static bool is_one_job(const struct item *item)
            (row->min_ns != NA && (double)row->max_ns <= STEADY_SPREAD * (double)row->min_ns);
 }
 
-struct single {
+struct lone_row {
     struct item *item;
-    struct single *best;
+    struct lone_row *best;
     double score, next_score;
 };
 
-static size_t list_singles(const struct side_rows *own, struct single singles[MOST_SINGLES])
+static size_t list_lone_landmarks(const struct side_rows *own, struct lone_row rows[MOST_LONE_ROWS])
 {
     size_t count = 0;
     for (struct item *item = own->items; item < own->items + own->count; item++) {
         if (item->is_paired || !kernel_is_landmark(item->kernel) || !is_one_job(item))
             continue;
-        if (count == MOST_SINGLES)
+        if (count == MOST_LONE_ROWS)
             return 0;
-        singles[count++] = (struct single){.item = item};
+        rows[count++] = (struct lone_row){.item = item};
     }
     return count;
 }
 
-static double score_single(const struct speed *speed, const struct item *base,
-                           const struct item *new)
+static double score_lone_pair(const struct speed *speed, const struct item *base,
+                              const struct item *new)
 {
     double balance = closeness(base->launches, new->launches);
     double misfit = speed_misfit(speed, base->kernel, new->kernel, new->log_ns - base->log_ns);
     int affinity = affinity_with_context(base, new, affinity_of(base->kernel, new->kernel));
     if (balance * MOST_IMBALANCE < 1 || affinity < SAME_FAMILY ||
-        (misfit > MOST_PROOF_MISFIT && !items_make_same_call(base, new)))
+        (misfit > MOST_STRETCH_MISFIT && !items_make_same_call(base, new)))
         return 0;
     return affinity * balance * fmax(1 - misfit / WORST_MISFIT, LEAST_KEPT);
 }
 
-static void consider(struct single *single, struct single *partner, double score)
+static void consider(struct lone_row *lone, struct lone_row *partner, double score)
 {
-    single->next_score = fmax(single->next_score, fmin(single->score, score));
-    single->best = score > single->score ? partner : single->best;
-    single->score = fmax(single->score, score);
+    lone->next_score = fmax(lone->next_score, fmin(lone->score, score));
+    lone->best = score > lone->score ? partner : lone->best;
+    lone->score = fmax(lone->score, score);
 }
 
-static bool stands_out(const struct single *single)
+static bool stands_out(const struct lone_row *lone)
 {
-    return single->score > SINGLE_MARGIN * single->next_score;
+    return lone->score > LONE_ROW_MARGIN * lone->next_score;
 }
 
-void pair_singles(struct comparison *comparison)
+void pair_lone_landmarks(struct comparison *comparison)
 {
-    struct single base[MOST_SINGLES], new[MOST_SINGLES];
-    size_t base_count = list_singles(&comparison->sides[SIDE_BASE], base);
-    size_t new_count = list_singles(&comparison->sides[SIDE_NEW], new);
+    struct lone_row base[MOST_LONE_ROWS], new[MOST_LONE_ROWS];
+    size_t base_count = list_lone_landmarks(&comparison->sides[SIDE_BASE], base);
+    size_t new_count = list_lone_landmarks(&comparison->sides[SIDE_NEW], new);
     struct speed speed = speed_of_pairs(comparison);
     for (size_t i = 0; i < base_count; i++) {
         for (size_t j = 0; j < new_count; j++) {
-            double score = score_single(&speed, base[i].item, new[j].item);
+            double score = score_lone_pair(&speed, base[i].item, new[j].item);
             consider(&base[i], &new[j], score);
             consider(&new[j], &base[i], score);
         }
     }
-    for (struct single *single = base; single < base + base_count; single++)
-        if (single->best && stands_out(single) && single->best->best == single &&
-            stands_out(single->best))
-            items_pair(single->item, single->best->item);
+    for (struct lone_row *lone = base; lone < base + base_count; lone++)
+        if (lone->best && stands_out(lone) && lone->best->best == lone && stands_out(lone->best))
+            items_pair(lone->item, lone->best->item);
 }
 
-/* For each paired item, the next one of the same name in `next`; the first is in the result. */
-static struct idmap index_paired(const struct side_rows *own, uint32_t *next)
-{
-    struct idmap first = {0};
-    for (uint32_t i = 0; i < own->count; i++) {
-        if (own->items[i].is_paired) {
-            next[i] = idmap_get(&first, own->items[i].kernel->keys[KEY_NAME]);
-            idmap_put(&first, own->items[i].kernel->keys[KEY_NAME], i);
-        }
-    }
-    return first;
-}
-
-struct twins {
+struct shortfalls { /* of one side */
     const struct comparison *comparison;
-    struct idmap first;
-    uint32_t *next, *series_sizes;
-    double *missing; /* by group: the launches that this side has fewer than the other */
-    ARRAY(struct item *) vacancies;
+    double *missing;        /* by group: the launches that this side has fewer than the other */
+    uint32_t *series_sizes; /* by series */
+    struct idmap first;     /* by name: a paired item of this side */
+    uint32_t *next;         /* by item: the next paired one of its name, or NO_ID */
+    ARRAY(struct item *) landmarks; /* the other side's, in groups where this side is short */
 };
 
-/* The only group that has this row's like, and room for its launches; or NULL. */
-static struct item *find_twin(const struct twins *twins, const struct item *item)
+static double *missing_in(const struct shortfalls *shortfalls, struct item *item)
 {
-    struct item *items = twins->comparison->sides[item->side].items, *found = NULL;
-    uint32_t at = idmap_get(&twins->first, item->kernel->keys[KEY_NAME]);
-    bool has_one_call =
-        item->row->cycle > 0 || item->row->count == 1; /* else it shows the commonest */
-    for (size_t seen = 0; at != NO_ID; at = twins->next[at]) {
-        struct item *twin = &items[at];
-        if (++seen > MOST_SINGLES)
-            return NULL;
-        if ((has_one_call && twin->call != item->call) || !items_look_alike(twin, item) ||
-            twins->series_sizes[twin->series] > 1 ||
-            twins->missing[item_group_number(twins->comparison, twin)] <
-                VACANCY_FIT * item->launches)
-            continue;
-        if (found && item_group(found) != item_group(twin))
-            return NULL;
-        found = twin;
-    }
-    return found;
+    return &shortfalls->missing[item_group_number(shortfalls->comparison, item)];
 }
 
-/* Lists the other side's landmarks whose groups this side is short of. */
-static void list_vacancies(struct twins *twins, const struct side_rows *other)
-{
-    for (struct item *item = other->items; item < other->items + other->count; item++)
-        if (item->is_paired && kernel_is_landmark(item->kernel) &&
-            twins->missing[item_group_number(twins->comparison, item)] > 0)
-            ARRAY_PUSH(&twins->vacancies, item);
-}
-
-/* Another kernel may do the job in some layers. Returns the only group of the row's call, or else
- * of its family, that lacks as many launches as the row has; or NULL. */
-static struct item *find_vacancy(const struct twins *twins, const struct item *item)
+/* The only group that has a row like this one, and room for its launches; or NULL. */
+static struct item *find_look_alike(const struct shortfalls *shortfalls, const struct item *item)
 {
     struct item *found = NULL;
-    if (!kernel_is_landmark(item->kernel) || twins->vacancies.count > MOST_SINGLES)
-        return NULL;
-    for (size_t i = 0; i < twins->vacancies.count; i++) {
-        struct item *other = twins->vacancies.items[i];
-        double missing = twins->missing[item_group_number(twins->comparison, other)];
-        bool fits = item->call_is_shared
-                        ? item->call == other->call && missing >= VACANCY_FIT * item->launches
-                        : kernels_share(item->kernel, other->kernel, KEY_FAMILY) &&
-                              closeness(missing, item->launches) >= VACANCY_FIT;
-        if (fits && found && item_group(found) != item_group(other) && !item->call_is_shared)
+    /* A row of cycle 0 shows only the commonest of its launches' calls. */
+    bool has_one_call = item->row->cycle > 0 || item->row->count == 1;
+    uint32_t at = idmap_get(&shortfalls->first, item->kernel->keys[KEY_NAME]);
+    for (size_t seen = 0; at != NO_ID; at = shortfalls->next[at]) {
+        struct item *other = &shortfalls->comparison->items[at];
+        if (++seen > MOST_LONE_ROWS)
             return NULL;
-        found = fits && !found ? other : found;
+        if ((has_one_call && other->call != item->call) || !items_look_alike(other, item) ||
+            shortfalls->series_sizes[other->series] > 1 ||
+            *missing_in(shortfalls, other) < SHORTFALL_FIT * item->launches)
+            continue;
+        if (found && item_group(found) != item_group(other))
+            return NULL;
+        found = other;
     }
     return found;
 }
 
-static void join_twins_of(const struct comparison *comparison, enum side side,
-                          const struct job_count *jobs)
+/* Another kernel may do the job in some layers. Returns the first group of the row's call, or else
+ * the only one of its family, that lacks as many launches as the row has; or NULL. */
+static struct item *find_replaced(const struct shortfalls *shortfalls, const struct item *item)
 {
-    const struct side_rows *own = &comparison->sides[side];
-    size_t count = comparison->item_count;
-    struct twins twins = {comparison, .next = NEW(uint32_t, own->count),
-                          .series_sizes = NEW(uint32_t, count), .missing = NEW(double, count)};
-    twins.first = index_paired(own, twins.next);
-    for (size_t i = 0; i < own->count; i++)
-        twins.series_sizes[own->items[i].series]++;
-    for (size_t i = 0; i < count; i++)
-        twins.missing[i] = (side == SIDE_BASE ? 1 : -1) *
-                           ((double)jobs[i].of[SIDE_NEW] * comparison->scale.factor -
-                            (double)jobs[i].of[SIDE_BASE]);
-    list_vacancies(&twins, &comparison->sides[other_side(side)]);
-    for (struct item *item = own->items; item < own->items + own->count; item++) {
-        if (item->is_paired || !is_one_job(item))
-            continue;
-        struct item *twin = find_twin(&twins, item);
-        twin = twin ? twin : find_vacancy(&twins, item);
-        if (twin) {
-            twins.missing[item_group_number(comparison, twin)] -= item->launches;
-            item_join(item, twin);
+    struct item *found = NULL;
+    if (!kernel_is_landmark(item->kernel) || shortfalls->landmarks.count > MOST_LONE_ROWS)
+        return NULL;
+    for (size_t i = 0; i < shortfalls->landmarks.count; i++) {
+        struct item *other = shortfalls->landmarks.items[i];
+        double missing = *missing_in(shortfalls, other);
+        if (item->call_is_shared) {
+            if (item->call == other->call && missing >= SHORTFALL_FIT * item->launches)
+                return other;
+        } else if (kernels_share(item->kernel, other->kernel, KEY_FAMILY) &&
+                   closeness(missing, item->launches) >= SHORTFALL_FIT) {
+            if (found && item_group(found) != item_group(other))
+                return NULL;
+            found = other;
         }
     }
-    idmap_free(&twins.first);
-    free(twins.vacancies.items);
-    free(twins.next);
-    free(twins.series_sizes);
-    free(twins.missing);
+    return found;
 }
 
-void join_twins(struct comparison *comparison)
+static struct shortfalls shortfalls_of(const struct comparison *comparison, enum side side,
+                                       const struct job_count *jobs)
+{
+    size_t count = comparison->item_count;
+    struct shortfalls shortfalls = {comparison, NEW(double, count), NEW(uint32_t, count),
+                                    .next = NEW(uint32_t, count)};
+    for (size_t i = 0; i < count; i++) {
+        double more_in_new =
+            (double)jobs[i].of[SIDE_NEW] * comparison->scale.factor - (double)jobs[i].of[SIDE_BASE];
+        shortfalls.missing[i] = side == SIDE_BASE ? more_in_new : -more_in_new;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        struct item *item = &comparison->items[i];
+        shortfalls.series_sizes[item->series]++;
+        if (item->is_paired && item->side == side) {
+            shortfalls.next[i] = idmap_get(&shortfalls.first, item->kernel->keys[KEY_NAME]);
+            idmap_put(&shortfalls.first, item->kernel->keys[KEY_NAME], i);
+        } else if (item->is_paired && kernel_is_landmark(item->kernel) &&
+                   *missing_in(&shortfalls, item) > 0) {
+            ARRAY_PUSH(&shortfalls.landmarks, item);
+        }
+    }
+    return shortfalls;
+}
+
+void join_short_groups(struct comparison *comparison)
 {
     struct job_count *jobs = comparison_count_jobs(comparison);
-    for (enum side side = SIDE_BASE; side < SIDES; side++)
-        join_twins_of(comparison, side, jobs);
+    for (enum side side = SIDE_BASE; side < SIDES; side++) {
+        const struct side_rows *own = &comparison->sides[side];
+        struct shortfalls shortfalls = shortfalls_of(comparison, side, jobs);
+        for (struct item *item = own->items; item < own->items + own->count; item++) {
+            if (item->is_paired || !is_one_job(item))
+                continue;
+            struct item *member = find_look_alike(&shortfalls, item);
+            member = member ? member : find_replaced(&shortfalls, item);
+            if (member) {
+                *missing_in(&shortfalls, member) -= item->launches;
+                item_join(item, member);
+            }
+        }
+        free(shortfalls.missing);
+        free(shortfalls.series_sizes);
+        idmap_free(&shortfalls.first);
+        free(shortfalls.next);
+        free(shortfalls.landmarks.items);
+    }
     free(jobs);
 }

@@ -1,10 +1,11 @@
 /* Pairing where there is no order to go by: launches outside cycles, places that found no partner,
  * and tables that were made with --by.
  *
- * A row outside cycles holds all launches of one name, which may answer several places or several
- * names on the other side. So the leftovers of one name form a pool, which is one group; then
- * those of one short name, job and family. A pool is paired only if both sides launch it about
- * equally often: one stray copy does not answer a copy that left every layer. */
+ * A row of cycle 0 holds all launches of one name, which may correspond to several places or
+ * several names on the other side. So the unpaired rows of one name form a pool, which becomes one
+ * group; then those of one short name, job and family. A pool is paired only if both sides launch
+ * it about equally often: one stray copy is no partner for a copy that was removed from every
+ * layer. */
 #include "align/leftovers/pools.h"
 
 #include "align/leftovers/lone_rows.h"
@@ -12,22 +13,25 @@
 #include "base/idmap.h"
 #include "base/sort.h"
 
-struct entry {
+/* A helper's launches count only where a pool has nothing else. */
+static const double helper_weight = 1e-6;
+
+struct keyed_item {
     struct item *item;
     uint64_t key;
 };
 
 struct pool {
-    struct entry *first[SIDES];
+    struct keyed_item *first[SIDES];
     size_t count[SIDES];
-    double launches[SIDES]; /* helpers count only where there is nothing else */
-    bool is_loose, has_fusion;
+    double launches[SIDES];
+    bool in_cycle_0, has_fusion;
     bool mixes_collectives; /* every row names one, and not all the same */
 };
 
 static int by_key(const void *left, const void *right)
 {
-    const struct entry *a = left, *b = right;
+    const struct keyed_item *a = left, *b = right;
     if (a->key != b->key)
         return ORDER(a->key, b->key);
     if (a->item->side != b->item->side)
@@ -37,7 +41,7 @@ static int by_key(const void *left, const void *right)
     return ORDER(a->item, b->item);
 }
 
-static bool is_loose(const struct item *item)
+static bool in_cycle_0(const struct item *item)
 {
     return item->row->cycle == 0;
 }
@@ -58,15 +62,15 @@ static bool should_pair(const struct pool *pool, enum key key)
 {
     if (!pool->count[SIDE_BASE] || !pool->count[SIDE_NEW] || pool->mixes_collectives)
         return false;
-    if (key <= KEY_STABLE_NAME && pool->is_loose)
+    if (key <= KEY_STABLE_NAME && pool->in_cycle_0)
         return true;
     const struct kernel *kernel = pool->first[SIDE_BASE]->item->kernel;
     if (key == KEY_JOB && WORK_BIT(kernel->work) & WORK_HEAVY)
         return false; /* they wait for their helpers, which have only their family in common */
-    uint32_t miscellany = WORK_BIT(WORK_ELEMENTWISE) | WORK_BIT(WORK_COPY) | WORK_BIT(WORK_FILL) |
-                          WORK_BIT(WORK_INDEX) | WORK_BIT(WORK_REDUCTION);
+    uint32_t mixed_families = WORK_BIT(WORK_ELEMENTWISE) | WORK_BIT(WORK_COPY) |
+                              WORK_BIT(WORK_FILL) | WORK_BIT(WORK_INDEX) | WORK_BIT(WORK_REDUCTION);
     if (key == KEY_FAMILY &&
-        (!kernel->is_known || (WORK_BIT(kernel->work) & miscellany && !pool->has_fusion)))
+        (!kernel->is_known || (WORK_BIT(kernel->work) & mixed_families && !pool->has_fusion)))
         return false;
     return imbalance(pool) <=
            (key == KEY_FAMILY && pool->has_fusion ? MOST_FUSED_IMBALANCE : MOST_IMBALANCE);
@@ -77,7 +81,7 @@ static void pair_pool(const struct pool *pool, enum key key)
     bool by_total =
         key == KEY_FAMILY && (!is_one_to_one(pool) || imbalance(pool) > MOST_IMBALANCE_BY_LAUNCH);
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        const struct entry *others = pool->first[other_side(side)];
+        const struct keyed_item *others = pool->first[other_side(side)];
         for (size_t i = 0; i < pool->count[side]; i++) {
             struct item *item = pool->first[side][i].item;
             if (i < pool->count[other_side(side)])
@@ -91,65 +95,66 @@ static void pair_pool(const struct pool *pool, enum key key)
     }
 }
 
-static struct pool pool_at(struct entry *first, const struct entry *end)
+static struct pool pool_at(struct keyed_item *first, const struct keyed_item *end)
 {
-    struct pool pool = {.first[SIDE_BASE] = first, .is_loose = true};
+    struct pool pool = {.first[SIDE_BASE] = first, .in_cycle_0 = true};
     bool all_are_named = true;
-    for (const struct entry *entry = first; entry < end && entry->key == first->key; entry++) {
+    for (const struct keyed_item *entry = first; entry < end && entry->key == first->key; entry++) {
         const struct item *item = entry->item;
         all_are_named = all_are_named && item->collective != NO_ID;
         pool.mixes_collectives = all_are_named && (pool.mixes_collectives ||
                                                    items_are_other_collectives(first->item, item));
         pool.count[item->side]++;
-        pool.launches[item->side] += item->launches * (item->kernel->part == PART_WHOLE ? 1 : 1e-6);
-        pool.is_loose = pool.is_loose && is_loose(item);
+        pool.launches[item->side] +=
+            item->launches * (item->kernel->part == PART_WHOLE ? 1 : helper_weight);
+        pool.in_cycle_0 = pool.in_cycle_0 && in_cycle_0(item);
         pool.has_fusion = pool.has_fusion || item->kernel->is_fusion;
     }
     pool.first[SIDE_NEW] = first + pool.count[SIDE_BASE];
     return pool;
 }
 
-enum reach { LOOSE_LAUNCHES, UNPAIRED_CYCLES, ALL_PLACES };
+/* The rows that may enter pools. Each scope has those before it. */
+enum pool_scope { CYCLE_0, UNPAIRED_CYCLES, ALL_PLACES };
 
 /* A place of a paired cycle had its chance at a partner. Without order, it is known only by its
  * name, or as a GEMM or the like; a helper goes where its family goes. */
-static bool is_within(const struct item *item, enum reach reach, enum key key)
+static bool is_within(const struct item *item, enum pool_scope scope, enum key key)
 {
-    if (item->kernel->is_copy && key != KEY_NAME)
+    if ((item->kernel->is_copy || item->kernel->is_nameless) && key != KEY_NAME)
         return false;
-    if (item->kernel->is_nameless && key != KEY_NAME)
+    if (item->is_paired || (scope == CYCLE_0 && !in_cycle_0(item)))
         return false;
-    if (item->is_paired || (reach == LOOSE_LAUNCHES && !is_loose(item)))
-        return false;
-    if (reach != ALL_PLACES)
-        return is_loose(item) || !item->home->is_paired;
+    if (scope != ALL_PLACES)
+        return in_cycle_0(item) || !item->home->is_paired;
     if (key == KEY_FAMILY)
         return WORK_BIT(item->kernel->work) & WORK_HEAVY;
-    return is_loose(item) || item->kernel->part == PART_WHOLE;
+    return in_cycle_0(item) || item->kernel->part == PART_WHOLE;
 }
 
-/* What, beside the kernel, parts the pools. The first two take only rows that name a collective. */
-enum grain { BY_COLLECTIVE_AND_SIZE, BY_COLLECTIVE, BY_KERNEL_ALONE };
+/* What, beside the kernel, splits the pools. The first two take only rows that name a collective.
+ */
+enum pool_split { BY_COLLECTIVE_AND_SIZE, BY_COLLECTIVE, BY_KERNEL_ALONE };
 
-static uint64_t pool_key(const struct item *item, enum key key, enum grain grain)
+static uint64_t pool_key(const struct item *item, enum key key, enum pool_split split)
 {
-    uint32_t part = grain == BY_COLLECTIVE ? item->collective : stats_collective_key(item->row);
-    return idmap_pair(item->kernel->keys[key], grain == BY_KERNEL_ALONE ? 0 : part);
+    uint32_t part = split == BY_COLLECTIVE ? item->collective : stats_collective_key(item->row);
+    return idmap_pair(item->kernel->keys[key], split == BY_KERNEL_ALONE ? 0 : part);
 }
 
-static void pair_pools_at(struct comparison *comparison, enum key key, enum reach reach,
-                          enum grain grain)
+static void pair_pools_at(struct comparison *comparison, enum key key, enum pool_scope scope,
+                          enum pool_split split)
 {
-    struct entry *entries = NEW(struct entry, comparison->item_count);
-    struct entry *end = entries;
+    struct keyed_item *entries = NEW(struct keyed_item, comparison->item_count);
+    struct keyed_item *end = entries;
     for (size_t i = 0; i < comparison->item_count; i++) {
         struct item *item = &comparison->items[i];
-        if ((grain == BY_KERNEL_ALONE || item->collective != NO_ID) && is_within(item, reach, key))
-            *end++ = (struct entry){item, pool_key(item, key, grain)};
+        if ((split == BY_KERNEL_ALONE || item->collective != NO_ID) && is_within(item, scope, key))
+            *end++ = (struct keyed_item){item, pool_key(item, key, split)};
     }
     qsort(entries, (size_t)(end - entries), sizeof *entries, by_key);
 
-    for (struct entry *first = entries; first < end;) {
+    for (struct keyed_item *first = entries; first < end;) {
         struct pool pool = pool_at(first, end);
         if (should_pair(&pool, key))
             pair_pool(&pool, key);
@@ -158,10 +163,10 @@ static void pair_pools_at(struct comparison *comparison, enum key key, enum reac
     free(entries);
 }
 
-static void pair_pools(struct comparison *comparison, enum key key, enum reach reach)
+static void pair_pools(struct comparison *comparison, enum key key, enum pool_scope scope)
 {
-    for (enum grain grain = BY_COLLECTIVE_AND_SIZE; grain <= BY_KERNEL_ALONE; grain++)
-        pair_pools_at(comparison, key, reach, grain);
+    for (enum pool_split split = BY_COLLECTIVE_AND_SIZE; split <= BY_KERNEL_ALONE; split++)
+        pair_pools_at(comparison, key, scope, split);
 }
 
 /* One of a place's variants was aligned, and the others follow it. */
@@ -180,23 +185,24 @@ void pair_leftovers(struct comparison *comparison)
     join_variants(&comparison->sides[SIDE_BASE]);
     join_variants(&comparison->sides[SIDE_NEW]);
     bool by_likeness = comparison->options.pair_by == PAIR_BY_LIKENESS;
-    pair_pools_at(comparison, KEY_NAME, LOOSE_LAUNCHES, BY_COLLECTIVE_AND_SIZE);
+    /* A collective's size is better evidence than its time, by which lone landmarks go. */
+    pair_pools_at(comparison, KEY_NAME, CYCLE_0, BY_COLLECTIVE_AND_SIZE);
     if (by_likeness)
-        pair_singles(comparison);
+        pair_lone_landmarks(comparison);
     for (enum key key = KEY_NAME; key <= KEY_STABLE_NAME; key++) {
         if (by_likeness)
             pair_pools(comparison, key, ALL_PLACES);
-        pair_pools(comparison, key, LOOSE_LAUNCHES);
+        pair_pools(comparison, key, CYCLE_0);
     }
     if (by_likeness)
-        join_twins(comparison);
+        join_short_groups(comparison);
 
-    /* No signature: all of ATen's arithmetic has the same one. */
+    /* Not by signature: all of ATen's arithmetic has the same one. */
     static const enum key keys[] = {KEY_SHORT_NAME, KEY_JOB, KEY_FAMILY};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (by_likeness)
             pair_pools(comparison, keys[i], UNPAIRED_CYCLES);
-        pair_pools(comparison, keys[i], LOOSE_LAUNCHES);
+        pair_pools(comparison, keys[i], CYCLE_0);
     }
     if (by_likeness)
         pair_pools(comparison, KEY_FAMILY, ALL_PLACES);

@@ -7,7 +7,7 @@
 struct band {
     size_t row, column;  /* where the rings are cut open; all else counts from there */
     size_t *first, *end; /* each row's columns; neither falls, and each row touches the next */
-    size_t seeded;       /* rows that lie in a run of equal names */
+    size_t seeded;       /* rows that lie in the chain of seeds */
 };
 
 /* The caller frees either. */

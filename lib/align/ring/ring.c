@@ -5,9 +5,10 @@
  * two ends. Places between stretches cost nothing. So two rings that are alike throughout are one
  * stretch with no end, and a layer inside a long step is found as a local alignment would.
  *
- * The rings must be cut open. Where they share runs of names, those give the cut and a narrow band
- * (band.c), and the cost is near linear. Otherwise the whole grid is tried at every rotation, or at
- * as many as a fixed amount of work allows: where both start, and where the rarest kernels meet. */
+ * The rings must be cut open. Where they share several names in a row, those give the cut and a
+ * narrow band (band.c), and the cost is near linear. Otherwise the whole grid is tried at every
+ * rotation, or at as many as a fixed amount of work allows: where both start, and where the rarest
+ * kernels meet. */
 #include "align/ring/ring.h"
 
 #include <math.h>
@@ -25,7 +26,7 @@ struct grid {
 
 struct cut { /* the pair with which both sequences start */
     size_t row, column;
-    double promise;
+    double score;
 };
 
 /* The best alignments up to a cell that end in a pair, inside a stretch, and outside one. */
@@ -155,11 +156,11 @@ static void trace_back(const struct grid *grid, const struct band *band, const u
     }
 }
 
-static int by_promise(const void *left, const void *right)
+static int by_score(const void *left, const void *right)
 {
     const struct cut *a = left, *b = right;
-    if (a->promise != b->promise)
-        return ORDER(b->promise, a->promise);
+    if (a->score != b->score)
+        return ORDER(b->score, a->score);
     return ORDER(a->row, b->row);
 }
 
@@ -168,12 +169,12 @@ static double rarity_of(const struct grid *grid, size_t row)
 {
     const uint8_t *scores = &grid->scores[row * grid->columns];
     int top = 0;
-    size_t rivals = 0;
+    size_t near_best = 0;
     for (size_t j = 0; j < grid->columns; j++)
         top = MAX(top, scores[j]);
     for (size_t j = 0; j < grid->columns; j++)
-        rivals += 4 * scores[j] >= 3 * top;
-    return top / (double)rivals;
+        near_best += 4 * scores[j] >= 3 * top;
+    return top / (double)near_best;
 }
 
 /* The column at which the row and its neighbours fit best without a gap. */
@@ -188,7 +189,7 @@ static struct cut best_cut_of(const struct grid *grid, size_t row)
                 (j + k + (grid->columns - 1) * (CUT_NEIGHBOURS / 2)) % grid->columns;
             around += grid->scores[near_row * grid->columns + near_column];
         }
-        if ((double)own * own * around > best.promise)
+        if ((double)own * own * around > best.score)
             best = (struct cut){row, j, (double)own * own * around};
     }
     return best;
@@ -199,14 +200,14 @@ static size_t propose_cuts(const struct grid *grid, struct cut *cuts)
 {
     for (size_t i = 0; i < grid->rows; i++)
         cuts[i] = (struct cut){i, 0, rarity_of(grid, i)};
-    qsort(cuts, grid->rows, sizeof *cuts, by_promise);
+    qsort(cuts, grid->rows, sizeof *cuts, by_score);
     size_t count = MIN(grid->rows, MOST_CUTS);
     for (size_t i = 0; i < count; i++) {
-        double rarity = cuts[i].promise;
+        double rarity = cuts[i].score;
         cuts[i] = best_cut_of(grid, cuts[i].row);
-        cuts[i].promise *= rarity;
+        cuts[i].score *= rarity;
     }
-    qsort(cuts, count, sizeof *cuts, by_promise);
+    qsort(cuts, count, sizeof *cuts, by_score);
     return count;
 }
 
@@ -223,12 +224,12 @@ static void choose_cut(const struct grid *grid, struct band *band)
     else
         count = MIN(1 + propose_cuts(grid, cuts + 1), affordable);
 
-    struct cut best = {.promise = -1};
+    struct cut best = {.score = -1};
     for (size_t i = 0; i < count; i++) {
         band->row = cuts[i].row;
         band->column = cuts[i].column;
         struct cell last = sweep_band(grid, band, NULL);
-        if (MAX(last.inside, last.outside) > best.promise)
+        if (MAX(last.inside, last.outside) > best.score)
             best = (struct cut){band->row, band->column, MAX(last.inside, last.outside)};
     }
     band->row = best.row;

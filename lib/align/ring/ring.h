@@ -6,7 +6,7 @@
 
 /* The first ring's places are called rows, and the second's columns. */
 struct ring_problem {
-    struct ring rings[2]; /* runs of equal names guide the search, and earn nothing themselves */
+    struct ring rings[2]; /* equal names in a row guide the search, and earn nothing themselves */
     size_t periods[2];    /* a ring may be several copies of one of this length */
 
     /* What a pair earns, up to 255; 0 forbids it. */
