@@ -89,11 +89,10 @@ static void note_disagreement(struct analysis *analysis)
 static const char *main_activity(const struct side_totals *run)
 {
     const struct host_activity *first = run->activities.items;
-    double share = first ? first->late_ns / run->late_ns : 0;
-    if (!(share >= MIN_ACTIVITY) || !first->name.len)
+    if (!first || !first->name.len || !(first->late_ns / run->late_ns >= MIN_ACTIVITY))
         return "";
     return prose_format(", about %s of that %swith the host in %s",
-                        human_percent(100 * share, false).text,
+                        human_percent(100 * (first->late_ns / run->late_ns), false).text,
                         first->is_one_gap ? "at one place, " : "", wording_host(first->name));
 }
 

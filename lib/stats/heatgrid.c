@@ -70,7 +70,7 @@ struct heatgrid heatgrid_make(const struct history *history, uint32_t cycle,
     const uint32_t *places = history->cycles.items[cycle].places.items;
     for (size_t i = 0; i < cells; i++) {
         double median_ns = history->places.items[places[i / grid.columns]].median_ns;
-        grid.excess_pct[i] = sums[i].launches && median_ns
+        grid.excess_pct[i] = sums[i].launches > 0 && median_ns > 0
                                  ? 100 * (sums[i].ns / sums[i].launches / median_ns - 1)
                                  : NAN;
     }

@@ -11,16 +11,17 @@ void export_headline(struct jsonout *json, const char *kind, const struct overvi
 }
 
 void export_remarks(struct jsonout *json, const char *key, const struct remarks *remarks,
-                    const char *const *side_keys)
+                    const struct analysis *analysis)
 {
     jsonout_open(json, key, '[');
     for (size_t i = 0; i < remarks->count; i++) {
         const struct remark *remark = &remarks->items[i];
         jsonout_open(json, NULL, '{');
         jsonout_text(json, "kind", str_of(remark->kind));
-        if (side_keys) {
-            jsonout_text(json, "side",
-                         str_of(remark->side == SIDES ? "" : side_keys[remark->side]));
+        if (analysis) {
+            jsonout_text(
+                json, "side",
+                str_of(remark->side == SIDES ? "" : export_side_key(analysis, remark->side)));
             jsonout_int(json, "dispatch", remark->dispatch);
         }
         jsonout_prose(json, "text", remark->text);

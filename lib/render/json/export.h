@@ -12,11 +12,16 @@ void export_results(struct jsonout *json, const struct analysis *analysis);
 void export_group(struct jsonout *json, const struct analysis *analysis,
                   const struct result_group *group, struct intern *names);
 
-/* `side_keys` has a word for each side, and is NULL for a report that has no sides. */
+/* `analysis` is NULL for a report that has no sides. */
 void export_remarks(struct jsonout *json, const char *key, const struct remarks *remarks,
-                    const char *const *side_keys);
+                    const struct analysis *analysis);
 
 void export_headline(struct jsonout *json, const char *kind, const struct overview *overview);
+
+static inline const char *export_side_key(const struct analysis *analysis, int side)
+{
+    return analysis->compared ? result_side_word(side) : "run";
+}
 
 static inline void jsonout_prose(struct jsonout *json, const char *key, const char *prose)
 {

@@ -7,12 +7,6 @@ static double two_decimals(double value)
     return round(100 * value) / 100;
 }
 
-static const char *const *side_keys(const struct analysis *analysis)
-{
-    static const char *const compared[SIDES] = {"base", "new"}, *const alone[SIDES] = {"run"};
-    return analysis->compared ? compared : alone;
-}
-
 static void add_times(struct jsonout *json, const struct analysis *analysis, const double ns[SIDES])
 {
     jsonout_us(json, analysis->compared ? "base_us" : "time_us", ns[SIDE_BASE]);
@@ -82,7 +76,7 @@ void export_group(struct jsonout *json, const struct analysis *analysis,
         jsonout_real(json, "p_value", judgement->p_value);
     }
     for (int side = 0; side < analysis->results.side_count; side++) {
-        jsonout_open(json, side_keys(analysis)[side], '[');
+        jsonout_open(json, export_side_key(analysis, side), '[');
         for (size_t i = 0; i < group->row_count; i++)
             if (group->rows[i].has[side])
                 add_kernel(json, &group->rows[i], side, names);
@@ -94,7 +88,7 @@ static void add_side(struct jsonout *json, const struct analysis *analysis, int 
 {
     const struct side_totals *about = &analysis->sides[side];
     bool split = !isnan(about->parts_ns[WALL_COMMUNICATION]);
-    jsonout_open(json, side_keys(analysis)[side], '{');
+    jsonout_open(json, export_side_key(analysis, side), '{');
     jsonout_text(json, "name", about->name);
     jsonout_text(json, "gpu", about->facts->gpu);
     jsonout_text(json, "rank", about->facts->rank);
@@ -194,7 +188,7 @@ static void add_advice(struct jsonout *json, const struct analysis *analysis)
     }
     jsonout_close(json, ']');
     jsonout_text(json, "counters_command", analysis->counters_command);
-    export_remarks(json, "hints", &analysis->hints, side_keys(analysis));
+    export_remarks(json, "hints", &analysis->hints, analysis);
 }
 
 void export_results(struct jsonout *json, const struct analysis *analysis)
@@ -207,9 +201,9 @@ void export_results(struct jsonout *json, const struct analysis *analysis)
         jsonout_real(json, "paired_pct", two_decimals(analysis->paired_pct));
         add_scale(json, analysis);
     }
-    export_remarks(json, "warnings", &analysis->overview.warnings, side_keys(analysis));
-    export_remarks(json, "notes", &analysis->overview.notes, side_keys(analysis));
-    export_remarks(json, "doubts", &analysis->doubts, side_keys(analysis));
+    export_remarks(json, "warnings", &analysis->overview.warnings, analysis);
+    export_remarks(json, "notes", &analysis->overview.notes, analysis);
+    export_remarks(json, "doubts", &analysis->doubts, analysis);
     if (analysis->has_gate)
         add_gate(json, analysis, &analysis->gate);
     if (!analysis->compared)
