@@ -1,16 +1,16 @@
 /* Roles are found by parsing. Each row of the stats table becomes a token, with the grammar symbols
  * that its kernel can stand for (tokens.c). Its module (module.c) and its neighbours (neighbours.c)
- * narrow those down. Each cycle is then parsed by a grammar of layers (grammar.c, parse.c), and
+ * narrow those down. Each cycle is then parsed by a grammar of layers (grammar.c), and
  * kernels outside the layers are compared with those inside (outside_layers.c). */
 #include "role/assign.h"
 
 #include "base/idmap.h"
 #include "base/number.h"
 #include "role/cycle_name.h"
+#include "role/grammar.h"
 #include "role/module.h"
 #include "role/neighbours.h"
 #include "role/outside_layers.h"
-#include "role/parse.h"
 
 /* A solver has GEMMs, norms and collectives too, but none of these. */
 #define WORK_OF_NETWORKS \
@@ -90,7 +90,7 @@ void roles_assign(struct stats_table *stats)
         apply_training(all);
         for (struct tokens rest = all, ring; tokens_next_cycle(&rest, &ring);) {
             neighbours_mark_symbols(ring);
-            parse_cycle(ring);
+            grammar_parse(ring);
             neighbours_share_roles(ring);
         }
         assign_outside_layers(all);

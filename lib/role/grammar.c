@@ -26,15 +26,17 @@ enum state {
     STATE_COUNT,
 };
 /* clang-format on */
-_Static_assert((int)STATE_COUNT <= (int)GRAMMAR_MAX_STATES, "raise GRAMMAR_MAX_STATES");
+_Static_assert(STATE_COUNT < 64, "a set of states is a uint64_t");
 
-/* Only their order and GRAMMAR_MARGIN matter. A rule of RARE cost still beats a STRAY GEMM by
- * the margin; one of DOUBTFUL cost does not, and so leaves its kernel unnamed. */
+/* A token gets a role if every other costs MARGIN more. Only that and the order matter: a RARE rule
+ * still beats a STRAY GEMM by the margin; a DOUBTFUL one does not, and leaves its kernel unnamed.
+ */
 enum cost { USUAL, COMMON, RARE, DOUBTFUL, STRAY, MISPLACED = 10, IMPOSSIBLE = 40 };
+enum { MARGIN = 2 };
 
 #define IN(state) (UINT64_C(1) << (state))
 #define BETWEEN_BLOCKS (IN(START) | IN(MIDDLE))
-#define AT_REST (IN(GRAMMAR_REST_STATES) - 1)
+#define AT_REST (BETWEEN_BLOCKS | IN(BEFORE_MLP))
 #define AFTER_EXPERTS (IN(EXPERT_DOWN) | IN(EXPERTS_DONE))
 
 enum { SYM_BOUNDARY = SYM_NORM | SYM_COMM }; /* a collective may have the norm fused into it */
@@ -197,14 +199,25 @@ static enum cost cost_out_of_place(unsigned symbols, enum state state)
     return is_landmark ? IMPOSSIBLE : MISPLACED;
 }
 
-static struct grammar_move stay_in(enum state state, const struct token *token)
+struct move { /* one way to read a token */
+    enum state from, to;
+    int cost;
+    enum role role;
+    bool backward;
+};
+
+struct moves {
+    ARRAY(struct move) all;
+};
+
+static struct move stay_in(enum state state, const struct token *token)
 {
-    struct grammar_move move = {.from = (uint8_t)state, .to = (uint8_t)state};
+    struct move move = {.from = state, .to = state};
     if (token->is && !(token->is & SYM_ANYWHERE) &&
         !((token->is | token->may_be) & stays[state].symbols)) {
-        move.cost = (uint8_t)cost_out_of_place(token->is, state);
+        move.cost = (int)cost_out_of_place(token->is, state);
     } else if (!(token->ruled_out & ROLE_BIT(stays[state].role))) {
-        move.role = (uint8_t)stays[state].role;
+        move.role = stays[state].role;
         move.backward = state >= FIRST_GRAD && move.role != ROLE_NONE;
     }
     return move;
@@ -218,26 +231,92 @@ static enum cost cost_of_guess(const struct token *token, unsigned symbols)
     return symbols & (SYM_HEAVY | SYM_MAJOR) ? RARE : COMMON;
 }
 
-size_t grammar_moves(const struct token *token, struct grammar_move moves[GRAMMAR_MAX_MOVES])
+static void list_moves(struct moves *moves, const struct token *token)
 {
-    size_t count = 0;
+    moves->all.count = 0;
     for (enum state state = START; state < STATE_COUNT; state++)
-        moves[count++] = stay_in(state, token);
+        ARRAY_PUSH(&moves->all, stay_in(state, token));
     for (const struct production *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         if (!(rule->symbols & (token->is | token->may_be)) ||
             (token->ruled_out & ROLE_BIT(rule->role)))
             continue;
-        for (enum state from = START; rule->from >> from && count < GRAMMAR_MAX_MOVES; from++) {
-            if (!(rule->from & IN(from)))
-                continue;
-            moves[count++] = (struct grammar_move){
-                .from = (uint8_t)from,
-                .to = (uint8_t)rule->to,
-                .cost = (uint8_t)(rule->cost + cost_of_guess(token, rule->symbols)),
-                .role = (uint8_t)rule->role,
-                .backward = MAX(from, rule->to) >= FIRST_GRAD && rule->role != ROLE_NONE,
-            };
+        int cost = (int)(rule->cost + cost_of_guess(token, rule->symbols));
+        for (enum state from = START; rule->from >> from; from++) {
+            bool backward = MAX(from, rule->to) >= FIRST_GRAD && rule->role != ROLE_NONE;
+            if (rule->from & IN(from))
+                ARRAY_PUSH(&moves->all, (struct move){from, rule->to, cost, rule->role, backward});
         }
     }
-    return count;
+}
+
+static const int64_t unreachable = INT64_MAX / 4;
+
+struct state_costs {
+    int64_t of[STATE_COUNT];
+};
+
+static struct state_costs starting_in(uint64_t states)
+{
+    struct state_costs costs;
+    for (enum state state = START; state < STATE_COUNT; state++)
+        costs.of[state] = states & IN(state) ? 0 : unreachable;
+    return costs;
+}
+
+static struct state_costs advance(const struct state_costs *known, const struct moves *moves,
+                                  bool forwards)
+{
+    struct state_costs next = starting_in(0);
+    for (size_t i = 0; i < moves->all.count; i++) {
+        struct move move = moves->all.items[i];
+        enum state near = forwards ? move.from : move.to, far = forwards ? move.to : move.from;
+        next.of[far] = MIN(next.of[far], known->of[near] + move.cost);
+    }
+    return next;
+}
+
+static void decide(struct token *token, const struct moves *moves, const struct state_costs *before,
+                   const struct state_costs *after)
+{
+    struct move best = {0};
+    int64_t best_cost = unreachable, rival_cost = unreachable;
+    for (size_t i = 0; i < moves->all.count; i++) {
+        struct move move = moves->all.items[i];
+        int64_t cost = before->of[move.from] + move.cost + after->of[move.to];
+        if (move.role != best.role || move.backward != best.backward)
+            rival_cost = MIN(rival_cost, MAX(cost, best_cost));
+        if (cost < best_cost) {
+            best = move;
+            best_cost = cost;
+        }
+    }
+    if (best.role != ROLE_NONE && rival_cost - best_cost >= MARGIN) {
+        token->role = best.role;
+        token->backward = token->backward || best.backward;
+    }
+}
+
+/* The forward-backward algorithm, with costs in place of probabilities. For each token and role it
+ * finds the cheapest reading of the whole ring in which the token has that role. A ring has no
+ * beginning, so three laps are read and the middle one is kept. The time is linear in its length.
+ */
+void grammar_parse(struct tokens ring)
+{
+    struct moves moves = {0};
+    struct state_costs *before = NEW(struct state_costs, ring.count), costs = starting_in(AT_REST);
+    for (size_t i = 0; i < 2 * ring.count; i++) {
+        before[i % ring.count] = costs;
+        list_moves(&moves, &ring.items[i % ring.count]);
+        costs = advance(&costs, &moves, true);
+    }
+    costs = starting_in(AT_REST);
+    for (size_t i = 2 * ring.count; i-- > 0;) {
+        struct token *token = &ring.items[i % ring.count];
+        list_moves(&moves, token);
+        if (i < ring.count && token->role == ROLE_NONE)
+            decide(token, &moves, &before[i], &costs);
+        costs = advance(&costs, &moves, false);
+    }
+    free(before);
+    free(moves.all.items);
 }
