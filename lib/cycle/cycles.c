@@ -1,7 +1,7 @@
 /* The steps, each in a file of its own:
  *
  *   label/launches         read the table: names become integers, and the text waits in a spool
- *   label/schedule         sorts the launches into sequences, by stream or by device
+ *   label/sequences        sorts the launches into sequences, by stream or by device
  *   detect/search          finds the patterns that describe those most briefly (start there)
  *   label/group, shapes    part a pattern's repetitions by phase and by shape
  *   label/labels           numbers cycles, repetitions and places */

@@ -1,22 +1,23 @@
-/* Each seed offers a pattern, the best supported first. Only MAX_TRIES of them may walk over any
- * launch, which keeps a round linear in the text. */
+/* Each seed proposes a pattern, the best supported first, and each pattern is scored. Only
+ * MAX_TRIES of them may walk over any launch, which keeps a round linear in the text. */
 #include "cycle/detect/candidates.h"
 
 #include "base/sort.h"
 #include "cycle/detect/consensus.h"
 #include "cycle/detect/constants.h"
-#include "cycle/detect/unordered.h"
+#include "cycle/detect/unordered_steps.h"
 
 struct tries { /* of one item */
     uint8_t count;
-    uint8_t
-        period; /* the last that explained it, cut to a byte; another seed would find the same */
+    /* The low byte of the last period that was tried here; another seed of it would find the same.
+     */
+    uint8_t period;
 };
 
 struct proposer {
-    struct appraiser *appraiser;
+    struct scorer *scorer;
     struct candidates found;
-    struct idmap offered; /* by ring_identity */
+    struct idmap proposed; /* by ring_identity */
     struct tries *tries;
 };
 
@@ -32,16 +33,16 @@ static void note_period(struct proposer *proposer, struct item_span items, uint3
         at->period = (uint8_t)period;
 }
 
-/* Takes the candidate that the appraiser has just judged, and copies its ring. */
+/* Takes the candidate that the scorer has just judged, and copies its ring. */
 static void keep(struct proposer *proposer, struct candidate candidate)
 {
-    const struct appraiser *appraiser = proposer->appraiser;
-    for (size_t i = 0; i < appraiser->stacks.all.count; i++) {
-        struct stack stack = appraiser->stacks.all.items[i];
+    const struct scorer *scorer = proposer->scorer;
+    for (size_t i = 0; i < scorer->stacks.all.count; i++) {
+        struct stack stack = scorer->stacks.all.items[i];
         note_period(proposer, stack.items, candidate.ring.length);
         candidate.reps += stack.reps;
     }
-    uint32_t stack_count = (uint32_t)MAX(appraiser->stacks.all.count, 1);
+    uint32_t stack_count = (uint32_t)MAX(scorer->stacks.all.count, 1);
     candidate.reps = (candidate.reps + stack_count / 2) / stack_count;
     uint32_t *copy = mem_alloc(candidate.ring.length, sizeof *copy);
     memcpy(copy, candidate.ring.symbols, candidate.ring.length * sizeof *copy);
@@ -50,19 +51,19 @@ static void keep(struct proposer *proposer, struct candidate candidate)
     ARRAY_PUSH(&proposer->found.all, candidate);
 }
 
-/* Returns false if the ring was offered before. */
-static bool offer(struct proposer *proposer, struct symbol_ring ring, enum candidate_kind kind)
+/* Returns false if the ring was proposed before. */
+static bool propose(struct proposer *proposer, struct symbol_ring ring, enum candidate_kind kind)
 {
-    struct appraiser *appraiser = proposer->appraiser;
-    size_t offers = proposer->offered.count;
-    if (idmap_number(&proposer->offered, ring_identity(ring) + kind) < offers)
+    struct scorer *scorer = proposer->scorer;
+    size_t earlier = proposer->proposed.count;
+    if (idmap_number(&proposer->proposed, ring_identity(ring) + kind) < earlier)
         return false;
-    uint32_t known = kind == CANDIDATE_STEP ? NO_ID : catalog_find(appraiser->catalog, ring);
-    struct candidate candidate = {known == NO_ID ? ring : appraiser->catalog->patterns.items[known],
+    uint32_t known = kind == CANDIDATE_STEP ? NO_ID : catalog_find(scorer->catalog, ring);
+    struct candidate candidate = {known == NO_ID ? ring : scorer->catalog->patterns.items[known],
                                   kind, .is_known = known != NO_ID};
-    candidate.saving_bits = saving_of(appraiser, candidate);
-    for (size_t i = 0; i < appraiser->walks.all.count; i++) {
-        struct walk walk = appraiser->walks.all.items[i];
+    candidate.saving_bits = score_candidate(scorer, candidate);
+    for (size_t i = 0; i < scorer->walks.all.count; i++) {
+        struct walk walk = scorer->walks.all.items[i];
         count_try(proposer, (struct item_span){walk.from, walk.to});
     }
     if (candidate.saving_bits > 0)
@@ -78,24 +79,21 @@ static bool is_one_sequence(struct symbol_ring ring)
     return true;
 }
 
-static void offer_consensus(struct proposer *proposer, struct seed seed)
+static void propose_consensus(struct proposer *proposer, struct seed seed)
 {
-    struct consensus consensus = consensus_at(&proposer->appraiser->walks, seed);
+    struct consensus consensus = consensus_at(&proposer->scorer->walks, seed);
     struct symbol_ring ring = {consensus.symbols, consensus.length};
     note_period(proposer, consensus.walked, seed.period);
-    bool is_likely = consensus.symbols && is_one_sequence(ring) &&
-                     saving_is_likely(proposer->appraiser, ring,
-                                      consensus.walked.to - consensus.walked.from, consensus.edits);
-    if (!is_likely || !offer(proposer, ring, CANDIDATE_IN_A_ROW) ||
-        proposer->appraiser->walks.all.count == 0)
+    if (!consensus.symbols || !is_one_sequence(ring) ||
+        !propose(proposer, ring, CANDIDATE_IN_A_ROW) || proposer->scorer->walks.all.count == 0)
         count_try(proposer, consensus.walked);
     free(consensus.symbols);
 }
 
 /* The seed's symbols themselves, as far as they agree both ways. */
-static void offer_scattered(struct proposer *proposer, struct seed seed)
+static void propose_scattered(struct proposer *proposer, struct seed seed)
 {
-    const uint32_t *symbols = proposer->appraiser->walks.text->symbols;
+    const uint32_t *symbols = proposer->scorer->walks.text->symbols;
     struct item_span same = {seed.item, seed.item};
     while (symbols[same.to] == symbols[same.to + seed.period] && symbols[same.to] != TEXT_END)
         same.to++;
@@ -105,47 +103,47 @@ static void offer_scattered(struct proposer *proposer, struct seed seed)
     count_try(proposer, same);
     uint32_t length = same.to - same.from;
     if (length >= MIN_SCATTERED_LENGTH && length < seed.period)
-        offer(proposer, (struct symbol_ring){symbols + same.from, length}, CANDIDATE_SCATTERED);
+        propose(proposer, (struct symbol_ring){symbols + same.from, length}, CANDIDATE_SCATTERED);
 }
 
-static void offer_all(struct proposer *proposer, const struct seeds *seeds,
-                      enum candidate_kind kind)
+static void propose_all(struct proposer *proposer, const struct seeds *seeds,
+                        enum candidate_kind kind)
 {
-    const struct text *text = proposer->appraiser->walks.text;
-    const struct catalog *catalog = proposer->appraiser->catalog;
+    const struct text *text = proposer->scorer->walks.text;
+    const struct catalog *catalog = proposer->scorer->catalog;
     memset(proposer->tries, 0, text->count * sizeof *proposer->tries);
-    const uint64_t *work = &proposer->appraiser->walks.work;
+    const uint64_t *work = &proposer->scorer->walks.work;
     uint64_t max_work =
-        *work + LEAST_WORK + (uint64_t)(MAX_WORK * proposer->appraiser->text_bits * text->count);
+        *work + LEAST_WORK + (uint64_t)(MAX_WORK * proposer->scorer->text_bits * text->count);
     for (size_t i = 0; i < seeds->all.count && *work < max_work; i++) {
         struct seed seed = seeds->all.items[i];
         struct tries tries = proposer->tries[seed.item + seed.period];
         if (tries.count == MAX_TRIES || (tries.count && tries.period == (uint8_t)seed.period))
             continue;
         if (kind == CANDIDATE_SCATTERED)
-            offer_scattered(proposer, seed);
+            propose_scattered(proposer, seed);
         else if (seed.support >= seed.period / SUPPORT_SHARE)
-            offer_consensus(proposer, seed);
+            propose_consensus(proposer, seed);
     }
     for (size_t id = 0; text->is_recording && id < catalog->patterns.count; id++)
-        offer(proposer, catalog->patterns.items[id], kind);
+        propose(proposer, catalog->patterns.items[id], kind);
 }
 
-static struct seeds find_seeds(struct appraiser *appraiser)
+static struct seeds find_seeds(struct scorer *scorer)
 {
-    const struct text *text = appraiser->walks.text;
+    const struct text *text = scorer->walks.text;
     struct seeds seeds = {0};
-    if (appraiser->tolerance == TOLERATE_ANY) {
-        seeds_add_anchored(&seeds, text, appraiser->rules->is_anchor);
-        appraiser->words = words_index(text, SHORT_WORD);
+    if (scorer->tolerance == TOLERATE_ANY) {
+        seeds_add_anchored(&seeds, text, scorer->rules->is_anchor);
+        scorer->words = words_index(text, SHORT_WORD);
     } else {
-        bool is_limited = appraiser->rules->min_reps || appraiser->rules->min_length;
-        double bits = is_limited ? CYCLE_BITS : appraiser->text_bits;
+        bool is_limited = scorer->rules->min_reps || scorer->rules->min_length;
+        double bits = is_limited ? CYCLE_BITS : scorer->text_bits;
         struct word_index long_words = words_index(text, LONG_WORD);
         seeds_add_repeats(&seeds, text, &long_words, bits);
         words_free(&long_words);
-        appraiser->words = words_index(text, SHORT_WORD);
-        seeds_add_repeats(&seeds, text, &appraiser->words, bits);
+        scorer->words = words_index(text, SHORT_WORD);
+        seeds_add_repeats(&seeds, text, &scorer->words, bits);
     }
     seeds_sort(&seeds);
     return seeds;
@@ -184,26 +182,26 @@ static void rank(struct candidates *found)
 
 /* Scattered patterns wait until nothing repeats in a row. Else the part that two kinds of layer
  * share would save more than either, and take both apart. */
-struct candidates candidates_find(struct appraiser *appraiser)
+struct candidates candidates_find(struct scorer *scorer)
 {
-    const struct text *text = appraiser->walks.text;
-    struct seeds seeds = find_seeds(appraiser);
-    struct proposer proposer = {.appraiser = appraiser,
+    const struct text *text = scorer->walks.text;
+    struct seeds seeds = find_seeds(scorer);
+    struct proposer proposer = {.scorer = scorer,
                                 .tries = mem_alloc(text->count, sizeof(struct tries))};
     struct candidates *found = &proposer.found;
-    offer_all(&proposer, &seeds, CANDIDATE_IN_A_ROW);
-    if (text->is_recording && appraiser->tolerance != TOLERATE_ANY) {
+    propose_all(&proposer, &seeds, CANDIDATE_IN_A_ROW);
+    if (text->is_recording && scorer->tolerance != TOLERATE_ANY) {
         struct symbol_ring step =
-            text->opens_step ? unordered_pattern(text) : (struct symbol_ring){0};
+            text->opens_step ? unordered_step_pattern(text) : (struct symbol_ring){0};
         if (step.length)
-            offer(&proposer, step, CANDIDATE_STEP);
+            propose(&proposer, step, CANDIDATE_STEP);
         if (found->all.count == 0)
-            offer_all(&proposer, &seeds, CANDIDATE_SCATTERED);
+            propose_all(&proposer, &seeds, CANDIDATE_SCATTERED);
     }
     if (found->all.count)
         rank(found);
     free(proposer.tries);
-    idmap_free(&proposer.offered);
+    idmap_free(&proposer.proposed);
     seeds_free(&seeds);
     return proposer.found;
 }

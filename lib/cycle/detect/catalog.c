@@ -1,6 +1,7 @@
 #include "cycle/detect/catalog.h"
 
-/* Two starts are compared; where one loses, so does every start inside what they shared. */
+/* The lexicographically least rotation, in linear time. Two starts are compared; where one loses,
+ * so does every start inside what they shared. */
 static uint32_t least_rotation(struct symbol_ring ring)
 {
     uint32_t best = 0, rival = 1, shared = 0;
@@ -31,14 +32,14 @@ uint32_t catalog_find(const struct catalog *catalog, struct symbol_ring ring)
     return idmap_get(&catalog->by_ring, ring_identity(ring));
 }
 
-uint32_t catalog_add(struct catalog *catalog, struct symbol_ring ring, uint32_t opening)
+uint32_t catalog_add(struct catalog *catalog, struct symbol_ring ring, uint32_t first_place)
 {
-    uint32_t id = idmap_number(&catalog->by_symbols, ring_hash(ring, opening, ring.length));
+    uint32_t id = idmap_number(&catalog->by_symbols, ring_hash(ring, first_place, ring.length));
     if (id < catalog->patterns.count)
         return id;
     uint32_t *symbols = NEW(uint32_t, ring.length);
     for (uint32_t place = 0; place < ring.length; place++)
-        symbols[place] = symbol_at(ring, opening + place);
+        symbols[place] = symbol_at(ring, first_place + place);
     ARRAY_PUSH(&catalog->owned, symbols);
     ARRAY_PUSH(&catalog->patterns, (struct symbol_ring){symbols, ring.length});
     if (catalog_find(catalog, ring) == NO_ID)

@@ -1,4 +1,5 @@
-/* The patterns found so far. */
+/* The patterns found so far. Each has an id, and a stack of it folds into the symbol name_count +
+ * id. */
 #ifndef UPLIFTER_CYCLE_DETECT_CATALOG_H
 #define UPLIFTER_CYCLE_DETECT_CATALOG_H
 
@@ -7,8 +8,7 @@
 
 struct catalog { /* set name_count, and leave the rest zero */
     uint32_t name_count;
-    ARRAY(struct symbol_ring)
-    patterns; /* by id, each from its first place */
+    ARRAY(struct symbol_ring) patterns; /* by id, each from its first place */
 
     /* private */
     ARRAY(uint32_t *) owned;
@@ -22,7 +22,7 @@ uint64_t ring_identity(struct symbol_ring ring);
 uint32_t catalog_find(const struct catalog *catalog, struct symbol_ring ring);
 
 /* The id of the pattern that opens at this place of the ring, which is copied if it is new. */
-uint32_t catalog_add(struct catalog *catalog, struct symbol_ring ring, uint32_t opening);
+uint32_t catalog_add(struct catalog *catalog, struct symbol_ring ring, uint32_t first_place);
 
 static inline bool catalog_is_stack(const struct catalog *catalog, uint32_t symbol)
 {

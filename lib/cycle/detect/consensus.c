@@ -91,10 +91,10 @@ struct consensus consensus_at(struct walks *walks, struct seed seed)
     uint32_t item = seed.item + seed.period;
     walks_reset(walks, ring);
     struct item_span walked =
-        follow(walks, item, 0, (struct item_span){item, bounds.to}, ring.length / 4);
+        walk_from(walks, item, 0, (struct item_span){item, bounds.to}, ring.length / 4);
     for (int vote = 0; vote < MAX_VOTES && walks->all.count; vote++) {
         walks_reset(walks, ring);
-        walked = follow(walks, item, 0, bounds, 2 * ring.length - ring.length / SHORTFALL_SHARE);
+        walked = walk_from(walks, item, 0, bounds, 2 * ring.length - ring.length / SHORTFALL_SHARE);
         if (walks->all.count == 0) {
             free(result.symbols);
             return (struct consensus){.walked = walked};
@@ -111,6 +111,6 @@ struct consensus consensus_at(struct walks *walks, struct seed seed)
             break;
     }
     result.walked = walked;
-    result.edits = (uint32_t)walks->edits.count;
+
     return result;
 }

@@ -2,14 +2,13 @@
 #ifndef UPLIFTER_CYCLE_DETECT_CONSENSUS_H
 #define UPLIFTER_CYCLE_DETECT_CONSENSUS_H
 
-#include "cycle/detect/follow.h"
 #include "cycle/detect/seeds.h"
+#include "cycle/detect/walks.h"
 
 struct consensus {
     uint32_t *symbols; /* the caller's to free; NULL if the seed's stretch does not repeat */
     uint32_t length;
-    struct item_span walked; /* by the last vote, with so many edits */
-    uint32_t edits;
+    struct item_span walked; /* by the last vote */
 };
 
 /* Uses `walks` as working space. */

@@ -1,5 +1,5 @@
-/* Every constant of the detector, with what pins it. The tests named are in tests/seqcycles.bats,
- * and the sweeps in tests/unit/cycle.c. */
+/* The detector's constants, each with its reason. tests/seqcycles.bats and the sweeps in
+ * tests/unit/cycle.c show what a change to one does. */
 #ifndef UPLIFTER_CYCLE_DETECT_CONSTANTS_H
 #define UPLIFTER_CYCLE_DETECT_CONSTANTS_H
 
@@ -20,13 +20,12 @@ enum {
  * stack that makes 2.5, and n random launches save so much less than once in n tries. */
 #define CHANCE_FACTOR 1.5
 
-/* What engineers call a layer. Description length alone does not know. */
+/* What engineers call a layer. The description length alone cannot tell. */
 enum {
     /* Inside another pattern, a cycle repeats this often in a row. Three is the count of a layer's
      * projections, and of like layers in most hybrid stacks. */
     MIN_INNER_REPS = 4,
-    /* Inside a step that the profiler marked, three layers are enough if they make up half of it.
-     */
+    /* In a step that the profiler marked, three layers are enough if they are half of it. */
     MIN_STEP_LAYERS = 3,
     /* A repetition may lack 2 places, or 1 for every 6 that it has. Damage of 3% stays below that,
      * and a global layer among windowed ones (SAM: 1 for 3) above. */
@@ -35,7 +34,7 @@ enum {
     /* Two repetitions count as two if together they lack at most 1/4 of the pattern. */
     SHORTFALL_SHARE = 4,
     /* Launches inserted within 1/4 of a pattern from its start lie between two stacks. A final
-     * norm and head take up to 0.22 (Qwen); "several launches in the middle of a layer" 0.3. */
+     * norm and head take up to 0.22 (Qwen); an insertion at 0.3 must stay inside. */
     BOUNDARY_SHARE = 4,
     /* A pattern that never repeats in a row needs this many launches and occurrences. */
     MIN_SCATTERED_LENGTH = 8,
@@ -50,13 +49,15 @@ enum {
     LONG_WORD = 16,     /* tells places apart where a pattern has few names */
     MAX_WORD_BITS = 16, /* the index of words stays in the processor's cache */
     MAX_SEED = 512,     /* symbols compared for one seed */
-    SUPPORT_SHARE = 8,  /* the repeats at a period must add up to 1/8 of it; stray ones do not */
-    MAX_JUMP = 64,      /* symbols that one edit skips, in text and pattern together */
-    LOOK_AHEAD = 8,     /* matches that choose between jumps; 16 would skip a short layer whole */
-    MAX_MOVE = 32,      /* how far from its place a launch is still given it */
-    VOTING_REPS = 8,    /* on either side of a seed, that vote on its pattern */
-    MAX_VOTES = 4,      /* rounds of that vote */
-    MAX_TRIES = 6,      /* candidates that may walk over a launch in one round */
+    /* The repeats at a period must add up to 1/8 of it; stray ones do not. Without this, 300 blocks
+     * in random order take 2.4 times the instructions. */
+    SUPPORT_SHARE = 8,
+    MAX_JUMP = 64,   /* symbols that one edit skips, in text and pattern together */
+    LOOK_AHEAD = 8,  /* matches that choose between jumps; 16 would skip a short layer whole */
+    MAX_MOVE = 32,   /* how far from its place a launch is still given it */
+    VOTING_REPS = 8, /* on either side of a seed, that vote on its pattern */
+    MAX_VOTES = 4,   /* rounds of that vote */
+    MAX_TRIES = 6,   /* candidates that may walk over a launch in one round */
     /* Comparisons in a round for each bit of the text, whatever else fails to bound them. Among few
      * names chance matches abound, and there is little to find. */
     MAX_WORK = 16,

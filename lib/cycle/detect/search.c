@@ -1,4 +1,4 @@
-/* Cycles are the patterns that give the launches their shortest description (saving.c).
+/* Cycles are the patterns that give the launches their shortest description (score.c).
  *
  * The search is greedy. A round takes the candidates that save most, and folds each of their stacks
  * into one symbol; the next round searches the shorter text. The body of a pattern is a text too,
@@ -8,8 +8,8 @@
 
 #include "cycle/detect/candidates.h"
 #include "cycle/detect/constants.h"
+#include "cycle/detect/first_place.h"
 #include "cycle/detect/folding.h"
-#include "cycle/detect/opening.h"
 
 static struct forest search(struct text *text, struct catalog *catalog,
                             const struct detect_rules *rules, enum tolerance tolerance);
@@ -25,7 +25,8 @@ static struct pattern_body search_body(struct catalog *catalog, const struct det
     memcpy(text.symbols + 1, ring.symbols, ring.length * sizeof *ring.symbols);
     struct pattern_body body = {.inner = search(&text, catalog, rules, tolerance)};
     struct symbol_ring folded = {text.symbols + 1, text.count - 2};
-    /* If one stack is all of it, its edits are what made the longer pattern the better one. */
+    /* If the body is one stack, the longer pattern won by that stack's edits, so they are no noise.
+     */
     if (folded.length == 1 && ring.length > 1 && tolerance != TOLERATE_NONE) {
         free(body.inner.reps.items);
         free(body.inner.locations);
@@ -37,28 +38,29 @@ static struct pattern_body search_body(struct catalog *catalog, const struct det
     return body;
 }
 
-/* Claims the stacks of the candidate that was appraised last. */
-static void take(struct folding *folding, const struct appraiser *appraiser)
+/* Claims the stacks of the candidate that was scored last. */
+static void take(struct folding *folding, const struct scorer *scorer)
 {
     struct catalog *catalog = folding->catalog;
-    bool is_marked = opening_by_step_marks(&appraiser->walks) != NO_ID;
-    uint32_t id = catalog_add(catalog, appraiser->walks.ring, appraiser->stacks.opening);
-    struct pattern_body body = search_body(catalog, appraiser->rules, catalog->patterns.items[id],
-                                           is_marked, TOLERATE_NOISE);
-    for (size_t i = 0; i < appraiser->stacks.all.count; i++)
-        folding_claim(folding, &appraiser->walks, appraiser->stacks.all.items[i], &body);
+    bool is_marked = first_place_by_step_marks(&scorer->walks) != NO_ID;
+    uint32_t id = catalog_add(catalog, scorer->walks.ring, scorer->stacks.first_place);
+    struct pattern_body body =
+        search_body(catalog, scorer->rules, catalog->patterns.items[id], is_marked, TOLERATE_NOISE);
+    for (size_t i = 0; i < scorer->stacks.all.count; i++)
+        folding_claim(folding, &scorer->walks, scorer->stacks.all.items[i], &body);
     free(body.inner.reps.items);
     free(body.inner.locations);
 }
 
-/* A candidate is appraised again when its turn comes, since a better one may have taken its
- * launches. If that was a step, it shows again in the next round, and what may lie inside it waits
- * for that: a candidate that saves little, or a short repeat. Returns whether any was taken. */
+/* A candidate is scored again when its turn comes, since a better one may have taken its
+ * launches. If it was a step that lost them, the next round finds it again, and what may lie inside
+ * it waits until then: a candidate that saves little, or a short repeat. Returns whether any was
+ * taken. */
 static bool run_round(struct folding *folding, const struct detect_rules *rules,
                       enum tolerance tolerance)
 {
-    struct appraiser appraiser = appraiser_start(folding->text, folding->catalog, rules, tolerance);
-    struct candidates candidates = candidates_find(&appraiser);
+    struct scorer scorer = scorer_start(folding->text, folding->catalog, rules, tolerance);
+    struct candidates candidates = candidates_find(&scorer);
     const struct candidate *all = candidates.all.items;
     size_t count = candidates.all.count;
     double least = count ? all[0].saving_bits / ROUND_SHARE : 0;
@@ -67,13 +69,13 @@ static bool run_round(struct folding *folding, const struct detect_rules *rules,
         if (all[i].reps < MIN_INNER_REPS && all[i].ring.length <= waiting / 2 &&
             !catalog_count_stacks(folding->catalog, all[i].ring))
             continue;
-        if (saving_of(&appraiser, all[i]) >= least)
-            take(folding, &appraiser);
+        if (score_candidate(&scorer, all[i]) >= least)
+            take(folding, &scorer);
         else
             waiting = MAX(waiting, all[i].ring.length);
     }
     candidates_free(&candidates);
-    appraiser_free(&appraiser);
+    scorer_free(&scorer);
     folding_fold(folding);
     return count > 0;
 }

@@ -8,23 +8,83 @@
 #include "cycle/detect/stacks.h"
 
 #include "cycle/detect/constants.h"
-#include "cycle/detect/periodic_edits.h"
+
+struct recurrence {          /* of one edit; distances are in repetitions, and within a walk */
+    const struct walk *walk; /* this and the next two are of its last occurrence */
+    uint32_t position, distance;
+    uint32_t distances, equal; /* how many in all, and equal to the last or to `interval` */
+    uint32_t interval;         /* the last that came twice in a row */
+    uint32_t reps;             /* of the walks in which it occurs */
+};
+
+static void recur(struct recurrence *seen, const struct walk *walk, uint32_t position,
+                  uint32_t length)
+{
+    if (seen->walk == walk) {
+        uint32_t distance = (position - seen->position) / length;
+        seen->distances++;
+        seen->equal += distance == seen->distance || distance == seen->interval;
+        seen->interval = distance == seen->distance ? distance : seen->interval;
+        seen->distance = distance;
+    } else {
+        seen->reps += (walk->to - walk->from) / length;
+    }
+    seen->walk = walk;
+    seen->position = position;
+}
+
+/* Two distances in three must be equal. An edit in every repetition must also cost more than
+ * another pattern would, at about a word each time. One at a longer interval must hold through half
+ * its walks. */
+static bool is_regular(struct recurrence seen, struct edit edit, uint32_t length)
+{
+    uint64_t count = seen.distances + 1;
+    if (3 * (uint64_t)(seen.equal + 1) <= 2 * (uint64_t)seen.distances)
+        return false;
+    if (seen.interval == 1)
+        return count * (SHORT_WORD + edit.inserted + edit.lost) >= length;
+    return 2 * (count + 1) * seen.interval > seen.reps;
+}
+
+/* Sets the `interval` of every edit within the walks. */
+static void mark_periodic_edits(struct walks *walks)
+{
+    struct edit *edits = walks->edits.items;
+    struct recurrence *all = NEW(struct recurrence, walks->edits.count + 1);
+    uint32_t *kinds = NEW(uint32_t, walks->edits.count); /* by edit; 0 if it only moves launches */
+    struct idmap ids = {0};
+    for (size_t k = 0; k < walks->all.count; k++) {
+        const struct walk *walk = &walks->all.items[k];
+        for (uint32_t i = walk->first_edit; i < walk->end_edit; i++) {
+            if (edits[i].inserted + edits[i].lost == 0)
+                continue;
+            kinds[i] = idmap_number(&ids, edit_hash(walks, edits[i])) + 1;
+            recur(&all[kinds[i]], walk, edits[i].position, walks->ring.length);
+        }
+    }
+    for (size_t i = 0; i < walks->edits.count; i++)
+        edits[i].interval =
+            is_regular(all[kinds[i]], edits[i], walks->ring.length) ? all[kinds[i]].interval : 0;
+    idmap_free(&ids);
+    free(kinds);
+    free(all);
+}
 
 /* A single launch could be noise, unless it comes regularly. The walk may have matched some way
  * into the insertion, as where a final norm looks like a layer's first. */
-static bool is_between_stacks(const struct walks *walks, struct edit edit, uint32_t opening)
+static bool is_between_stacks(const struct walks *walks, struct edit edit, uint32_t first_place)
 {
     uint32_t length = walks->ring.length;
     if (edit.inserted < edit.lost + (edit.interval ? 1 : 2) ||
         (edit.interval && edit.interval < MIN_INNER_REPS))
         return false;
-    uint32_t past = (edit.position - opening) % length;
+    uint32_t past = (edit.position - first_place) % length;
     uint32_t short_of = length - MIN(length, past + edit.missing);
     return past <= edit_overlap(walks, edit) ||
            MIN(past, short_of) <= MIN(edit.extra, length / BOUNDARY_SHARE);
 }
 
-static void split_walks(struct walks *walks, uint32_t opening)
+static void split_walks(struct walks *walks, uint32_t first_place)
 {
     struct walk *whole = walks->all.items;
     size_t count = walks->all.count;
@@ -33,11 +93,11 @@ static void split_walks(struct walks *walks, uint32_t opening)
         struct walk rest = whole[k];
         for (uint32_t i = rest.first_edit; i < rest.end_edit; i++) {
             struct edit edit = walks->edits.items[i];
-            if (!is_between_stacks(walks, edit, opening))
+            if (!is_between_stacks(walks, edit, first_place))
                 continue;
             ARRAY_PUSH(&walks->all, (struct walk){rest.from, edit.item, rest.first_edit, i});
             rest = (struct walk){edit.item + edit.extra, rest.to, i + 1, rest.end_edit};
-            uint32_t place = (walks->positions[rest.from] - opening) % walks->ring.length;
+            uint32_t place = (walks->positions[rest.from] - first_place) % walks->ring.length;
             for (uint32_t n = MIN(edit_overlap(walks, edit), place); n > 0; n--, rest.from--)
                 walks->positions[rest.from - 1] = walks->positions[rest.from] - 1;
         }
@@ -142,13 +202,13 @@ static void add_rep(struct stack *stack, struct stack rep)
     stack->edits += rep.edits;
 }
 
-/* Noise can disguise the edit of a repetition amid a stack of another kind. So beside such a stack,
- * only one with a flawless repetition is believed. */
+/* Among layers of another kind, noise can hide the edit that marks one of them. So beside those, a
+ * stack counts only if one of its repetitions has no edit. */
 static void cut_walk(struct cutter *cutter, struct walk walk)
 {
     struct walk rest = walk;
     uint32_t length = cutter->walks->ring.length, position = cutter->walks->positions[rest.from];
-    position -= (position - cutter->stacks->opening) % length;
+    position -= (position - cutter->stacks->first_place) % length;
     struct stack stack = {0};
     bool is_doubted = false, has_flawless = false;
     for (bool is_last = false; !is_last; position += length) {
@@ -174,7 +234,7 @@ void stacks_cut(struct stacks *stacks, struct walks *walks, const struct catalog
                 enum tolerance tolerance)
 {
     mark_periodic_edits(walks);
-    split_walks(walks, stacks->opening);
+    split_walks(walks, stacks->first_place);
     mark_periodic_edits(walks); /* what comes once in each step is no longer regular */
     uint32_t length = walks->ring.length;
     struct cutter cutter = {stacks,

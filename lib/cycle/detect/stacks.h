@@ -4,7 +4,7 @@
 
 #include "cycle/detect/catalog.h"
 #include "cycle/detect/constants.h"
-#include "cycle/detect/follow.h"
+#include "cycle/detect/walks.h"
 
 struct stack { /* repetitions in a row */
     struct item_span items;
@@ -15,13 +15,14 @@ struct stack { /* repetitions in a row */
 
 struct stacks { /* all zero is empty; its owner frees all.items */
     ARRAY(struct stack) all;
-    uint32_t opening;
+    uint32_t first_place; /* of the ring: where a repetition starts */
 };
 
-enum tolerance { /* which edits a repetition may have */
-                 TOLERATE_NOISE,
-                 TOLERATE_ANY, /* also those that come back regularly */
-                 TOLERATE_NONE,
+/* Which edits a repetition may have. */
+enum tolerance {
+    TOLERATE_NOISE,
+    TOLERATE_ANY, /* also those that come back regularly */
+    TOLERATE_NONE,
 };
 
 /* The places that any repetition of a pattern may lack. */
@@ -30,7 +31,7 @@ static inline uint32_t free_misses(uint32_t length)
     return MAX(1, MIN(FREE_MISSES, length / SHORTFALL_SHARE));
 }
 
-/* Replaces the stacks, given their opening. Splits the walks. */
+/* Replaces the stacks, given their first place. Splits the walks. */
 void stacks_cut(struct stacks *stacks, struct walks *walks, const struct catalog *catalog,
                 enum tolerance tolerance);
 

@@ -14,8 +14,7 @@ uint64_t ring_hash(struct symbol_ring ring, uint32_t place, uint32_t count)
     return hash;
 }
 
-/* Symbols share a counter where there are far more names than symbols, which errs towards chance.
- */
+/* Where there are far more names than symbols, names share counters. That only lowers a saving. */
 struct symbol_tally tally_symbols(const uint32_t *symbols, uint32_t count)
 {
     uint32_t most = 0;

@@ -1,4 +1,5 @@
-/* What the detector works on: launches as small integers, and an index of their short words. */
+/* What the detector works on: launches as small integers, and an index of their words. A word is a
+ * few symbols in a row. */
 #ifndef UPLIFTER_CYCLE_DETECT_TEXT_H
 #define UPLIFTER_CYCLE_DETECT_TEXT_H
 
@@ -17,7 +18,7 @@ struct text { /* a position in it is an item */
     bool is_marked_step; /* the body of a step that the profiler marked */
 };
 
-struct item_span { /* of items */
+struct item_span {
     uint32_t from, to;
 };
 
@@ -26,7 +27,7 @@ struct symbol_ring { /* a pattern: its first place follows its last. Owns nothin
     uint32_t length;
 };
 
-static inline bool text_is_open(const struct text *text, uint32_t item)
+static inline bool text_is_unclaimed(const struct text *text, uint32_t item)
 {
     return text->symbols[item] < TEXT_CLAIMED;
 }

@@ -1,4 +1,7 @@
-/* Which layer of its step a repetition is, so that it can be told again in the next step. */
+/* Which layer of its step a repetition is, so that the same layer can be found in the next step.
+ *
+ * A site is a place of a step's pattern at which a stack of some layer stands. A repetition's depth
+ * is its number in that stack. */
 #ifndef UPLIFTER_CYCLE_LABEL_DEPTHS_H
 #define UPLIFTER_CYCLE_LABEL_DEPTHS_H
 
@@ -9,9 +12,8 @@ struct rep_depth {
     uint32_t depth; /* at that site, from 0; it counts layers that the recording cut off */
 };
 
-struct stack_site { /* a place of a group's pattern, with the pattern of the stacks that stand there
-                     */
-    uint32_t usual_reps; /* of those stacks; 0 unless most repetitions of the group agree */
+struct stack_site {
+    uint32_t usual_reps; /* in its stacks; 0 unless most steps agree */
 };
 
 struct depths {

@@ -1,5 +1,7 @@
-/* The places of each group, in order: its pattern's, and those that it takes over from the cycles
- * inside it. Each starts as a draft, and gets an index only if enough launches fall on it. */
+/* Numbering the places of each cycle. Beside its pattern's, a cycle may get places for launches of
+ * the cycles inside it: those that most steps insert, or all with --level outer. Which these are is
+ * known only once all launches were seen. So each starts as a draft, and gets an index only if
+ * enough launches fall on it. */
 #ifndef UPLIFTER_CYCLE_LABEL_DRAFT_PLACES_H
 #define UPLIFTER_CYCLE_LABEL_DRAFT_PLACES_H
 

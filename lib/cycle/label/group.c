@@ -1,4 +1,4 @@
-/* Ranges play no part in the search, since many launches have none. They part the repetitions
+/* Ranges play no part in the search, since many launches have none. They split the repetitions
  * afterwards: each takes the context that most of its launches show, and one that shows none goes
  * with its step, or else with its neighbours. */
 #include "cycle/label/group.h"
@@ -8,13 +8,13 @@
 
 enum { VARIANT_SHARE = 4 }; /* other layers that fill 1/4 of a step make it another step */
 
-static void weigh_reps(struct grouping *grouping)
+static void count_rep_launches(struct grouping *grouping)
 {
-    const struct schedule *schedule = grouping->schedule;
+    const struct sequences *sequences = grouping->sequences;
     const struct location *locations = grouping->forest.locations;
     struct grouped_rep *reps = grouping->reps;
-    for (uint32_t sequence = 0, i = 0; sequence < schedule->ends.count; sequence++) {
-        for (uint32_t first = i, end = schedule->ends.items[sequence]; i < end; i++) {
+    for (uint32_t sequence = 0, i = 0; sequence < sequences->ends.count; sequence++) {
+        for (uint32_t first = i, end = sequences->ends.items[sequence]; i < end; i++) {
             if (locations[i].rep == NO_ID)
                 continue;
             reps[locations[i].rep].launches++;
@@ -36,8 +36,8 @@ static void vote_on_contexts(const struct grouping *grouping, uint32_t *contexts
 {
     const struct forest *forest = &grouping->forest;
     struct majority *votes = NEW(struct majority, forest->reps.count);
-    for (size_t i = 0; i < grouping->schedule->count; i++) {
-        uint32_t context = grouping->launches->all.items[grouping->schedule->rows[i]].context;
+    for (size_t i = 0; i < grouping->sequences->count; i++) {
+        uint32_t context = grouping->launches->all.items[grouping->sequences->rows[i]].context;
         if (context != NO_ID && forest->locations[i].rep != NO_ID)
             majority_add(&votes[forest->locations[i].rep], context, 1);
     }
@@ -127,7 +127,7 @@ void group_reps(struct grouping *grouping, uint32_t min_reps)
 {
     size_t count = grouping->forest.reps.count;
     grouping->reps = NEW(struct grouped_rep, count);
-    weigh_reps(grouping);
+    count_rep_launches(grouping);
     uint32_t *contexts = NEW(uint32_t, count), *variants = hash_variants(grouping);
     vote_on_contexts(grouping, contexts);
     fill_in_contexts(grouping, contexts);

@@ -4,7 +4,7 @@
 #define UPLIFTER_CYCLE_LABEL_GROUP_H
 
 #include "cycle/detect/forest.h"
-#include "cycle/label/schedule.h"
+#include "cycle/label/sequences.h"
 
 struct rep_group {
     uint32_t pattern;
@@ -21,9 +21,9 @@ struct grouped_rep {
 
 struct grouping {
     const struct launches *launches;
-    const struct schedule *schedule;
+    const struct sequences *sequences;
     const struct catalog *catalog;
-    struct forest forest; /* its locations are in the schedule's order */
+    struct forest forest; /* its locations are in the sequences' order */
 
     ARRAY(struct rep_group) groups;
     struct grouped_rep *reps; /* as in the forest */

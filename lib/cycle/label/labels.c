@@ -1,4 +1,6 @@
-/* Hands the sequences to the detector, and turns its forest into labels. */
+/* Hands the sequences to the detector, and turns its forest into labels: repetitions are grouped
+ * into cycles (group.c, shapes.c), each launch gets a draft of a place (draft_places.c), and then
+ * places, repetitions and cycles are numbered. */
 #include "cycle/label/labels.h"
 
 #include "base/sort.h"
@@ -8,15 +10,15 @@
 
 static const struct launch_label unlabelled = {NO_ID, NO_ID};
 
-static struct forest detect(const struct launches *launches, const struct schedule *schedule,
+static struct forest detect(const struct launches *launches, const struct sequences *sequences,
                             struct catalog *catalog, const struct detect_rules *rules)
 {
-    size_t size = schedule->count + schedule->ends.count + 1;
+    size_t size = sequences->count + sequences->ends.count + 1;
     struct text text = {NEW(uint32_t, size), NEW(bool, size), .is_recording = true};
     text.symbols[text.count++] = TEXT_END;
-    for (uint32_t sequence = 0, i = 0; sequence < schedule->ends.count; sequence++) {
-        for (const struct launch_row *last = NULL; i < schedule->ends.items[sequence]; i++) {
-            const struct launch_row *launch = &launches->all.items[schedule->rows[i]];
+    for (uint32_t sequence = 0, i = 0; sequence < sequences->ends.count; sequence++) {
+        for (const struct launch_row *last = NULL; i < sequences->ends.items[sequence]; i++) {
+            const struct launch_row *launch = &launches->all.items[sequences->rows[i]];
             text.opens_step[text.count] =
                 last && launch->step != NO_ID && launch->step != last->step;
             text.symbols[text.count++] = launch->name;
@@ -41,11 +43,11 @@ struct rep_count { /* the last repetition that was numbered in a parent or a seq
 struct labeller {
     struct grouping grouping;
     struct depths depths;
-    bool *is_lifted; /* see shapes_part_layers */
+    bool *goes_to_parent; /* see shapes_split_layers */
     bool is_outer;
     struct draft_places drafts;
-    /* By repetition: the one that labels its launches, itself unless it has dissolved in its
-     * parent, and the draft of its first place there. */
+    /* By repetition: the one that labels its launches, itself unless it became part of its parent,
+     * and the draft of its first place there. */
     struct launch_label *homes;
     struct rep_count *by_pattern, *by_group;
     struct labels labels;
@@ -131,7 +133,7 @@ static struct launch_label draft_of_launch(struct labeller *labeller, uint32_t i
 {
     struct location at = labeller->grouping.forest.locations[i];
     struct launch_label home = labeller->homes[at.rep];
-    if (home.rep == at.rep && labeller->is_lifted && labeller->is_lifted[i])
+    if (home.rep == at.rep && labeller->goes_to_parent && labeller->goes_to_parent[i])
         home = home_in_parent(labeller, at.rep);
     return home.rep == NO_ID ? unlabelled : (struct launch_label){home.rep, home.index + at.place};
 }
@@ -142,7 +144,7 @@ static void fill_drafts(struct labeller *labeller, uint32_t sequence, struct ite
     const struct grouping *grouping = &labeller->grouping;
     const struct location *locations = grouping->forest.locations;
     for (uint32_t i = launches.from, placed = i; i < launches.to; i++) {
-        uint32_t row = grouping->schedule->rows[i], name = grouping->launches->all.items[row].name;
+        uint32_t row = grouping->sequences->rows[i], name = grouping->launches->all.items[row].name;
         struct launch_label label = unlabelled;
         if (locations[i].place != NO_ID) {
             label = draft_of_launch(labeller, i);
@@ -241,9 +243,9 @@ static void assign_labels(struct labeller *labeller)
 
     for (uint32_t rep = (uint32_t)rep_count; rep-- > 0;)
         labeller->homes[rep] = find_home(labeller, rep);
-    const struct schedule *schedule = grouping->schedule;
-    for (uint32_t i = 0, first = 0; i < schedule->ends.count; first = schedule->ends.items[i++])
-        fill_drafts(labeller, i, (struct item_span){first, schedule->ends.items[i]});
+    const struct sequences *sequences = grouping->sequences;
+    for (uint32_t i = 0, first = 0; i < sequences->ends.count; first = sequences->ends.items[i++])
+        fill_drafts(labeller, i, (struct item_span){first, sequences->ends.items[i]});
     number_cycles(labeller);
 
     free(labeller->homes);
@@ -257,26 +259,26 @@ struct labels labels_find(const struct launches *launches, const struct cycles_o
 {
     struct detect_rules rules = {(uint32_t)options->min_reps, (uint32_t)options->min_length,
                                  is_anchor};
-    struct schedule schedule = schedule_launches(launches, options->by);
+    struct sequences sequences = sequences_of(launches, options->by);
     struct catalog catalog = {.name_count = intern_count(&launches->names)};
     struct labeller labeller = {
-        .grouping = {launches, &schedule, &catalog,
-                     .forest = detect(launches, &schedule, &catalog, &rules)},
+        .grouping = {launches, &sequences, &catalog,
+                     .forest = detect(launches, &sequences, &catalog, &rules)},
         .is_outer = options->level == CYCLES_OUTER,
     };
     group_reps(&labeller.grouping, rules.min_reps);
     labeller.depths = depths_find(&labeller.grouping);
-    labeller.is_lifted = shapes_part_layers(&labeller.grouping, &labeller.depths);
+    labeller.goes_to_parent = shapes_split_layers(&labeller.grouping, &labeller.depths);
     assign_labels(&labeller);
 
-    free(labeller.is_lifted);
+    free(labeller.goes_to_parent);
     free(labeller.depths.of_rep);
     free(labeller.depths.sites);
     free(labeller.grouping.forest.reps.items);
     free(labeller.grouping.forest.locations);
     grouping_free(&labeller.grouping);
     catalog_free(&catalog);
-    schedule_free(&schedule);
+    sequences_free(&sequences);
     return labeller.labels;
 }
 

@@ -26,8 +26,7 @@ struct labels {
     struct launch_label *of_row;
 };
 
-/* Finds the cycles. `is_anchor` is by name, or NULL. The caller ends the result with labels_free.
- */
+/* `is_anchor` is by name, or NULL. The caller ends the result with labels_free. */
 struct labels labels_find(const struct launches *launches, const struct cycles_options *options,
                           const bool *is_anchor);
 

@@ -1,7 +1,7 @@
 /* Shapes also change from step to step, as a decoder's cache grows, and with the data, as an
  * expert's share of the tokens does. Neither makes another layer. So layers are compared within one
  * step, and again within a second: they differ only where they do so in both, at a place whose
- * shapes follow the layer. All other steps are parted as these two are. */
+ * shapes follow the layer. All other steps are split as these two are. */
 #include "cycle/label/shapes.h"
 
 #include "base/sort.h"
@@ -15,7 +15,7 @@ enum {
 
 struct innermost_rep { /* a repetition that holds no other */
     uint32_t group, rep;
-    uint32_t first; /* of its launches, in the schedule */
+    uint32_t first; /* of its launches, in the sequences */
     uint64_t step;  /* its parent, or else its sequence and marked step */
     uint64_t where; /* within the step */
 };
@@ -41,7 +41,7 @@ static struct innermost_rep describe_layer(const struct grouping *grouping,
                                   idmap_pair(depth.site + 1, depth.depth)};
     if (depth.site == NO_ID) {
         layer.step = idmap_pair(sequence + 1,
-                                grouping->launches->all.items[grouping->schedule->rows[i]].step);
+                                grouping->launches->all.items[grouping->sequences->rows[i]].step);
         layer.where = 0;
     }
     return layer;
@@ -56,8 +56,8 @@ static struct layers list_layers(const struct grouping *grouping, const struct d
         if (grouping_parent(grouping, rep) != NO_ID)
             is_done[grouping_parent(grouping, rep)] = true;
     struct layers layers = {NEW(struct innermost_rep, rep_count), 0};
-    for (uint32_t sequence = 0, i = 0; sequence < grouping->schedule->ends.count; sequence++) {
-        for (; i < grouping->schedule->ends.items[sequence]; i++) {
+    for (uint32_t sequence = 0, i = 0; sequence < grouping->sequences->ends.count; sequence++) {
+        for (; i < grouping->sequences->ends.items[sequence]; i++) {
             uint32_t rep = grouping->forest.locations[i].rep;
             if (rep == NO_ID || is_done[rep] || grouping->reps[rep].group == NO_ID)
                 continue;
@@ -88,7 +88,7 @@ struct sample_steps {       /* of one group */
 static bool has_shapes(const struct grouping *grouping, struct layers step)
 {
     for (uint32_t i = step.items[0].first; i <= step.items[step.count - 1].first; i++)
-        if (grouping->launches->shapes.items[grouping->schedule->rows[i]] != UNKNOWN)
+        if (grouping->launches->shapes.items[grouping->sequences->rows[i]] != UNKNOWN)
             return true;
     return false;
 }
@@ -123,7 +123,7 @@ static void count_through_steps(const struct grouping *grouping, struct layers a
 
 static bool is_in(const struct grouping *grouping, uint32_t i, struct innermost_rep layer)
 {
-    return i < grouping->schedule->count && grouping->forest.locations[i].rep == layer.rep;
+    return i < grouping->sequences->count && grouping->forest.locations[i].rep == layer.rep;
 }
 
 /* The caller frees the result. */
@@ -134,12 +134,12 @@ static uint32_t *read_shapes(const struct grouping *grouping, struct layers step
         for (uint32_t i = step.items[k].first; is_in(grouping, i, step.items[k]); i++)
             if (grouping->forest.locations[i].place != NO_ID)
                 shapes[k * length + grouping->forest.locations[i].place] =
-                    grouping->launches->shapes.items[grouping->schedule->rows[i]];
+                    grouping->launches->shapes.items[grouping->sequences->rows[i]];
     return shapes;
 }
 
-/* They do if the second step has mostly the same, or if there are few, shared by the same layers.
- */
+/* Whether the shapes at a place depend on the layer, and not on the step or the data. They do if
+ * the second step has mostly the same, or if there are few, shared by the same layers. */
 static bool shapes_follow_layer(const struct sample_steps *sample, uint32_t place)
 {
     struct idmap firsts = {0}, pairs = {0};
@@ -219,8 +219,8 @@ static void give_groups(struct layer_kinds *kinds, struct grouping *grouping, st
     }
 }
 
-static void part_layers(struct grouping *grouping, struct layers all,
-                        const struct sample_steps *sample, bool *is_lifted)
+static void split_layers(struct grouping *grouping, struct layers all,
+                         const struct sample_steps *sample, bool *goes_to_parent)
 {
     struct layers step = sample->steps[0];
     struct layer_kinds kinds = {.of_layer = NEW(uint32_t, step.count)};
@@ -239,7 +239,7 @@ static void part_layers(struct grouping *grouping, struct layers all,
         for (uint32_t i = all.items[k].first; group == NO_ID && is_in(grouping, i, all.items[k]);
              i++) {
             uint32_t place = grouping->forest.locations[i].place;
-            is_lifted[i] =
+            goes_to_parent[i] =
                 place != NO_ID &&
                 ((!is_stack && grouping_parent(grouping, all.items[k].rep) != NO_ID) ||
                  differ_at(sample, layer, kinds.all[kinds.commonest].first_layer, place));
@@ -249,7 +249,7 @@ static void part_layers(struct grouping *grouping, struct layers all,
     free(kinds.of_layer);
 }
 
-static void part_group(struct grouping *grouping, struct layers all, bool *is_lifted)
+static void split_group(struct grouping *grouping, struct layers all, bool *goes_to_parent)
 {
     struct sample_steps sample = choose_steps(grouping, all);
     if (sample.steps[0].count < 2)
@@ -261,22 +261,22 @@ static void part_group(struct grouping *grouping, struct layers all, bool *is_li
         if (!shapes_follow_layer(&sample, place))
             for (size_t layer = 0; layer < sample.steps[0].count; layer++)
                 sample.shapes[0][layer * sample.length + place] = UNKNOWN;
-    part_layers(grouping, all, &sample, is_lifted);
+    split_layers(grouping, all, &sample, goes_to_parent);
     free(sample.shapes[0]);
     free(sample.shapes[1]);
 }
 
-bool *shapes_part_layers(struct grouping *grouping, const struct depths *depths)
+bool *shapes_split_layers(struct grouping *grouping, const struct depths *depths)
 {
     if (grouping->launches->shapes.count == 0)
         return NULL;
-    bool *is_lifted = NEW(bool, grouping->schedule->count);
+    bool *goes_to_parent = NEW(bool, grouping->sequences->count);
     struct layers all = list_layers(grouping, depths);
     for (uint32_t first = 0, end = 0; first < all.count; first = end) {
         while (end < all.count && all.items[end].group == all.items[first].group)
             end++;
-        part_group(grouping, (struct layers){all.items + first, end - first}, is_lifted);
+        split_group(grouping, (struct layers){all.items + first, end - first}, goes_to_parent);
     }
     free(all.items);
-    return is_lifted;
+    return goes_to_parent;
 }

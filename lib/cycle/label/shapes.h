@@ -5,8 +5,8 @@
 #include "cycle/label/depths.h"
 
 /* Moves layers of other shapes to new groups, where there are enough of them. Else it marks their
- * differing launches, which belong to the enclosing cycle. Returns these marks in the schedule's
+ * differing launches, which belong to the enclosing cycle. Returns these marks in the sequences's
  * order, for the caller to free, or NULL if the launches have no shapes. */
-bool *shapes_part_layers(struct grouping *grouping, const struct depths *depths);
+bool *shapes_split_layers(struct grouping *grouping, const struct depths *depths);
 
 #endif

@@ -1,6 +1,6 @@
 /* The objective: by how many bits a pattern shortens the description of a text. */
-#ifndef UPLIFTER_CYCLE_DETECT_SAVING_H
-#define UPLIFTER_CYCLE_DETECT_SAVING_H
+#ifndef UPLIFTER_CYCLE_DETECT_SCORE_H
+#define UPLIFTER_CYCLE_DETECT_SCORE_H
 
 #include "cycle/detect/forest.h"
 #include "cycle/detect/stacks.h"
@@ -19,7 +19,7 @@ struct candidate {
     uint32_t reps; /* in a stack, on average */
 };
 
-struct appraiser { /* of the candidates for one text, in one round */
+struct scorer { /* of the candidates for one text, in one round */
     const struct catalog *catalog;
     const struct detect_rules *rules;
     enum tolerance tolerance;
@@ -31,18 +31,14 @@ struct appraiser { /* of the candidates for one text, in one round */
     struct stacks stacks;
 };
 
-/* Keeps its arguments. The caller fills `words`, and ends the result with appraiser_free. */
-struct appraiser appraiser_start(const struct text *text, const struct catalog *catalog,
-                                 const struct detect_rules *rules, enum tolerance tolerance);
-
-/* A first look: whether one stack of so many items and edits pays for itself and its pattern. */
-bool saving_is_likely(const struct appraiser *appraiser, struct symbol_ring ring, uint32_t items,
-                      uint32_t edits);
+/* Keeps its arguments. The caller fills `words`, and ends the result with scorer_free. */
+struct scorer scorer_start(const struct text *text, const struct catalog *catalog,
+                           const struct detect_rules *rules, enum tolerance tolerance);
 
 /* Finds the candidate's stacks among the open items, and keeps those that pay for themselves.
  * Returns the bits saved; it is worth taking if they are more than 0. */
-double saving_of(struct appraiser *appraiser, struct candidate candidate);
+double score_candidate(struct scorer *scorer, struct candidate candidate);
 
-void appraiser_free(struct appraiser *appraiser);
+void scorer_free(struct scorer *scorer);
 
 #endif

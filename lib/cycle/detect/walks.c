@@ -1,7 +1,7 @@
 /* Seed and extend, as in BLAST. A match earns a point. At a mismatch the walk jumps to the best
  * point nearby where text and pattern agree again, and pays for the jump. It stops when it can
  * jump no more or has lost too much, and is cut back to where its score was highest. */
-#include "cycle/detect/follow.h"
+#include "cycle/detect/walks.h"
 
 #include "base/random.h"
 #include "cycle/detect/constants.h"
@@ -124,7 +124,7 @@ static uint32_t write_positions(struct walks *walks, struct walk walk, uint32_t 
     return position;
 }
 
-struct vacancy { /* a place that an edit skipped */
+struct skipped_place { /* a place that an edit skipped */
     uint32_t position, symbol;
     struct edit *edit;
 };
@@ -133,12 +133,12 @@ struct vacancy { /* a place that an edit skipped */
 static void place_moved_items(struct walks *walks, struct walk walk)
 {
     struct edit *edits = walks->edits.items;
-    ARRAY(struct vacancy) all = {0};
+    ARRAY(struct skipped_place) all = {0};
     for (uint32_t i = walk.first_edit; i < walk.end_edit; i++) {
         edits[i].inserted = edits[i].extra;
         edits[i].lost = edits[i].missing;
         for (uint32_t at = edits[i].position; at < edits[i].position + edits[i].missing; at++)
-            ARRAY_PUSH(&all, (struct vacancy){at, symbol_at(walks->ring, at), &edits[i]});
+            ARRAY_PUSH(&all, (struct skipped_place){at, symbol_at(walks->ring, at), &edits[i]});
     }
     uint32_t reach = MIN(MAX_MOVE, walks->ring.length / 2);
     for (uint32_t i = walk.first_edit, first = 0; i < walk.end_edit; i++) {
@@ -167,8 +167,8 @@ void walks_reset(struct walks *walks, struct symbol_ring ring)
 }
 
 /* The walk back only finds the start. So the same fault always gives the same edit. */
-struct item_span follow(struct walks *walks, uint32_t item, uint32_t place, struct item_span bounds,
-                        uint32_t min_places)
+struct item_span walk_from(struct walks *walks, uint32_t item, uint32_t place,
+                           struct item_span bounds, uint32_t min_places)
 {
     const uint32_t *symbols = walks->text->symbols;
     struct symbol_ring ring = walks->ring;
@@ -190,49 +190,49 @@ struct item_span follow(struct walks *walks, uint32_t item, uint32_t place, stru
     return (struct item_span){walk.from, walk.to};
 }
 
-struct landmark { /* a word of the pattern, and its next occurrence */
+struct rare_word { /* a word of the pattern, and its next occurrence */
     uint32_t place, item, count;
 };
 
-static struct landmark rarest_word(const struct word_index *words, struct symbol_ring ring,
-                                   uint32_t from, uint32_t to)
+static struct rare_word rarest_word(const struct word_index *words, struct symbol_ring ring,
+                                    uint32_t from, uint32_t to)
 {
-    struct landmark rarest = {from, NO_ID, INT32_MAX};
+    struct rare_word best = {from, NO_ID, INT32_MAX};
     for (uint32_t place = from; place < to; place++) {
         struct word_chain chain = words_find(words, ring, place);
-        if (chain.count > 0 && chain.count < rarest.count)
-            rarest = (struct landmark){place, chain.first, chain.count};
+        if (chain.count > 0 && chain.count < best.count)
+            best = (struct rare_word){place, chain.first, chain.count};
     }
-    return rarest;
+    return best;
 }
 
 /* Walks start at the rarest word of either half of the pattern, as noise may spoil one. A word
  * that is much commoner than the other recurs within the pattern, and does not tell the place. */
-void follow_everywhere(struct walks *walks, const struct word_index *words, uint32_t min_places)
+void walk_everywhere(struct walks *walks, const struct word_index *words, uint32_t min_places)
 {
     const struct text *text = walks->text;
     struct symbol_ring ring = walks->ring;
     uint32_t word_count = ring.length >= SHORT_WORD ? ring.length - SHORT_WORD + 1 : 1;
-    struct landmark marks[] = {rarest_word(words, ring, 0, word_count / 2),
-                               rarest_word(words, ring, word_count / 2, word_count)};
+    struct rare_word rarest[] = {rarest_word(words, ring, 0, word_count / 2),
+                                 rarest_word(words, ring, word_count / 2, word_count)};
     for (int half = 0; half < 2; half++)
-        if (marks[half].count > marks[!half].count + marks[!half].count / 2 + 1)
-            marks[half].item = NO_ID;
+        if (rarest[half].count > rarest[!half].count + rarest[!half].count / 2 + 1)
+            rarest[half].item = NO_ID;
     struct item_span bounds = {0, text->count};
-    for (uint32_t walked = 0; marks[0].item != NO_ID || marks[1].item != NO_ID;) {
-        struct landmark *mark = &marks[marks[1].item < marks[0].item];
-        struct cursor at = {text->symbols + mark->item, text->count - mark->item, mark->place, 1};
+    for (uint32_t walked = 0; rarest[0].item != NO_ID || rarest[1].item != NO_ID;) {
+        struct rare_word *word = &rarest[rarest[1].item < rarest[0].item];
+        struct cursor at = {text->symbols + word->item, text->count - word->item, word->place, 1};
         walks->work++;
-        if (mark->item >= walked && count_matches(at, ring, SHORT_WORD) == SHORT_WORD) {
+        if (word->item >= walked && count_matches(at, ring, SHORT_WORD) == SHORT_WORD) {
             size_t count = walks->all.count;
-            walked = follow(walks, mark->item, mark->place, bounds, min_places).to;
+            walked = walk_from(walks, word->item, word->place, bounds, min_places).to;
             /* A walk that failed may have started at a wrong place, so the next may go back over
              * it. */
             bounds.from = walks->all.count > count
                               ? walked
-                              : MAX(bounds.from + ring.length, mark->item) - ring.length;
+                              : MAX(bounds.from + ring.length, word->item) - ring.length;
         }
-        mark->item = words->next[mark->item];
+        word->item = words->next[word->item];
     }
 }
 

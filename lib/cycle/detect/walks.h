@@ -1,6 +1,6 @@
 /* Walking along a text and round a pattern at once, across small differences. */
-#ifndef UPLIFTER_CYCLE_DETECT_FOLLOW_H
-#define UPLIFTER_CYCLE_DETECT_FOLLOW_H
+#ifndef UPLIFTER_CYCLE_DETECT_WALKS_H
+#define UPLIFTER_CYCLE_DETECT_WALKS_H
 
 #include "cycle/detect/text.h"
 
@@ -10,7 +10,7 @@ struct edit { /* at `item`, the text has `extra` symbols in place of the pattern
     uint32_t item, position;
     uint32_t extra, missing;
     uint32_t inserted, lost; /* those of them that did not merely change places */
-    uint32_t interval; /* it comes back every so many repetitions, or 0; see periodic_edits.h */
+    uint32_t interval;       /* it comes back every so many repetitions, or 0; set by stacks_cut */
 };
 
 struct walk { /* its first and last items match */
@@ -32,11 +32,11 @@ void walks_reset(struct walks *walks, struct symbol_ring ring);
 
 /* Walks both ways, within `bounds`, from an item that matches `place`. Adds the walk if it passes
  * `min_places`, and returns its items either way. */
-struct item_span follow(struct walks *walks, uint32_t item, uint32_t place, struct item_span bounds,
-                        uint32_t min_places);
+struct item_span walk_from(struct walks *walks, uint32_t item, uint32_t place,
+                           struct item_span bounds, uint32_t min_places);
 
 /* Adds every walk that passes `min_places`, in the text's order. */
-void follow_everywhere(struct walks *walks, const struct word_index *words, uint32_t min_places);
+void walk_everywhere(struct walks *walks, const struct word_index *words, uint32_t min_places);
 
 static inline uint32_t walk_start_place(const struct walks *walks, struct walk walk)
 {

@@ -1,7 +1,7 @@
 /* The k-th launch of a name in a step takes the k-th place of that name. A jump between successive
  * places costs bits as its logarithm, so steps that are only alike in their counts, as
  * random ones are, save nothing. */
-#include "cycle/detect/unordered.h"
+#include "cycle/detect/unordered_steps.h"
 
 #include <math.h>
 
@@ -10,15 +10,15 @@
 /* The step that starts at or after this item. It is empty at the end of the text. */
 static struct item_span next_step(const struct text *text, uint32_t item)
 {
-    while (item < text->count && !text_is_open(text, item))
+    while (item < text->count && !text_is_unclaimed(text, item))
         item++;
     uint32_t to = MIN(item + 1, text->count);
-    while (to < text->count && text_is_open(text, to) && !text->opens_step[to])
+    while (to < text->count && text_is_unclaimed(text, to) && !text->opens_step[to])
         to++;
     return (struct item_span){item, to};
 }
 
-struct symbol_ring unordered_pattern(const struct text *text)
+struct symbol_ring unordered_step_pattern(const struct text *text)
 {
     struct symbol_ring best = {0};
     struct item_span last = {0, 0};
@@ -59,7 +59,7 @@ static struct stack match_step(struct walks *walks, struct name_places *places, 
     return stack;
 }
 
-double unordered_match(struct stacks *stacks, struct walks *walks)
+double unordered_steps_match(struct stacks *stacks, struct walks *walks)
 {
     struct symbol_ring ring = walks->ring;
     struct name_places places = {{0}, NEW(uint32_t, ring.length), NEW(uint32_t, ring.length)};
@@ -67,7 +67,7 @@ double unordered_match(struct stacks *stacks, struct walks *walks)
         places.next[place] = idmap_get(&places.first, ring.symbols[place]);
         idmap_put(&places.first, ring.symbols[place], place);
     }
-    stacks->all.count = stacks->opening = 0;
+    stacks->all.count = stacks->first_place = 0;
     double total_bits = 0;
     for (struct item_span step = next_step(walks->text, 0); step.from < step.to;
          step = next_step(walks->text, step.to)) {

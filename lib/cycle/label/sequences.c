@@ -2,12 +2,16 @@
  * runtime may scatter one chain of work over many streams, and then no stream holds the layer.
  * The two cases are told apart by trying both: each launch is predicted from the two before it,
  * once within its stream and once within its device. */
-#include "cycle/label/schedule.h"
+#include "cycle/label/sequences.h"
 
 #include "base/random.h"
 #include "base/sort.h"
 
-enum { MIN_SCATTERED = 3 }; /* streams */
+enum {
+    MIN_SCATTERED = 3,   /* streams */
+    MAX_SLOTS = 1 << 18, /* for the words seen, so that they stay in the cache */
+    NAME_BITS = 21,      /* three names make a word of 63 bits */
+};
 
 /* Reorders rows by key, and otherwise keeps their order. Returns where each key's rows end; the
  * caller frees that. */
@@ -69,14 +73,15 @@ struct device { /* its launches in order of start, and its streams numbered from
 static uint32_t count_surprises(const struct device *device, bool by_stream)
 {
     size_t slot_count = 64;
-    while (slot_count < (1 << 18) && slot_count < 4 * (size_t)device->count)
+    while (slot_count < MAX_SLOTS && slot_count < 4 * (size_t)device->count)
         slot_count *= 2;
     uint64_t *seen = NEW(uint64_t, slot_count), *words = NEW(uint64_t, device->stream_count);
     uint32_t surprises = 0;
     for (uint32_t i = 0; i < device->count; i++) {
         uint64_t *word = &words[by_stream ? device->streams[i] : 0];
-        bool is_early = *word >> 21 == 0;
-        *word = (*word << 21 | (device->all[device->rows[i]].name % 0x1FFFFF + 1)) << 1 >> 1;
+        bool is_early = *word >> NAME_BITS == 0;
+        uint32_t name = device->all[device->rows[i]].name % ((1 << NAME_BITS) - 1) + 1;
+        *word = (*word << NAME_BITS | name) & INT64_MAX;
         uint64_t *slot = &seen[random_mix(*word) & (slot_count - 1)];
         surprises += is_early || *slot != *word;
         *slot = *word;
@@ -97,7 +102,8 @@ static bool has_main_stream(const struct device *device)
     return most >= device->count - device->count / 5;
 }
 
-/* Where one stream holds nearly all, the chain is that stream, however many others there are. */
+/* Where one stream holds four launches in five, the chain is that stream. Otherwise the device wins
+ * unless it has over a quarter more surprises than its streams. */
 static bool is_scattered(const struct device *device)
 {
     if (device->stream_count < MIN_SCATTERED || has_main_stream(device))
@@ -107,24 +113,24 @@ static bool is_scattered(const struct device *device)
 }
 
 /* `numbers` gives each stream its number within its device. */
-static void add_sequences(struct schedule *schedule, struct device *device, const uint32_t *numbers,
-                          enum cycles_by by)
+static void add_sequences(struct sequences *sequences, struct device *device,
+                          const uint32_t *numbers, enum cycles_by by)
 {
-    uint32_t first = (uint32_t)(device->rows - schedule->rows);
+    uint32_t first = (uint32_t)(device->rows - sequences->rows);
     sort_by_start(device->all, device->rows, device->count);
     for (uint32_t i = 0; i < device->count; i++)
         device->streams[i] = numbers[device->all[device->rows[i]].stream];
     if (by == CYCLES_BY_DEVICE || (by == CYCLES_BY_AUTO && is_scattered(device))) {
-        ARRAY_PUSH(&schedule->ends, first + device->count);
+        ARRAY_PUSH(&sequences->ends, first + device->count);
         return;
     }
     uint32_t *ends = group_rows(device->rows, device->count, device->streams, device->stream_count);
     for (uint32_t stream = 0; stream < device->stream_count; stream++)
-        ARRAY_PUSH(&schedule->ends, first + ends[stream]);
+        ARRAY_PUSH(&sequences->ends, first + ends[stream]);
     free(ends);
 }
 
-struct schedule schedule_launches(const struct launches *launches, enum cycles_by by)
+struct sequences sequences_of(const struct launches *launches, enum cycles_by by)
 {
     uint32_t count = (uint32_t)launches->all.count;
     uint32_t *stream_counts = NEW(uint32_t, launches->device_count);
@@ -132,30 +138,30 @@ struct schedule schedule_launches(const struct launches *launches, enum cycles_b
     for (size_t stream = 0; stream < launches->streams.count; stream++)
         numbers[stream] = stream_counts[launches->streams.items[stream].device]++;
 
-    struct schedule schedule = {.rows = mem_alloc(count, sizeof *schedule.rows)};
+    struct sequences sequences = {.rows = mem_alloc(count, sizeof *sequences.rows)};
     uint32_t *keys = mem_alloc(count, sizeof *keys);
     for (uint32_t row = 0; row < count; row++) {
         uint32_t stream = launches->all.items[row].stream;
         if (stream == NO_ID)
             continue;
-        keys[schedule.count] = launches->streams.items[stream].device;
-        schedule.rows[schedule.count++] = row;
+        keys[sequences.count] = launches->streams.items[stream].device;
+        sequences.rows[sequences.count++] = row;
     }
-    uint32_t *ends = group_rows(schedule.rows, schedule.count, keys, launches->device_count);
+    uint32_t *ends = group_rows(sequences.rows, sequences.count, keys, launches->device_count);
     for (uint32_t id = 0, first = 0; id < launches->device_count; first = ends[id++]) {
-        struct device device = {launches->all.items, schedule.rows + first, keys + first,
+        struct device device = {launches->all.items, sequences.rows + first, keys + first,
                                 ends[id] - first, stream_counts[id]};
-        add_sequences(&schedule, &device, numbers, by);
+        add_sequences(&sequences, &device, numbers, by);
     }
     free(ends);
     free(keys);
     free(numbers);
     free(stream_counts);
-    return schedule;
+    return sequences;
 }
 
-void schedule_free(struct schedule *schedule)
+void sequences_free(struct sequences *sequences)
 {
-    free(schedule->rows);
-    free(schedule->ends.items);
+    free(sequences->rows);
+    free(sequences->ends.items);
 }

@@ -1,14 +1,15 @@
-/* A pattern is a ring, and its rows should read as the model runs. The evidence, best first:
+/* A pattern is a ring, and its rows should read as the model runs. The evidence for where it
+ * starts, best first:
  *
  *   the profiler's step marks, if most repetitions have one at the same place;
  *   for a step, the recording's ends, since profilers mostly start and stop between steps;
  *   where the stacks start, so that a final norm is left over after the last layer;
  *   where the first stack ends, if the recording cut its start. */
-#include "cycle/detect/opening.h"
+#include "cycle/detect/first_place.h"
 
 #include "cycle/detect/stacks.h"
 
-uint32_t opening_by_step_marks(const struct walks *walks)
+uint32_t first_place_by_step_marks(const struct walks *walks)
 {
     const bool *opens_step = walks->text->opens_step;
     if (!opens_step)
@@ -61,16 +62,16 @@ static uint32_t by_recording(const struct walks *walks, const struct catalog *ca
     if (!in_layers)
         return NO_ID;
     uint32_t start = walk_start_place(walks, first), end = walk_end_place(walks, last);
-    uint32_t opening = NO_ID, length = walks->ring.length;
+    uint32_t first_place = NO_ID, length = walks->ring.length;
     if (starts && !in_layers[start] && !catalog_is_stack(catalog, text->symbols[first.from]))
-        opening = start;
+        first_place = start;
     else if (ends && !in_layers[end] && !catalog_is_stack(catalog, text->symbols[last.to - 1]))
-        opening = end;
-    for (uint32_t i = 1; starts && ends && opening == NO_ID && i < length; i++)
+        first_place = end;
+    for (uint32_t i = 1; starts && ends && first_place == NO_ID && i < length; i++)
         if (!in_layers[(start + i) % length])
-            opening = (start + i + (in_layers[start] ? LONG_WORD / 2 - 1 : 0)) % length;
+            first_place = (start + i + (in_layers[start] ? LONG_WORD / 2 - 1 : 0)) % length;
     free(in_layers);
-    return opening;
+    return first_place;
 }
 
 /* A walk has most whole repetitions if they open anywhere from its start to its end, both taken as
@@ -142,17 +143,17 @@ static uint32_t by_first_walk(const struct walks *walks)
                                                 : walk_end_place(walks, walk);
 }
 
-uint32_t opening_choose(const struct walks *walks, const struct catalog *catalog,
-                        const bool *is_anchor)
+uint32_t first_place_choose(const struct walks *walks, const struct catalog *catalog,
+                            const bool *is_anchor)
 {
-    uint32_t opening = opening_by_step_marks(walks);
-    opening = opening != NO_ID ? opening : by_recording(walks, catalog);
-    opening = opening != NO_ID ? opening : by_insertion(walks, by_starts(walks));
-    opening = opening != NO_ID ? opening : by_first_walk(walks);
+    uint32_t first_place = first_place_by_step_marks(walks);
+    first_place = first_place != NO_ID ? first_place : by_recording(walks, catalog);
+    first_place = first_place != NO_ID ? first_place : by_insertion(walks, by_starts(walks));
+    first_place = first_place != NO_ID ? first_place : by_first_walk(walks);
     for (uint32_t i = 0; is_anchor && i < walks->ring.length; i++) {
-        uint32_t symbol = symbol_at(walks->ring, opening + i);
+        uint32_t symbol = symbol_at(walks->ring, first_place + i);
         if (!catalog_is_stack(catalog, symbol) && is_anchor[symbol])
-            return (opening + i) % walks->ring.length;
+            return (first_place + i) % walks->ring.length;
     }
-    return opening;
+    return first_place;
 }
