@@ -220,3 +220,9 @@ flash() {
     printf 'duration_us;gap_us;kernel_name\n1,5;0,25;a\n' | seqwork 2>/dev/null |
         pick duration_us gap_us | same '1.500|0.250'
 }
+
+@test "optional columns whose names were retyped as words are still found" {
+    gentrace --steps 3 --layers 4 --types | trace2seq --args --waits | seqwork >plain.tsv
+    sed '1{s/_/ /g; s/\b./\u&/g}' plain.tsv | seqwork | cyclestats >words.tsv
+    cyclestats plain.tsv | cmp - words.tsv
+}

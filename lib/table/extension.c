@@ -47,11 +47,11 @@ static void add_name_column(struct extension *extension, int column)
     add_column(extension, column, STR("kernel_name"));
 }
 
-static bool is_one_of(struct str name, const char *const *names)
+static bool is_replaced(const struct table *table, int column, const char *const *added)
 {
-    while (*names && !str_is_nocase(name, *names))
-        names++;
-    return *names != NULL;
+    while (*added && table_find(table, *added) != column)
+        added++;
+    return *added != NULL;
 }
 
 struct extension *extension_new(const struct table *table, const char *const *added,
@@ -71,7 +71,7 @@ struct extension *extension_new(const struct table *table, const char *const *ad
         extension->positions[column] = DROPPED;
         if (column == name && side == EXTEND_AT_START)
             add_name_column(extension, name);
-        else if (column != name && !is_one_of(table_column_name(table, column), added))
+        else if (column != name && !is_replaced(table, column, added))
             add_column(extension, column, table_column_name(table, column));
     }
     if (side == EXTEND_BEFORE_NAME) {

@@ -105,10 +105,19 @@ struct str table_preamble(const struct table *table)
     return strbuf_str(&table->preamble);
 }
 
+static bool is_named(const struct table *table, struct str header, const char *name)
+{
+    for (size_t i = 0; i < header.len; i++)
+        if (char_lower(header.ptr[i]) != char_lower(name[i]) &&
+            !(header.ptr[i] == ' ' && name[i] == '_' && !table->is_foreign))
+            return false;
+    return name[header.len] == '\0';
+}
+
 int table_find(const struct table *table, const char *name)
 {
     for (int i = 0; i < table_width(table); i++)
-        if (str_is_nocase(table->names.items[i], name))
+        if (is_named(table, table->names.items[i], name))
             return i;
     return -1;
 }

@@ -53,7 +53,8 @@ struct str table_column_name(const struct table *table, int column);
 /* The lines above the header that are no rows, each ending in a line feed. */
 struct str table_preamble(const struct table *table);
 
-/* Case does not matter. Returns -1 for a column that is absent, which reads as NA in every row. */
+/* Case does not matter, and in our own tables "Gap us" is gap_us. Returns -1 for a column that is
+ * absent, which reads as NA in every row. */
 int table_find(const struct table *table, const char *name);
 
 /* The same, but an absent column fails the table. */
