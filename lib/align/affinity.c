@@ -2,26 +2,26 @@
 
 #include "align/tuning.h"
 
-#define ARITHMETIC (WORK_BIT(WORK_ELEMENTWISE) | WORK_BIT(WORK_COPY))
-#define REDUCING (ARITHMETIC | WORK_BIT(WORK_REDUCTION))
+#define ARITHMETIC (FAMILY_BIT(FAMILY_ELEMENTWISE) | FAMILY_BIT(FAMILY_COPY))
+#define REDUCING (ARITHMETIC | FAMILY_BIT(FAMILY_REDUCTION))
 #define PRIMITIVE \
-    (REDUCING | WORK_BIT(WORK_ACTIVATION) | WORK_BIT(WORK_FILL) | WORK_BIT(WORK_INDEX) | \
-     WORK_BIT(WORK_OTHER))
+    (REDUCING | FAMILY_BIT(FAMILY_ACTIVATION) | FAMILY_BIT(FAMILY_FILL) | \
+     FAMILY_BIT(FAMILY_INDEX) | FAMILY_BIT(FAMILY_OTHER))
 
 /* What each family's job comes apart into when it runs an operator at a time. */
-static const uint32_t steps_of[WORK_COUNT] = {
-    [WORK_ATTENTION] = WORK_BIT(WORK_SOFTMAX),
-    [WORK_NORM] = REDUCING,
-    [WORK_SOFTMAX] = REDUCING,
-    [WORK_ACTIVATION] = WORK_BIT(WORK_ELEMENTWISE),
-    [WORK_ROPE] = ARITHMETIC | WORK_BIT(WORK_INDEX),
-    [WORK_CACHE] = WORK_BIT(WORK_COPY) | WORK_BIT(WORK_INDEX),
-    [WORK_EMBEDDING] = WORK_BIT(WORK_INDEX),
-    [WORK_QUANTISATION] = REDUCING,
-    [WORK_ROUTING] = REDUCING | WORK_BIT(WORK_SOFTMAX) | WORK_BIT(WORK_SORT) |
-                     WORK_BIT(WORK_INDEX) | WORK_BIT(WORK_FILL),
-    [WORK_OPTIMIZER] = ARITHMETIC,
-    [WORK_LOSS] = REDUCING | WORK_BIT(WORK_SOFTMAX),
+static const uint32_t steps_of[FAMILY_COUNT] = {
+    [FAMILY_ATTENTION] = FAMILY_BIT(FAMILY_SOFTMAX),
+    [FAMILY_NORM] = REDUCING,
+    [FAMILY_SOFTMAX] = REDUCING,
+    [FAMILY_ACTIVATION] = FAMILY_BIT(FAMILY_ELEMENTWISE),
+    [FAMILY_ROPE] = ARITHMETIC | FAMILY_BIT(FAMILY_INDEX),
+    [FAMILY_CACHE] = FAMILY_BIT(FAMILY_COPY) | FAMILY_BIT(FAMILY_INDEX),
+    [FAMILY_EMBEDDING] = FAMILY_BIT(FAMILY_INDEX),
+    [FAMILY_QUANTISATION] = REDUCING,
+    [FAMILY_ROUTING] = REDUCING | FAMILY_BIT(FAMILY_SOFTMAX) | FAMILY_BIT(FAMILY_SORT) |
+                       FAMILY_BIT(FAMILY_INDEX) | FAMILY_BIT(FAMILY_FILL),
+    [FAMILY_OPTIMIZER] = ARITHMETIC,
+    [FAMILY_LOSS] = REDUCING | FAMILY_BIT(FAMILY_SOFTMAX),
 };
 
 /* `most` times the share of all their words that both have. */
@@ -38,30 +38,31 @@ static bool has_all_words(const struct kernel_words *whole, const struct kernel_
 
 enum fusion_sign affinity_fusion_sign(const struct kernel *whole, const struct kernel *piece)
 {
-    uint32_t work = WORK_BIT(piece->work);
-    if (work & WORK_HEAVY || piece->is_copy || whole->is_copy ||
+    uint32_t piece_bit = FAMILY_BIT(piece->family);
+    if (piece_bit & HEAVY_FAMILIES || piece->is_copy || whole->is_copy ||
         kernels_share(whole, piece, KEY_JOB))
         return FUSION_NONE;
-    if (whole->is_primitive && whole->work != WORK_OPTIMIZER)
-        return whole->work == WORK_ACTIVATION && steps_of[whole->work] & work ? FUSION_POSSIBLE
-                                                                              : FUSION_NONE;
+    if (whole->is_primitive && whole->family != FAMILY_OPTIMIZER)
+        return whole->family == FAMILY_ACTIVATION && steps_of[whole->family] & piece_bit
+                   ? FUSION_POSSIBLE
+                   : FUSION_NONE;
     /* One name that speaks of some arithmetic does not speak of all. */
-    bool is_general = work & (REDUCING | WORK_BIT(WORK_OTHER));
-    if (is_general ? has_all_words(&whole->job_words, &piece->job_words) : whole->named & work)
+    bool is_general = piece_bit & (REDUCING | FAMILY_BIT(FAMILY_OTHER));
+    if (is_general ? has_all_words(&whole->job_words, &piece->job_words) : whole->named & piece_bit)
         return FUSION_NAMED;
-    if (steps_of[whole->work] & work)
+    if (steps_of[whole->family] & piece_bit)
         return FUSION_IMPLIED;
     if (!whole->is_fusion || kernel_is_landmark(whole))
         return FUSION_NONE;
     /* A name that lists its operators may leave out a cast, but not a quantisation. */
     bool lists_operators = whole->job_words.count > 2;
-    return work & PRIMITIVE || !lists_operators ? FUSION_POSSIBLE : FUSION_NONE;
+    return piece_bit & PRIMITIVE || !lists_operators ? FUSION_POSSIBLE : FUSION_NONE;
 }
 
 static int affinity_in_family(const struct kernel *a, const struct kernel *b)
 {
     if (a->is_primitive && b->is_primitive &&
-        WORK_BIT(a->work) & (WORK_BIT(WORK_ELEMENTWISE) | WORK_BIT(WORK_REDUCTION)) &&
+        FAMILY_BIT(a->family) & (FAMILY_BIT(FAMILY_ELEMENTWISE) | FAMILY_BIT(FAMILY_REDUCTION)) &&
         !kernels_share(a, b, KEY_JOB))
         return OTHER_OPERATOR + share_of_words(&a->job_words, &b->job_words, SAME_FAMILY);
     int affinity = kernel_is_landmark(a) ? SAME_LANDMARK_FAMILY : SAME_FAMILY;
@@ -94,8 +95,8 @@ int affinity_of(const struct kernel *a, const struct kernel *b)
     }
 
     /* Libraries run some convolutions as plain GEMMs. */
-    if ((WORK_BIT(a->work) | WORK_BIT(b->work)) ==
-        (WORK_BIT(WORK_GEMM) | WORK_BIT(WORK_CONVOLUTION)))
+    if ((FAMILY_BIT(a->family) | FAMILY_BIT(b->family)) ==
+        (FAMILY_BIT(FAMILY_GEMM) | FAMILY_BIT(FAMILY_CONVOLUTION)))
         return SAME_FAMILY;
     enum fusion_sign one_way = affinity_fusion_sign(a, b), other_way = affinity_fusion_sign(b, a);
     return PER_FUSION_SIGN * (int)MAX(one_way, other_way);
@@ -103,12 +104,12 @@ int affinity_of(const struct kernel *a, const struct kernel *b)
 
 bool affinity_is_attention(const struct item *a, const struct item *b)
 {
-    const struct item *softmax = a->kernel->work == WORK_SOFTMAX ? a : b,
+    const struct item *softmax = a->kernel->family == FAMILY_SOFTMAX ? a : b,
                       *other = softmax == a ? b : a;
     const struct kernel *kernel = other->kernel;
-    bool may_attend = kernel->work == WORK_ATTENTION ||
+    bool may_attend = kernel->family == FAMILY_ATTENTION ||
                       (!kernel->is_known && !kernel->is_nameless && !other->name_is_shared);
-    return softmax->in_attention && softmax->kernel->work == WORK_SOFTMAX && may_attend &&
+    return softmax->in_attention && softmax->kernel->family == FAMILY_SOFTMAX && may_attend &&
            kernel->part == PART_WHOLE;
 }
 
@@ -126,7 +127,7 @@ int affinity_with_context(const struct item *a, const struct item *b, int of_nam
         return a->kernel->is_known && b->kernel->is_known ? SAME_LANDMARK_FAMILY + SAME_JOB
                                                           : SAME_FAMILY;
     if (a->in_attention != b->in_attention && of_names < AFFINITY_STABLE &&
-        (a->in_attention ? a : b)->kernel->work == WORK_GEMM)
+        (a->in_attention ? a : b)->kernel->family == FAMILY_GEMM)
         of_names -= of_names / OTHER_ROLE_PART;
     if (!of_names || (a->call_is_shared && b->call_is_shared))
         return 0;

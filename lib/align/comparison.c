@@ -21,8 +21,8 @@ static uint32_t text_id(struct comparison *comparison, struct str text)
 static void set_family(struct comparison *comparison, struct kernel *kernel, struct str family)
 {
     kernel->keys[KEY_FAMILY] = intern_add(&comparison->texts, family);
-    kernel->work = kernel_work_of(family);
-    kernel->is_known = !str_is(family, FAMILY_UNKNOWN);
+    kernel->family = kernel_family_named(family);
+    kernel->is_known = !str_is(family, FAMILY_NAME_OTHER);
 }
 
 static void describe_kernel(struct item_loader *loader, struct kernel *kernel, uint32_t name_id)
@@ -179,12 +179,12 @@ static void mark_attention(const struct side_cycle *cycle)
     struct item *before = NULL, *softmax = NULL;
     for (size_t i = 0; i < 2 * cycle->length; i++) {
         struct item *item = &cycle->items[i % cycle->length];
-        softmax = item->kernel->work == WORK_SOFTMAX ? item : softmax;
+        softmax = item->kernel->family == FAMILY_SOFTMAX ? item : softmax;
         if (!kernel_is_landmark(item->kernel))
             continue;
-        if (before && softmax && before != item && item->kernel->work == WORK_GEMM)
+        if (before && softmax && before != item && item->kernel->family == FAMILY_GEMM)
             before->in_attention = softmax->in_attention = item->in_attention = true;
-        before = item->kernel->work == WORK_GEMM ? item : NULL;
+        before = item->kernel->family == FAMILY_GEMM ? item : NULL;
         softmax = NULL;
     }
 }

@@ -21,7 +21,7 @@ enum key {
 
 struct kernel { /* one for each demangled name */
     uint32_t keys[KEY_COUNT];
-    enum work work;
+    enum family family;
     enum kernel_part part;
     bool is_known; /* it has a family, if only one of the user's */
     bool is_fusion, is_primitive, is_backward;
@@ -167,7 +167,7 @@ static inline bool items_are_other_collectives(const struct item *a, const struc
 /* A kernel that marks a place in a model, and no helper of one. */
 static inline bool kernel_is_landmark(const struct kernel *kernel)
 {
-    return WORK_BIT(kernel->work) & WORK_HEAVY && kernel->part == PART_WHOLE;
+    return FAMILY_BIT(kernel->family) & HEAVY_FAMILIES && kernel->part == PART_WHOLE;
 }
 
 #endif

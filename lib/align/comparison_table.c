@@ -122,7 +122,7 @@ static void note_unknown_shapes(const struct groups *groups, const struct compar
             const struct item *item = group->all[i];
             double ns = item->kernel->is_copy ? 0 : item->launches * (double)item->row->avg_ns;
             all_ns += ns;
-            if (group->is_uneven && item->kernel->work == WORK_CONVOLUTION && !item->tensors)
+            if (group->is_uneven && item->kernel->family == FAMILY_CONVOLUTION && !item->tensors)
                 uneven_ns += ns;
         }
     }

@@ -62,8 +62,8 @@ static bool is_near(double ratio, double other, double tolerance)
 /* A model runs these once a pass, and none of its layers does. */
 static bool runs_once_a_pass(const struct kernel *kernel)
 {
-    return kernel->work == WORK_EMBEDDING || kernel->work == WORK_OPTIMIZER ||
-           kernel->work == WORK_LOSS;
+    return kernel->family == FAMILY_EMBEDDING || kernel->family == FAMILY_OPTIMIZER ||
+           kernel->family == FAMILY_LOSS;
 }
 
 /* A cycle with no cycles in it may be a layer, and so may one that mixes tokens itself. */
@@ -74,7 +74,7 @@ static bool may_be_layer(const struct side_cycle *cycle)
         if (runs_once_a_pass(item->kernel))
             return false;
         mixes_tokens |=
-            item->kernel->work == WORK_ATTENTION || item->kernel->work == WORK_RECURRENT;
+            item->kernel->family == FAMILY_ATTENTION || item->kernel->family == FAMILY_RECURRENT;
     }
     return !cycle->is_parent || mixes_tokens;
 }
@@ -136,7 +136,7 @@ static void add_voters(struct voters *voters, const struct side_rows *own)
         if (item->kernel->is_copy || (!voter.counts[BY_NAME] && !voter.counts[BY_GROUP]))
             continue;
         voters->paired += voter.weight;
-        bool is_light = !(WORK_BIT(item->kernel->work) & WORK_HEAVY);
+        bool is_light = !(FAMILY_BIT(item->kernel->family) & HEAVY_FAMILIES);
         if (is_light && item->is_paired && group->has_fusion)
             continue; /* how often those run is what fusion changes */
         ARRAY_PUSH(&voters->all, voter);
@@ -240,7 +240,8 @@ static bool is_outside_layers(const struct voters *voters, const struct voter *v
 {
     const struct kernel *kernel = voter->item->kernel;
     const bool *in_layer = name_counts(voters, voter->item)->in_layer;
-    if (kernel->work == WORK_FILL || kernel->work == WORK_COPY || kernel->part != PART_WHOLE)
+    if (kernel->family == FAMILY_FILL || kernel->family == FAMILY_COPY ||
+        kernel->part != PART_WHOLE)
         return false;
     if (voters->comparison->sides[voter->item->side].cycle_count)
         return !in_layer[SIDE_BASE] && !in_layer[SIDE_NEW];
@@ -341,8 +342,8 @@ static int64_t count_passes(const struct side_rows *own)
         bool in_step = row->cycle > 0 ? row->parent > 0 || row->reps == passes
                                       : passes > 0 && row->count % passes == 0;
         steps_ns += in_step && !item->kernel->is_copy ? (double)row->total_ns : 0;
-        graphs_ns += item->kernel->work == WORK_GRAPH ? (double)row->total_ns : 0;
-        if (item->kernel->work == WORK_GRAPH && (!graph || row->total_ns > graph->total_ns))
+        graphs_ns += item->kernel->family == FAMILY_GRAPH ? (double)row->total_ns : 0;
+        if (item->kernel->family == FAMILY_GRAPH && (!graph || row->total_ns > graph->total_ns))
             graph = row;
     }
     if (graph && graphs_ns > SCALE_AGREEMENT * kernel_ns_of(own))
@@ -360,7 +361,7 @@ static bool is_one_pass(const struct voters *voters, enum side side)
         if (item->row->cycle > 0 && (item->row->parent > 0 || runs_once_a_pass(kernel)))
             return false;
         has_layers |=
-            item->row->cycle > 0 && (kernel->work == WORK_ATTENTION || item->in_attention);
+            item->row->cycle > 0 && (kernel->family == FAMILY_ATTENTION || item->in_attention);
         has_end |= item->row->count == 1 &&
                    (kernel_is_landmark(kernel) || runs_once_a_pass(kernel)) &&
                    !name_counts(voters, item)->in_layer[side];

@@ -9,7 +9,7 @@ void speed_sample_add(struct speed_sample *sample, const struct item *item, doub
     if (item->kernel->is_nameless)
         sample->nameless_ns[item->side] += item->typical_ns * launches;
     else if (!item->kernel->is_copy)
-        sample->ns[item->side][item->kernel->work] += item->typical_ns * launches;
+        sample->ns[item->side][item->kernel->family] += item->typical_ns * launches;
 }
 
 /* A compiler may hide GEMMs under names that say nothing. The time that one side has more of those
@@ -19,14 +19,14 @@ static void share_out_nameless(struct speed_sample *sample)
     enum side side =
         sample->nameless_ns[SIDE_NEW] > sample->nameless_ns[SIDE_BASE] ? SIDE_NEW : SIDE_BASE;
     double *own = sample->ns[side], *other = sample->ns[other_side(side)], light_ns = 0;
-    for (enum work work = 0; work < WORK_COUNT; work++)
-        light_ns += WORK_BIT(work) & WORK_HEAVY ? 0 : other[work] - own[work];
-    double gemm_ns = fmax(other[WORK_GEMM] - own[WORK_GEMM], 0);
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
+        light_ns += FAMILY_BIT(family) & HEAVY_FAMILIES ? 0 : other[family] - own[family];
+    double gemm_ns = fmax(other[FAMILY_GEMM] - own[FAMILY_GEMM], 0);
     double excess_ns = sample->nameless_ns[side] - sample->nameless_ns[other_side(side)];
     double hidden_ns = gemm_ns > 0 ? excess_ns * gemm_ns / (gemm_ns + fmax(light_ns, 0)) : 0;
-    own[WORK_GEMM] += hidden_ns;
-    own[WORK_OTHER] += sample->nameless_ns[side] - hidden_ns;
-    other[WORK_OTHER] += sample->nameless_ns[other_side(side)];
+    own[FAMILY_GEMM] += hidden_ns;
+    own[FAMILY_OTHER] += sample->nameless_ns[side] - hidden_ns;
+    other[FAMILY_OTHER] += sample->nameless_ns[other_side(side)];
 }
 
 /* By the families that fusion leaves alone, where they hold enough of the time. A collective's time
@@ -36,10 +36,10 @@ static double overall_log_ratio(const struct speed_sample *sample)
     double all_ns[SIDES] = {1, 1}, heavy_ns[SIDES] = {0};
     bool by_heavy = true;
     for (enum side side = SIDE_BASE; side < SIDES; side++) {
-        for (enum work work = 0; work < WORK_COUNT; work++) {
-            double ns = work == WORK_COMMUNICATION ? 0 : sample->ns[side][work];
+        for (enum family family = 0; family < FAMILY_COUNT; family++) {
+            double ns = family == FAMILY_COMMUNICATION ? 0 : sample->ns[side][family];
             all_ns[side] += ns;
-            heavy_ns[side] += WORK_BIT(work) & WORK_HEAVY ? ns : 0;
+            heavy_ns[side] += FAMILY_BIT(family) & HEAVY_FAMILIES ? ns : 0;
         }
         by_heavy = by_heavy && heavy_ns[side] > LEAST_HEAVY_SHARE * all_ns[side];
     }
@@ -52,10 +52,10 @@ struct speed speed_of(struct speed_sample *sample)
     struct speed speed;
     share_out_nameless(sample);
     double overall = overall_log_ratio(sample);
-    for (enum work work = 0; work < WORK_COUNT; work++) {
-        double base_ns = sample->ns[SIDE_BASE][work], new_ns = sample->ns[SIDE_NEW][work];
-        bool has_own = WORK_BIT(work) & WORK_HEAVY && base_ns > 0 && new_ns > 0;
-        speed.log_ratios[work] = (float)(has_own ? log(new_ns / base_ns) : overall);
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        double base_ns = sample->ns[SIDE_BASE][family], new_ns = sample->ns[SIDE_NEW][family];
+        bool has_own = FAMILY_BIT(family) & HEAVY_FAMILIES && base_ns > 0 && new_ns > 0;
+        speed.log_ratios[family] = (float)(has_own ? log(new_ns / base_ns) : overall);
     }
     return speed;
 }
@@ -64,7 +64,7 @@ float speed_misfit(const struct speed *speed, const struct kernel *a, const stru
                    float log_ratio)
 {
     const struct kernel *heavier = kernel_is_landmark(a) ? a : b;
-    float expected = speed->log_ratios[heavier->work], misfit = fabsf(log_ratio - expected);
+    float expected = speed->log_ratios[heavier->family], misfit = fabsf(log_ratio - expected);
     if (kernel_is_landmark(heavier)) /* one that is the same may well take as long as before */
         return kernels_are_same(a, b) ? MIN(misfit, fabsf(log_ratio)) : misfit;
 
@@ -78,7 +78,7 @@ struct speed speed_of_pairs(const struct comparison *comparison)
     const struct side_rows *base = &comparison->sides[SIDE_BASE];
     struct speed_sample sample = {0};
     for (const struct item *item = base->items; item < base->items + base->count; item++) {
-        if (item->mate && item->kernel->work == item->mate->kernel->work) {
+        if (item->mate && item->kernel->family == item->mate->kernel->family) {
             speed_sample_add(&sample, item, item->launches);
             speed_sample_add(&sample, item->mate, item->launches);
         }

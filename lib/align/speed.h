@@ -8,12 +8,12 @@
 #include "align/comparison.h"
 
 struct speed_sample { /* all zero is empty */
-    double ns[SIDES][WORK_COUNT];
+    double ns[SIDES][FAMILY_COUNT];
     double nameless_ns[SIDES]; /* in no family above */
 };
 
 struct speed {
-    float log_ratios[WORK_COUNT]; /* of new times over base times */
+    float log_ratios[FAMILY_COUNT]; /* of new times over base times */
 };
 
 /* The two sides of a sample should hold the same work. */

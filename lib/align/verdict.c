@@ -101,7 +101,7 @@ static enum time_basis basis_for(const struct job_group *group)
     new = share_counted(group, SIDE_NEW, BY_EXPOSED);
     bool shows_a_tail = base >= LEAST_OVERLAP && new >= LEAST_OVERLAP;
     return shows_a_tail && fmin(base, new) < 1 - LEAST_OVERLAP &&
-                   group->all[0]->kernel->work != WORK_COMMUNICATION
+                   group->all[0]->kernel->family != FAMILY_COMMUNICATION
                ? BY_EXPOSED
                : BY_DURATION;
 }

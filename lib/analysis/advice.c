@@ -46,11 +46,12 @@ static const char *launched_from(const struct stats_row *row)
 /* Those that move data and do little arithmetic on it, so that a fused kernel can move it once. */
 static bool is_fusible(const struct stats_row *row)
 {
-    const uint32_t fusible =
-        WORK_BIT(WORK_ELEMENTWISE) | WORK_BIT(WORK_ACTIVATION) | WORK_BIT(WORK_COPY) |
-        WORK_BIT(WORK_FILL) | WORK_BIT(WORK_NORM) | WORK_BIT(WORK_REDUCTION) | WORK_BIT(WORK_ROPE) |
-        WORK_BIT(WORK_SOFTMAX) | WORK_BIT(WORK_INDEX) | WORK_BIT(WORK_QUANTISATION);
-    return fusible & WORK_BIT(kernel_work_of(row->family)) && !str_is(row->bound, "compute");
+    const uint32_t fusible = FAMILY_BIT(FAMILY_ELEMENTWISE) | FAMILY_BIT(FAMILY_ACTIVATION) |
+                             FAMILY_BIT(FAMILY_COPY) | FAMILY_BIT(FAMILY_FILL) |
+                             FAMILY_BIT(FAMILY_NORM) | FAMILY_BIT(FAMILY_REDUCTION) |
+                             FAMILY_BIT(FAMILY_ROPE) | FAMILY_BIT(FAMILY_SOFTMAX) |
+                             FAMILY_BIT(FAMILY_INDEX) | FAMILY_BIT(FAMILY_QUANTISATION);
+    return fusible & FAMILY_BIT(kernel_family_named(row->family)) && !str_is(row->bound, "compute");
 }
 
 struct operator_places { /* the places that run one operator on the same shapes, in the same role */

@@ -133,7 +133,7 @@ static void add_to_group(struct results *results, struct result_group *group,
     group->stated_impact_ns += (double)row->impact_ns;
     add_to_sums(results, group->sums, row);
     group->subject = subject_of(results, group->sums);
-    group->is_collective = str_is(group->subject.stats->family, FAMILY_COMMUNICATION);
+    group->is_collective = str_is(group->subject.stats->family, FAMILY_NAME_COMMUNICATION);
 }
 
 static void gather_rows(struct results *results)

@@ -79,7 +79,7 @@ static void sum_recorded(struct analysis *analysis, int side)
         const struct stats_row *row = &results->rows.items[i].sides[side];
         if (!results->rows.items[i].has[side])
             continue;
-        bool communicates = str_is(row->family, FAMILY_COMMUNICATION);
+        bool communicates = str_is(row->family, FAMILY_NAME_COMMUNICATION);
         add_to_wall(totals, row, communicates ? WALL_COMMUNICATION : WALL_COMPUTATION);
         totals->recorded.launches += (double)row->count;
         totals->recorded.kernel_ns += (double)row->total_ns;

@@ -128,7 +128,7 @@ static void note_overlap(struct analysis *analysis)
     double hidden_ns[SIDES] = {0};
     for (size_t i = 0; i < analysis->families.count; i++)
         for (int side = 0; side < analysis->results.side_count; side++)
-            if (strcmp(analysis->families.items[i].name, FAMILY_COMMUNICATION) == 0)
+            if (strcmp(analysis->families.items[i].name, FAMILY_NAME_COMMUNICATION) == 0)
                 hidden_ns[side] = analysis->families.items[i].ns[side] -
                                   analysis->sides[side].parts_ns[WALL_COMMUNICATION];
     if (!(fmax(hidden_ns[SIDE_BASE], hidden_ns[SIDE_NEW]) >

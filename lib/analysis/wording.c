@@ -26,7 +26,7 @@ const char *wording_share(const struct result_group *group, bool finely)
     if (subject->role.len)
         return finely || !*role_part(subject->role) ? wording_role(subject->role)
                                                     : role_part(subject->role);
-    if (family.len == 0 || str_is(family, FAMILY_UNKNOWN))
+    if (family.len == 0 || str_is(family, FAMILY_NAME_OTHER))
         return "other kernels without a role";
     return prose_format("%s kernels without a role", prose_quote(family));
 }
@@ -117,7 +117,8 @@ static const char *count_of_family(struct str family, double count)
         if (str_is(family, nouns[i][0]))
             return prose_of(human_count(count, nouns[i][1], nouns[i][2]));
     return prose_format("%s %s kernel%s", human_number(count, 0, false).text,
-                        family.len ? prose_quote(family) : FAMILY_UNKNOWN, count == 1 ? "" : "s");
+                        family.len ? prose_quote(family) : FAMILY_NAME_OTHER,
+                        count == 1 ? "" : "s");
 }
 
 static const char *list_kernels(const struct result_group *group, int side)

@@ -5,7 +5,7 @@
 #include "kernel/traits.h"
 
 struct family_rule {
-    enum work work;
+    enum family family;
     enum kernel_part part;
     const char *label; /* the job, for a name that a library generated; or NULL */
     const char *cues;  /* as words_match takes them */

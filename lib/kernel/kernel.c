@@ -9,14 +9,15 @@
 #include "kernel/subject.h"
 #include "kernel/words.h"
 
-#define ANY_WORK (WORK_BIT(WORK_COUNT) - 1)
+#define ALL_FAMILIES (FAMILY_BIT(FAMILY_COUNT) - 1)
 
 /* Every kernel's arguments speak of indices, copies and scales. */
-#define WORK_IN_ARGUMENTS \
-    (WORK_HEAVY | WORK_BIT(WORK_NORM) | WORK_BIT(WORK_SOFTMAX) | WORK_BIT(WORK_ACTIVATION))
+#define FAMILIES_IN_ARGUMENTS \
+    (HEAVY_FAMILIES | FAMILY_BIT(FAMILY_NORM) | FAMILY_BIT(FAMILY_SOFTMAX) | \
+     FAMILY_BIT(FAMILY_ACTIVATION))
 
 /* The loop that adds a GEMM's bias has "addmm" in its name, and is no GEMM. */
-#define WORK_IN_LOOPS (ANY_WORK & ~WORK_HEAVY & ~WORK_BIT(WORK_ROUTING))
+#define FAMILIES_IN_LOOPS (ALL_FAMILIES & ~HEAVY_FAMILIES & ~FAMILY_BIT(FAMILY_ROUTING))
 
 /* Returns the first rule among the `allowed` families that matches, or NULL. `named`, unless it is
  * NULL, gets the families of all that do. */
@@ -29,11 +30,11 @@ static const struct family_rule *find_rule(struct str text, uint32_t allowed, ui
     strbuf_free(&plain);
     const struct family_rule *first = NULL;
     for (const struct family_rule *rule = family_rules; rule->cues && (named || !first); rule++) {
-        if (!(allowed & WORK_BIT(rule->work)) || !words_match(&words, rule->cues))
+        if (!(allowed & FAMILY_BIT(rule->family)) || !words_match(&words, rule->cues))
             continue;
         first = first ? first : rule;
         if (named)
-            *named |= WORK_BIT(rule->work);
+            *named |= FAMILY_BIT(rule->family);
     }
     return first;
 }
@@ -41,15 +42,15 @@ static const struct family_rule *find_rule(struct str text, uint32_t allowed, ui
 static struct family_rule classify(const struct name_parts *parts, const struct subject *subject,
                                    uint32_t *named)
 {
-    if (subject->fixed != WORK_OTHER)
-        return (struct family_rule){.work = subject->fixed};
-    uint32_t allowed = subject->is_inductor ? WORK_IN_LOOPS : ANY_WORK;
+    if (subject->fixed != FAMILY_OTHER)
+        return (struct family_rule){.family = subject->fixed};
+    uint32_t allowed = subject->is_inductor ? FAMILIES_IN_LOOPS : ALL_FAMILIES;
     const struct family_rule *rule = find_rule(subject->text, allowed, named);
-    if (!rule && subject->fallback == WORK_OTHER)
+    if (!rule && subject->fallback == FAMILY_OTHER)
         rule = find_rule(parts->function, allowed, NULL);
-    if (!rule && subject->fallback == WORK_OTHER)
-        rule = find_rule(parts->arguments, WORK_IN_ARGUMENTS, NULL);
-    return rule ? *rule : (struct family_rule){.work = subject->fallback};
+    if (!rule && subject->fallback == FAMILY_OTHER)
+        rule = find_rule(parts->arguments, FAMILIES_IN_ARGUMENTS, NULL);
+    return rule ? *rule : (struct family_rule){.family = subject->fallback};
 }
 
 struct kernel_traits kernel_traits_of(const struct kernel_rules *rules, struct str name)
@@ -58,11 +59,11 @@ struct kernel_traits kernel_traits_of(const struct kernel_rules *rules, struct s
     struct name_parts parts = name_parts_of(name);
     struct subject subject = subject_of(&parts);
     struct family_rule rule = classify(&parts, &subject, &traits.named);
-    traits.family = kernel_work_name(rule.work);
+    traits.family = kernel_family_name(rule.family);
     traits.part = rule.part;
-    traits.named |= WORK_BIT(rule.work);
+    traits.named |= FAMILY_BIT(rule.family);
     traits.is_primitive =
-        subject.is_argument && (subject.fixed != WORK_OTHER || subject.fallback != WORK_OTHER);
+        subject.is_argument && (subject.fixed != FAMILY_OTHER || subject.fallback != FAMILY_OTHER);
     traits.is_backward = words_text_matches(subject.text, "backward bwd bw bprop wrw *grad dgated");
     traits.is_fusion =
         subject.is_inductor ||
@@ -102,9 +103,9 @@ const char *kernel_family(const struct kernel_rules *rules, struct str name)
         return user->family;
     struct name_parts parts = name_parts_of(name);
     struct subject subject = subject_of(&parts);
-    enum work work = classify(&parts, &subject, NULL).work;
+    enum family family = classify(&parts, &subject, NULL).family;
     name_parts_free(&parts);
-    return kernel_work_name(work);
+    return kernel_family_name(family);
 }
 
 void kernel_short_name(struct strbuf *out, const struct kernel_rules *rules, struct str name)

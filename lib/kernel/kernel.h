@@ -7,8 +7,8 @@
 #include "kernel/rules.h"
 
 /* Families that the programs treat apart from the others. */
-#define FAMILY_COMMUNICATION "communication"
-#define FAMILY_UNKNOWN "other"
+#define FAMILY_NAME_COMMUNICATION "communication"
+#define FAMILY_NAME_OTHER "other"
 
 /* One lower-case word, such as "gemm", that lives as long as the rules. */
 const char *kernel_family(const struct kernel_rules *rules, struct str name);
@@ -17,7 +17,7 @@ const char *kernel_family(const struct kernel_rules *rules, struct str name);
  * than the family told from the name. */
 static inline bool kernel_family_overrules(struct str cell, const char *family)
 {
-    return cell.len && !str_is(cell, FAMILY_UNKNOWN) && !str_is(cell, family);
+    return cell.len && !str_is(cell, FAMILY_NAME_OTHER) && !str_is(cell, family);
 }
 
 /* Appends a few words by which an engineer knows the kernel. */

@@ -42,13 +42,13 @@ static bool is_family_word(struct str word)
 }
 
 /* "quantization" would be a family of its own, and pair with nothing that is built in. */
-static void warn_of_near_miss(const char *family, const char *origin, struct error *err)
+static void warn_of_near_miss(const char *name, const char *origin, struct error *err)
 {
-    for (enum work work = WORK_OTHER; work < WORK_COUNT; work++)
-        if (str_distance(str_of(family), str_of(kernel_work_name(work))) == 1)
+    for (enum family family = FAMILY_OTHER; family < FAMILY_COUNT; family++)
+        if (str_distance(str_of(name), str_of(kernel_family_name(family))) == 1)
             error_note(err,
                        "%s: warning: \"%s\" is a new family; write \"%s\" for the built-in one",
-                       origin, family, kernel_work_name(work));
+                       origin, name, kernel_family_name(family));
 }
 
 static bool add_rule(struct kernel_rules *rules, struct str line, const char *origin,

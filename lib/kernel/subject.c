@@ -14,14 +14,14 @@ enum { JOB_MAX_LEN = 48, NUMBER_MAX_LEN = 5 };
 
 static const struct launcher {
     const char *cues; /* in the function's name */
-    enum work fixed, fallback;
+    enum family fixed, fallback;
 } launchers[] = {
-    {"atnativereducekernel", WORK_REDUCTION, WORK_OTHER},
-    {"scattergatherelementwisekernel indexelementwisekernel", WORK_INDEX, WORK_OTHER},
-    {"distributionelementwise", WORK_FILL, WORK_OTHER},
-    {"elementwisekernel kbinbcast unaryopkernel", WORK_OTHER, WORK_ELEMENTWISE},
-    {"multitensorapplykernel", WORK_OTHER, WORK_ELEMENTWISE},
-    {"kentry trampolinekernel kokkos+parallellaunch", WORK_OTHER, WORK_OTHER},
+    {"atnativereducekernel", FAMILY_REDUCTION, FAMILY_OTHER},
+    {"scattergatherelementwisekernel indexelementwisekernel", FAMILY_INDEX, FAMILY_OTHER},
+    {"distributionelementwise", FAMILY_FILL, FAMILY_OTHER},
+    {"elementwisekernel kbinbcast unaryopkernel", FAMILY_OTHER, FAMILY_ELEMENTWISE},
+    {"multitensorapplykernel", FAMILY_OTHER, FAMILY_ELEMENTWISE},
+    {"kentry trampolinekernel kokkos+parallellaunch", FAMILY_OTHER, FAMILY_OTHER},
 };
 
 /* Template arguments that wrap the job or give a type. */
@@ -71,7 +71,7 @@ struct subject subject_of(const struct name_parts *parts)
 {
     struct subject subject = {.text = parts->own};
     if (name_is_whole_graph(parts->function))
-        subject.fixed = WORK_GRAPH;
+        subject.fixed = FAMILY_GRAPH;
     struct words function;
     words_init(&function, parts->function);
     subject.is_inductor = words_match(&function, "tritonpoi tritonred tritonper");
@@ -142,7 +142,7 @@ static void describe_launched(struct kernel_traits *traits, const struct name_pa
     add_words(&traits->job, subject->text,
               "cuda functor kernel impl internal on self other op ops launch direct tensor scalar "
               "out gpu wrapped config bfloat16* float16*");
-    if (subject->fixed == WORK_INDEX)
+    if (subject->fixed == FAMILY_INDEX)
         return; /* its types are those of the indices */
     if (words_text_matches(parts->arguments, "aunaryfunctor bunaryfunctor onself onother"))
         strbuf_add_cstr(&traits->details, "scalar");

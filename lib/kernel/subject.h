@@ -6,11 +6,11 @@
 #include "kernel/traits.h"
 
 struct subject {
-    struct str text;    /* points into the name's parts */
-    bool is_argument;   /* the function is a launcher, and text is what it launches */
-    bool is_inductor;   /* a loop that torch.compile wrote, named after operators that it touches */
-    enum work fixed;    /* the family of all that the launcher runs, or WORK_OTHER */
-    enum work fallback; /* the family of what it runs and no rule knows */
+    struct str text;   /* points into the name's parts */
+    bool is_argument;  /* the function is a launcher, and text is what it launches */
+    bool is_inductor;  /* a loop that torch.compile wrote, named after operators that it touches */
+    enum family fixed; /* the family of all that the launcher runs, or FAMILY_OTHER */
+    enum family fallback; /* the family of what it runs and no rule knows */
 };
 
 struct subject subject_of(const struct name_parts *parts);

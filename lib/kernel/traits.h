@@ -7,41 +7,41 @@
 #include "kernel/kernel.h"
 
 /* The built-in families. */
-enum work {
-    WORK_OTHER,
-    WORK_GEMM,
-    WORK_ATTENTION,
-    WORK_CONVOLUTION,
-    WORK_RECURRENT,
-    WORK_FFT,
-    WORK_COMMUNICATION,
-    WORK_NORM,
-    WORK_SOFTMAX,
-    WORK_ACTIVATION,
-    WORK_ELEMENTWISE,
-    WORK_ROPE,
-    WORK_REDUCTION,
-    WORK_COPY,
-    WORK_FILL,
-    WORK_INDEX,
-    WORK_EMBEDDING,
-    WORK_CACHE,
-    WORK_ROUTING,
-    WORK_QUANTISATION,
-    WORK_OPTIMIZER,
-    WORK_LOSS,
-    WORK_POOLING,
-    WORK_SORT,
-    WORK_GRAPH, /* a whole graph that the profiler recorded as one launch */
-    WORK_COUNT,
+enum family {
+    FAMILY_OTHER,
+    FAMILY_GEMM,
+    FAMILY_ATTENTION,
+    FAMILY_CONVOLUTION,
+    FAMILY_RECURRENT,
+    FAMILY_FFT,
+    FAMILY_COMMUNICATION,
+    FAMILY_NORM,
+    FAMILY_SOFTMAX,
+    FAMILY_ACTIVATION,
+    FAMILY_ELEMENTWISE,
+    FAMILY_ROPE,
+    FAMILY_REDUCTION,
+    FAMILY_COPY,
+    FAMILY_FILL,
+    FAMILY_INDEX,
+    FAMILY_EMBEDDING,
+    FAMILY_CACHE,
+    FAMILY_ROUTING,
+    FAMILY_QUANTISATION,
+    FAMILY_OPTIMIZER,
+    FAMILY_LOSS,
+    FAMILY_POOLING,
+    FAMILY_SORT,
+    FAMILY_GRAPH, /* a whole graph that the profiler recorded as one launch */
+    FAMILY_COUNT,
 };
 
-#define WORK_BIT(work) (1U << (work))
+#define FAMILY_BIT(family) (1U << (family))
 
 /* The landmarks of a model: no compiler fuses these away. */
-#define WORK_HEAVY \
-    (WORK_BIT(WORK_GEMM) | WORK_BIT(WORK_ATTENTION) | WORK_BIT(WORK_CONVOLUTION) | \
-     WORK_BIT(WORK_RECURRENT) | WORK_BIT(WORK_FFT) | WORK_BIT(WORK_COMMUNICATION))
+#define HEAVY_FAMILIES \
+    (FAMILY_BIT(FAMILY_GEMM) | FAMILY_BIT(FAMILY_ATTENTION) | FAMILY_BIT(FAMILY_CONVOLUTION) | \
+     FAMILY_BIT(FAMILY_RECURRENT) | FAMILY_BIT(FAMILY_FFT) | FAMILY_BIT(FAMILY_COMMUNICATION))
 
 /* A library may launch helpers around the kernel that does a job. */
 enum kernel_part { PART_WHOLE, PART_PREPARES, PART_FINISHES };
@@ -53,7 +53,7 @@ struct kernel_traits {
     bool is_fusion;        /* the name says that several operators were joined */
     bool is_primitive;     /* it is one operator of a framework, and its name says which */
     bool is_backward;      /* it computes a gradient */
-    uint32_t named;        /* WORK_BIT of each family that the name speaks of, its own too */
+    uint32_t named;        /* FAMILY_BIT of each family that the name speaks of, its own too */
     struct strbuf job;     /* the short name up to its details: "add", "gemm" */
     struct strbuf details; /* the rest of it: "bf16", "256x128x64 TN (Tensile)" */
 };
@@ -77,9 +77,9 @@ void kernel_words_add(struct kernel_words *words, struct str text);
 
 uint32_t kernel_words_shared(const struct kernel_words *a, const struct kernel_words *b);
 
-const char *kernel_work_name(enum work work);
+const char *kernel_family_name(enum family family);
 
-/* WORK_OTHER for a family of the user's own. */
-enum work kernel_work_of(struct str family);
+/* FAMILY_OTHER for a family of the user's own. */
+enum family kernel_family_named(struct str name);
 
 #endif

@@ -112,7 +112,7 @@ static void add_row(struct run *run, struct place_in_run *own, const struct stat
     add_amount(&own->time, (double)row->total_ns, row->step_se_pct);
 
     run->launches += (double)row->count;
-    if (!stats_is_copy(row) && !str_is(row->family, FAMILY_COMMUNICATION))
+    if (!stats_is_copy(row) && !str_is(row->family, FAMILY_NAME_COMMUNICATION))
         add_amount(&run->totals[KERNEL_TIME], (double)row->total_ns, row->total_se_pct);
     add_amount(&run->totals[WALL_TIME],
                number_or_nan(row->exposed_ns) + number_or_nan(row->idle_ns), row->wall_se_pct);

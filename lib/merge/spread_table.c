@@ -264,7 +264,7 @@ static bool is_collective(const struct kernel_rules *rules, const struct stats_r
     struct str family = row->family;
     if (family.len == 0 && row->kernel_name.len)
         family = str_of(kernel_family(rules, row->kernel_name));
-    return str_is(family, FAMILY_COMMUNICATION);
+    return str_is(family, FAMILY_NAME_COMMUNICATION);
 }
 
 static int by_impact(const void *left, const void *right)

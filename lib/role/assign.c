@@ -13,19 +13,19 @@
 #include "role/outside_layers.h"
 
 /* A solver has GEMMs, norms and collectives too, but none of these. */
-#define WORK_OF_NETWORKS \
-    (WORK_BIT(WORK_ATTENTION) | WORK_BIT(WORK_RECURRENT) | WORK_BIT(WORK_ACTIVATION) | \
-     WORK_BIT(WORK_SOFTMAX) | WORK_BIT(WORK_EMBEDDING) | WORK_BIT(WORK_POOLING))
+#define FAMILIES_OF_NETWORKS \
+    (FAMILY_BIT(FAMILY_ATTENTION) | FAMILY_BIT(FAMILY_RECURRENT) | FAMILY_BIT(FAMILY_ACTIVATION) | \
+     FAMILY_BIT(FAMILY_SOFTMAX) | FAMILY_BIT(FAMILY_EMBEDDING) | FAMILY_BIT(FAMILY_POOLING))
 
 static bool is_network(struct tokens all)
 {
-    uint32_t work = 0;
+    uint32_t families = 0;
     unsigned symbols = 0;
     for (size_t i = 0; i < all.count; i++) {
-        work |= WORK_BIT(all.items[i].work);
+        families |= FAMILY_BIT(all.items[i].family);
         symbols |= all.items[i].is;
     }
-    return (work & WORK_OF_NETWORKS) && (symbols & SYM_HEAVY);
+    return (families & FAMILIES_OF_NETWORKS) && (symbols & SYM_HEAVY);
 }
 
 /* Without a gradient kernel, nothing is guessed to be one. With one, PyTorch's arithmetic on lists
@@ -34,11 +34,11 @@ static void apply_training(struct tokens all)
 {
     bool trains = false;
     for (size_t i = 0; i < all.count; i++)
-        trains = trains || (all.items[i].backward && all.items[i].work != WORK_CONVOLUTION);
+        trains = trains || (all.items[i].backward && all.items[i].family != FAMILY_CONVOLUTION);
     for (struct token *token = all.items; token < all.items + all.count; token++) {
         if (!trains)
             token->may_be &= ~(unsigned)SYM_GRAD;
-        else if (str_starts(token->job, "foreach_") && token->work != WORK_COPY)
+        else if (str_starts(token->job, "foreach_") && token->family != FAMILY_COPY)
             token->role = ROLE_OPTIMIZER;
     }
 }

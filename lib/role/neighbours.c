@@ -129,13 +129,13 @@ void neighbours_mark_symbols(struct tokens ring)
 
 static bool helps_next_gemm(const struct token *token)
 {
-    return token->work == WORK_QUANTISATION ||
-           (token->work == WORK_GEMM && token->part == PART_PREPARES);
+    return token->family == FAMILY_QUANTISATION ||
+           (token->family == FAMILY_GEMM && token->part == PART_PREPARES);
 }
 
 static bool helps_last_gemm(const struct token *token)
 {
-    return token->work == WORK_GEMM && token->part == PART_FINISHES;
+    return token->family == FAMILY_GEMM && token->part == PART_FINISHES;
 }
 
 static void name_helpers(struct tokens ring, size_t at, ptrdiff_t direction,

@@ -10,44 +10,44 @@ enum { SYM_POINTWISE = SYM_ACT | SYM_ADD | SYM_MUL };
 static const struct {
     enum role role;
     unsigned forward, backward;
-} by_family[WORK_COUNT] = {
-    [WORK_GEMM] = {ROLE_NONE, SYM_GEMM, SYM_GEMM},
-    [WORK_ATTENTION] = {ROLE_ATTN_CORE, SYM_ATTENTION, SYM_ATTENTION_GRAD},
-    [WORK_CONVOLUTION] = {ROLE_NONE, SYM_CONV, SYM_CONV},
-    [WORK_RECURRENT] = {ROLE_MIXER_CORE, SYM_RECURRENT, SYM_CONV},
-    [WORK_COMMUNICATION] = {ROLE_COMM, SYM_COMM, SYM_COMM},
-    [WORK_NORM] = {ROLE_NORM, SYM_NORM, SYM_NORM_GRAD},
-    [WORK_SOFTMAX] = {ROLE_NONE, SYM_SOFTMAX, SYM_SOFTMAX_GRAD},
-    [WORK_ACTIVATION] = {ROLE_NONE, SYM_ACT, SYM_ACT_GRAD},
-    [WORK_ROPE] = {ROLE_ATTN_ROPE, SYM_ROPE, 0},
-    [WORK_CACHE] = {ROLE_ATTN_CACHE, SYM_ROPE, 0},
-    [WORK_EMBEDDING] = {ROLE_EMBED, SYM_APART, SYM_APART},
-    [WORK_POOLING] = {ROLE_NONE, SYM_APART, SYM_APART},
-    [WORK_ROUTING] = {ROLE_MOE_DISPATCH, SYM_ROUTE, 0},
-    [WORK_OPTIMIZER] = {ROLE_OPTIMIZER, SYM_APART, SYM_APART},
-    [WORK_LOSS] = {ROLE_LOSS, SYM_LOSS, SYM_LOSS},
+} by_family[FAMILY_COUNT] = {
+    [FAMILY_GEMM] = {ROLE_NONE, SYM_GEMM, SYM_GEMM},
+    [FAMILY_ATTENTION] = {ROLE_ATTN_CORE, SYM_ATTENTION, SYM_ATTENTION_GRAD},
+    [FAMILY_CONVOLUTION] = {ROLE_NONE, SYM_CONV, SYM_CONV},
+    [FAMILY_RECURRENT] = {ROLE_MIXER_CORE, SYM_RECURRENT, SYM_CONV},
+    [FAMILY_COMMUNICATION] = {ROLE_COMM, SYM_COMM, SYM_COMM},
+    [FAMILY_NORM] = {ROLE_NORM, SYM_NORM, SYM_NORM_GRAD},
+    [FAMILY_SOFTMAX] = {ROLE_NONE, SYM_SOFTMAX, SYM_SOFTMAX_GRAD},
+    [FAMILY_ACTIVATION] = {ROLE_NONE, SYM_ACT, SYM_ACT_GRAD},
+    [FAMILY_ROPE] = {ROLE_ATTN_ROPE, SYM_ROPE, 0},
+    [FAMILY_CACHE] = {ROLE_ATTN_CACHE, SYM_ROPE, 0},
+    [FAMILY_EMBEDDING] = {ROLE_EMBED, SYM_APART, SYM_APART},
+    [FAMILY_POOLING] = {ROLE_NONE, SYM_APART, SYM_APART},
+    [FAMILY_ROUTING] = {ROLE_MOE_DISPATCH, SYM_ROUTE, 0},
+    [FAMILY_OPTIMIZER] = {ROLE_OPTIMIZER, SYM_APART, SYM_APART},
+    [FAMILY_LOSS] = {ROLE_LOSS, SYM_LOSS, SYM_LOSS},
 };
 
 /* Kernels that differ from the rest of their family. The first whose cues are in the job holds. */
 static const struct {
-    enum work work;
+    enum family family;
     const char *cues;
     enum role role;
     unsigned is, may_be;
 } by_job[] = {
-    {WORK_CONVOLUTION, "causalconv", ROLE_MIXER_CORE, SYM_RECURRENT, 0},
-    {WORK_NORM, "batchnorm* bn", ROLE_NORM, SYM_CONV, 0},
-    {WORK_COMMUNICATION, "dispatch", ROLE_MOE_DISPATCH, SYM_ROUTE, 0},
-    {WORK_COMMUNICATION, "combine", ROLE_MOE_COMBINE, SYM_COMBINE, 0},
-    {WORK_ROUTING, "topk* gate gating softmax router noauxtc", ROLE_MOE_ROUTER, SYM_ROUTE, 0},
-    {WORK_ACTIVATION, "^threshold", ROLE_NONE, 0, SYM_ACT | SYM_ACT_GRAD},
-    {WORK_ELEMENTWISE, "^clamp", ROLE_NONE, 0, SYM_ACT}, /* PyTorch's ReLU */
-    {WORK_ELEMENTWISE, "^pow", ROLE_NONE, 0, SYM_NORM_GRAD},
-    {WORK_ELEMENTWISE, "^add", ROLE_NONE, SYM_ADD, 0},
-    {WORK_ELEMENTWISE, "^mul", ROLE_NONE, SYM_MUL, 0},
-    {WORK_REDUCTION, "argmax", ROLE_NONE, SYM_PICK, 0},
-    {WORK_SORT, "sampl* gumbel topp minp", ROLE_SAMPLE, SYM_PICK, 0},
-    {WORK_SORT, "topk* *topk argsort", ROLE_NONE, SYM_TOPK, 0},
+    {FAMILY_CONVOLUTION, "causalconv", ROLE_MIXER_CORE, SYM_RECURRENT, 0},
+    {FAMILY_NORM, "batchnorm* bn", ROLE_NORM, SYM_CONV, 0},
+    {FAMILY_COMMUNICATION, "dispatch", ROLE_MOE_DISPATCH, SYM_ROUTE, 0},
+    {FAMILY_COMMUNICATION, "combine", ROLE_MOE_COMBINE, SYM_COMBINE, 0},
+    {FAMILY_ROUTING, "topk* gate gating softmax router noauxtc", ROLE_MOE_ROUTER, SYM_ROUTE, 0},
+    {FAMILY_ACTIVATION, "^threshold", ROLE_NONE, 0, SYM_ACT | SYM_ACT_GRAD},
+    {FAMILY_ELEMENTWISE, "^clamp", ROLE_NONE, 0, SYM_ACT}, /* PyTorch's ReLU */
+    {FAMILY_ELEMENTWISE, "^pow", ROLE_NONE, 0, SYM_NORM_GRAD},
+    {FAMILY_ELEMENTWISE, "^add", ROLE_NONE, SYM_ADD, 0},
+    {FAMILY_ELEMENTWISE, "^mul", ROLE_NONE, SYM_MUL, 0},
+    {FAMILY_REDUCTION, "argmax", ROLE_NONE, SYM_PICK, 0},
+    {FAMILY_SORT, "sampl* gumbel topp minp", ROLE_SAMPLE, SYM_PICK, 0},
+    {FAMILY_SORT, "topk* *topk argsort", ROLE_NONE, SYM_TOPK, 0},
 };
 
 static void apply_job_rules(struct token *token)
@@ -55,7 +55,7 @@ static void apply_job_rules(struct token *token)
     struct words job;
     words_init(&job, token->job);
     for (size_t i = 0; i < COUNT_OF(by_job); i++) {
-        if (by_job[i].work != token->work || !words_match(&job, by_job[i].cues))
+        if (by_job[i].family != token->family || !words_match(&job, by_job[i].cues))
             continue;
         token->role = by_job[i].role;
         token->is = by_job[i].is;
@@ -69,11 +69,11 @@ static void apply_job_rules(struct token *token)
 static unsigned left_open_by_loop(const struct token *token, const struct kernel_traits *traits)
 {
     bool is_nameless = str_is(token->job, "triton");
-    if (token->work == WORK_REDUCTION)
+    if (token->family == FAMILY_REDUCTION)
         return SYM_NORM_GRAD | (is_nameless ? SYM_NORM | SYM_SOFTMAX : 0);
-    if (token->work == WORK_NORM)
-        return SYM_NORM_GRAD | (traits->named & WORK_BIT(WORK_ACTIVATION) ? SYM_ACT : 0);
-    if (token->work == WORK_ACTIVATION)
+    if (token->family == FAMILY_NORM)
+        return SYM_NORM_GRAD | (traits->named & FAMILY_BIT(FAMILY_ACTIVATION) ? SYM_ACT : 0);
+    if (token->family == FAMILY_ACTIVATION)
         return SYM_ACT_GRAD;
     if (is_nameless)
         return SYM_POINTWISE | SYM_ACT_GRAD;
@@ -87,29 +87,29 @@ static struct token token_of_kernel(const struct kernel_traits *traits, struct s
 {
     bool is_overruled = kernel_family_overrules(family, traits->family);
     struct token token = {
-        .work = kernel_work_of(is_overruled ? family : str_of(traits->family)),
+        .family = kernel_family_named(is_overruled ? family : str_of(traits->family)),
         .part = is_overruled ? PART_WHOLE : traits->part,
         .job = intern_keep(texts, strbuf_str(&traits->job)),
         .backward = traits->is_backward || words_text_matches(strbuf_str(&traits->job), "grad"),
     };
-    token.role = by_family[token.work].role;
-    token.is = token.backward ? by_family[token.work].backward : by_family[token.work].forward;
+    token.role = by_family[token.family].role;
+    token.is = token.backward ? by_family[token.family].backward : by_family[token.family].forward;
     apply_job_rules(&token);
 
     struct str details = strbuf_str(&traits->details);
     if (str_has(details, "i64") || str_has(details, "scalar"))
         token.is &= ~(unsigned)(SYM_ADD | SYM_MUL | SYM_PICK);
-    if (token.work == WORK_ROUTING && token.part == PART_FINISHES) {
+    if (token.family == FAMILY_ROUTING && token.part == PART_FINISHES) {
         token.role = ROLE_MOE_COMBINE;
         token.is = SYM_COMBINE;
-    } else if (token.part != PART_WHOLE && token.work != WORK_CONVOLUTION) {
+    } else if (token.part != PART_WHOLE && token.family != FAMILY_CONVOLUTION) {
         token.is = 0;
-    } else if (token.work == WORK_GEMM && !words_text_matches(name, "router") &&
+    } else if (token.family == FAMILY_GEMM && !words_text_matches(name, "router") &&
                words_text_matches(name, "moe fmoe expert* ogs groupedgemm bmm+transout")) {
         token.is = SYM_EXPERTS;
-    } else if (token.work == WORK_OTHER) {
+    } else if (token.family == FAMILY_OTHER) {
         token.may_be = SYM_POINTWISE | SYM_NORM | SYM_GEMM | SYM_MAJOR | SYM_ATTENTION;
-    } else if (str_starts(token.job, "triton") && token.work != WORK_GEMM) {
+    } else if (str_starts(token.job, "triton") && token.family != FAMILY_GEMM) {
         token.may_be = left_open_by_loop(&token, traits);
     }
     return token;

@@ -46,7 +46,7 @@ enum {
 struct token {
     struct stats_row *row;
     uint32_t kernel; /* the same for rows of one kernel name, and below the number of tokens */
-    enum work work;
+    enum family family;
     enum kernel_part part;
     struct str job;      /* as in kernel_traits; the table owns the text */
     unsigned is, may_be; /* symbols: what the name says, and what a vague name leaves open */

@@ -111,7 +111,7 @@ static void complete_names(struct history *history, struct history_place *place)
     }
     if (place->family.len == 0)
         place->family = str_of(kernel_family(BUILT_IN_RULES, place->kernel_name));
-    place->is_collective = str_is(place->family, FAMILY_COMMUNICATION);
+    place->is_collective = str_is(place->family, FAMILY_NAME_COMMUNICATION);
 }
 
 static int compare_launches(const void *left, const void *right)

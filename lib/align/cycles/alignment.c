@@ -128,7 +128,7 @@ double alignment_cover(const struct alignment *alignment, enum side side)
         if (!place->mate && kernel_is_landmark(kernel))
             quality *= MERGED_QUALITY;
         double weight = kernel_is_landmark(kernel) ? LANDMARK_WEIGHT : 1;
-        double ns = kernel->work == WORK_COMMUNICATION ? 1 : place->item->typical_ns;
+        double ns = kernel->family == FAMILY_COMMUNICATION ? 1 : place->item->typical_ns;
         covered_places += quality * weight;
         places += weight;
         covered_ns += quality * ns;

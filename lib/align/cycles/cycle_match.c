@@ -19,7 +19,7 @@ struct cycle_part cycle_part_of(struct side_cycle *cycle, bool is_spare_reps)
     for (const struct item *item = cycle->items; item < cycle->items + cycle->length; item++) {
         if (cycle_part_holds(&part, item)) {
             part.length++;
-            part.landmarks += item->in_attention ? item->kernel->work == WORK_SOFTMAX
+            part.landmarks += item->in_attention ? item->kernel->family == FAMILY_SOFTMAX
                                                  : kernel_is_landmark(item->kernel);
             launches += item->launches;
             once_ns += item->typical_ns;

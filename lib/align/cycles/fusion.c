@@ -59,12 +59,12 @@ static bool helps(const struct unrolled_place *place, const struct unrolled_plac
                   int direction)
 {
     const struct kernel *helper = kernel_in(place), *main = kernel_in(leader);
-    if (serves_another(place, leader) && helper->work != WORK_FILL)
+    if (serves_another(place, leader) && helper->family != FAMILY_FILL)
         return false;
-    bool computes = kernel_is_landmark(main) && main->work != WORK_COMMUNICATION;
+    bool computes = kernel_is_landmark(main) && main->family != FAMILY_COMMUNICATION;
     if (helper->part == (direction == FORWARD ? PART_FINISHES : PART_PREPARES))
         return computes || kernels_share(helper, main, KEY_FAMILY);
-    return computes && !is_exact(leader) && direction == BACK && helper->work == WORK_FILL;
+    return computes && !is_exact(leader) && direction == BACK && helper->family == FAMILY_FILL;
 }
 
 /* A library may serve one call with several kernels. One that comes twice is two calls. */
@@ -82,17 +82,17 @@ static bool helps_either_way(const struct unrolled_place *place,
                              const struct unrolled_place *leader, int direction)
 {
     (void)direction;
-    return kernel_in(place)->part != PART_WHOLE && kernel_in(place)->work == WORK_CONVOLUTION &&
-           kernel_in(leader)->work == WORK_CONVOLUTION && !serves_another(place, leader);
+    return kernel_in(place)->part != PART_WHOLE && kernel_in(place)->family == FAMILY_CONVOLUTION &&
+           kernel_in(leader)->family == FAMILY_CONVOLUTION && !serves_another(place, leader);
 }
 
 /* An activation cannot vanish. If no name accounts for it, it is the epilogue of a new GEMM. */
 static bool is_epilogue(const struct unrolled_place *place, const struct unrolled_place *leader,
                         int direction)
 {
-    enum work main = kernel_in(leader)->work;
-    return direction == FORWARD && kernel_in(place)->work == WORK_ACTIVATION && !is_exact(leader) &&
-           (main == WORK_GEMM || main == WORK_CONVOLUTION);
+    enum family main = kernel_in(leader)->family;
+    return direction == FORWARD && kernel_in(place)->family == FAMILY_ACTIVATION &&
+           !is_exact(leader) && (main == FAMILY_GEMM || main == FAMILY_CONVOLUTION);
 }
 
 typedef bool belongs_test(const struct unrolled_place *place, const struct unrolled_place *leader,
@@ -122,7 +122,7 @@ static void gather_attention(const struct fusion_walk *walk, struct unrolled_pla
     struct unrolled_place *gemm = neighbour(walk, softmax, direction);
     while (!gemm->leader && !kernel_is_landmark(kernel_in(gemm)))
         gemm = neighbour(walk, gemm, direction);
-    if (gemm->leader || kernel_in(gemm)->work != WORK_GEMM)
+    if (gemm->leader || kernel_in(gemm)->family != FAMILY_GEMM)
         return;
     for (struct unrolled_place *place = softmax; place != gemm; place->leader = softmax)
         place = neighbour(walk, place, direction);
@@ -196,8 +196,8 @@ static void gather_pieces(const struct fusion_walk *walk)
 {
     struct unrolled_place *first = walk->ring->places, *end = first + walk->ring->length;
     for (struct unrolled_place *place = first; place < end; place++) {
-        if (place->mate && !place->out_of_order && kernel_in(place)->work == WORK_SOFTMAX &&
-            (kernel_in(place->mate)->work == WORK_ATTENTION ||
+        if (place->mate && !place->out_of_order && kernel_in(place)->family == FAMILY_SOFTMAX &&
+            (kernel_in(place->mate)->family == FAMILY_ATTENTION ||
              affinity_is_attention(place->item, place->mate->item))) {
             gather_attention(walk, place, BACK);
             gather_attention(walk, place, FORWARD);
@@ -217,7 +217,7 @@ static bool is_missing_piece(const struct fusion_walk *walk, struct unrolled_pla
         for (struct unrolled_place *member = leader, *last = NULL;
              member->leader == leader && last != leader;
              last = member = neighbour(walk, member, direction))
-            if (kernel_in(member)->work == piece->work)
+            if (kernel_in(member)->family == piece->family)
                 return false;
     return sign_of(walk, leader, place) == FUSION_NAMED;
 }
@@ -241,7 +241,7 @@ static void gather_postponed(const struct fusion_walk *walk)
 
 static bool are_siblings(const struct kernel *a, const struct kernel *b)
 {
-    return kernel_is_landmark(a) && kernel_is_landmark(b) && a->work == b->work;
+    return kernel_is_landmark(a) && kernel_is_landmark(b) && a->family == b->family;
 }
 
 /* A call that the other side makes somewhere, or that keeps its shapes, was not merged. */
@@ -315,7 +315,7 @@ static uint32_t free_families(const struct unrolled *ring)
     for (const struct unrolled_place *place = ring->places; place < ring->places + ring->length;
          place++)
         if (!place->leader && kernel_in(place)->part == PART_WHOLE)
-            families |= WORK_BIT(kernel_in(place)->work);
+            families |= FAMILY_BIT(kernel_in(place)->family);
     return families;
 }
 
@@ -325,7 +325,7 @@ static void gather_siblings(const struct fusion_walk *walk, uint32_t reordered)
     size_t length = walk->ring->length;
     for (size_t i = 0; i < 2 * length; i++) {
         struct unrolled_place *place = &walk->ring->places[i < length ? i : 2 * length - 1 - i];
-        if (place->leader || reordered & WORK_BIT(kernel_in(place)->work))
+        if (place->leader || reordered & FAMILY_BIT(kernel_in(place)->family))
             continue;
         struct merge_choice before = find_merger(walk, place, BACK),
                             after = find_merger(walk, place, FORWARD);
@@ -340,7 +340,7 @@ static void gather_siblings(const struct fusion_walk *walk, uint32_t reordered)
 static bool is_mere_piece(const struct kernel *piece, const struct kernel *whole)
 {
     enum fusion_sign sign = affinity_fusion_sign(whole, piece);
-    return piece->is_primitive && !whole->is_fusion && piece->work != whole->work &&
+    return piece->is_primitive && !whole->is_fusion && piece->family != whole->family &&
            (sign == FUSION_IMPLIED || sign == FUSION_POSSIBLE);
 }
 
@@ -477,7 +477,7 @@ void align_fusions(struct alignment *alignment)
         grow_groups(walk, helps_either_way);
         gather_pieces(walk);
         gather_postponed(walk);
-        if (!(reordered & WORK_BIT(WORK_ACTIVATION)))
+        if (!(reordered & FAMILY_BIT(FAMILY_ACTIVATION)))
             grow_groups(walk, is_epilogue);
     }
     release_lone_pieces(alignment);

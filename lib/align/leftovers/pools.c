@@ -65,12 +65,13 @@ static bool should_pair(const struct pool *pool, enum key key)
     if (key <= KEY_STABLE_NAME && pool->in_cycle_0)
         return true;
     const struct kernel *kernel = pool->first[SIDE_BASE]->item->kernel;
-    if (key == KEY_JOB && WORK_BIT(kernel->work) & WORK_HEAVY)
+    if (key == KEY_JOB && FAMILY_BIT(kernel->family) & HEAVY_FAMILIES)
         return false; /* they wait for their helpers, which have only their family in common */
-    uint32_t mixed_families = WORK_BIT(WORK_ELEMENTWISE) | WORK_BIT(WORK_COPY) |
-                              WORK_BIT(WORK_FILL) | WORK_BIT(WORK_INDEX) | WORK_BIT(WORK_REDUCTION);
+    uint32_t mixed_families = FAMILY_BIT(FAMILY_ELEMENTWISE) | FAMILY_BIT(FAMILY_COPY) |
+                              FAMILY_BIT(FAMILY_FILL) | FAMILY_BIT(FAMILY_INDEX) |
+                              FAMILY_BIT(FAMILY_REDUCTION);
     if (key == KEY_FAMILY &&
-        (!kernel->is_known || (WORK_BIT(kernel->work) & mixed_families && !pool->has_fusion)))
+        (!kernel->is_known || (FAMILY_BIT(kernel->family) & mixed_families && !pool->has_fusion)))
         return false;
     return imbalance(pool) <=
            (key == KEY_FAMILY && pool->has_fusion ? MOST_FUSED_IMBALANCE : MOST_IMBALANCE);
@@ -128,7 +129,7 @@ static bool is_within(const struct item *item, enum pool_scope scope, enum key k
     if (scope != ALL_PLACES)
         return in_cycle_0(item) || !item->home->is_paired;
     if (key == KEY_FAMILY)
-        return WORK_BIT(item->kernel->work) & WORK_HEAVY;
+        return FAMILY_BIT(item->kernel->family) & HEAVY_FAMILIES;
     return in_cycle_0(item) || item->kernel->part == PART_WHOLE;
 }
 

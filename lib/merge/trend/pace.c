@@ -29,7 +29,7 @@ struct fitting {
 /* Copies and collectives depend on links and on other ranks, not on the GPU's pace. */
 static bool computes(const struct stats_row *row)
 {
-    return !stats_is_copy(row) && !str_is(row->family, FAMILY_COMMUNICATION);
+    return !stats_is_copy(row) && !str_is(row->family, FAMILY_NAME_COMMUNICATION);
 }
 
 /* Fills work->values with a place's times, less the paces. Returns how many there are. */

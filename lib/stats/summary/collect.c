@@ -24,7 +24,7 @@ struct summary_kernel_facts summary_facts(struct summary *summary, uint32_t name
 
 void summary_find_activities(struct summary *summary)
 {
-    uint32_t communication = intern_add(summary->texts, STR(FAMILY_COMMUNICATION));
+    uint32_t communication = intern_add(summary->texts, STR(FAMILY_NAME_COMMUNICATION));
     unsigned char *activities = NEW(unsigned char, intern_count(&summary->contexts));
     for (uint32_t id = 0; id < intern_count(&summary->contexts); id++) {
         struct summary_context context;
