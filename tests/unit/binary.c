@@ -61,7 +61,7 @@ static void write_table(FILE *out, size_t filler_bytes)
 static struct strbuf written_for(bool accepts_binary, size_t filler_bytes)
 {
     FILE *file = tmpfile();
-    int ready[2], done[2];
+    int ready[2] = {-1, -1}, done[2] = {-1, -1};
     char byte;
     assert_true(file && pipe(ready) == 0 && pipe(done) == 0);
     pid_t reader = fork();

@@ -2,10 +2,9 @@
 
 #include "table/kind.h"
 #include "table/profiler_csv.h"
-#include "trace/format.h"
 
 enum mark_test { STARTS, HOLDS, TAR_MAGIC, NAME_ENDS, COLUMNS };
-enum { SEARCHED_BYTES = 4096, TAR_MAGIC_AT = 257, MAX_COLUMNS = 128 };
+enum { HEAD_BYTES = 64 * 1024, SEARCHED_BYTES = 4096, TAR_MAGIC_AT = 257, MAX_COLUMNS = 128 };
 
 struct foreign {
     enum mark_test test;
@@ -114,7 +113,7 @@ static bool passes(const struct foreign *foreign, struct str head, struct str na
 
 static const char *look_up(const struct foreign *known, size_t count, struct source *source)
 {
-    struct str head = source_peek(source, FORMAT_HEAD_BYTES), name = str_of(source_name(source));
+    struct str head = source_peek(source, HEAD_BYTES), name = str_of(source_name(source));
     for (size_t i = 0; i < count; i++)
         if (passes(&known[i], head, name))
             return known[i].what;
@@ -194,7 +193,7 @@ bool foreign_refuse(struct source *source, struct error *err)
         what = look_up(others, COUNT_OF(others), source);
     if (what)
         return error_set(err, "%s: this is %s", name, what);
-    struct str head = source_peek(source, FORMAT_HEAD_BYTES);
+    struct str head = source_peek(source, HEAD_BYTES);
     enum table_kind kind = own_kind(head);
     if (kind != TABLE_FOREIGN)
         return error_set(err, "%s: this is %s, not a trace; give it to %s", name,

@@ -79,7 +79,7 @@ struct perfetto_track {
 struct perfetto_reader {
     struct builder *builder;
     struct rocm_launches launches;
-    struct sequences sequences;
+    struct packet_sequences sequences;
     struct idmap track_ids;
     ARRAY(struct perfetto_track) tracks;
     size_t open_count;
@@ -133,7 +133,7 @@ static void set_sizes(int64_t sizes[3], int64_t number, struct str text)
     numbers_in(text, sizes, 3);
 }
 
-static void read_annotation(const struct sequence *sequence, struct str message,
+static void read_annotation(const struct packet_sequence *sequence, struct str message,
                             struct slice *slice)
 {
     struct str name = {0}, text = {0};
@@ -164,7 +164,7 @@ static void read_annotation(const struct sequence *sequence, struct str message,
     }
 }
 
-static void read_categories(const struct sequence *sequence, const struct proto_field *field,
+static void read_categories(const struct packet_sequence *sequence, const struct proto_field *field,
                             struct slice *slice)
 {
     struct str packed = field->bytes;
@@ -175,7 +175,8 @@ static void read_categories(const struct sequence *sequence, const struct proto_
         set_category(slice, dictionary_get(&sequence->interned[CATEGORIES], id));
 }
 
-static void read_begin(const struct sequence *sequence, struct str event, struct slice *slice)
+static void read_begin(const struct packet_sequence *sequence, struct str event,
+                       struct slice *slice)
 {
     struct proto_field field;
     for (size_t fact = 0; fact < FACT_COUNT; fact++)
@@ -272,7 +273,7 @@ static void end_slice(struct perfetto_reader *reader, struct perfetto_track *tra
 }
 
 static void read_event(struct perfetto_reader *reader, const struct packet *packet,
-                       const struct sequence *sequence, int64_t time_ns)
+                       const struct packet_sequence *sequence, int64_t time_ns)
 {
     uint64_t type = 0;
     /* Where no track is named, the writer has one of its own. */
@@ -311,7 +312,8 @@ static void read_packet(void *context, const struct packet *packet)
 {
     struct perfetto_reader *reader = context;
     int64_t time_ns;
-    const struct sequence *sequence = sequences_advance(&reader->sequences, packet, &time_ns);
+    const struct packet_sequence *sequence =
+        packet_sequences_advance(&reader->sequences, packet, &time_ns);
     if (packet->track.len)
         describe_track(reader, packet->track);
     if (packet->event.len)
@@ -352,7 +354,7 @@ static void read_perfetto(struct source *source, struct builder *builder)
     rocm_launches_flush(&reader.launches);
     free(reader.tracks.items);
     idmap_free(&reader.track_ids);
-    sequences_free(&reader.sequences);
+    packet_sequences_free(&reader.sequences);
 }
 
 const struct trace_format perfetto_format = {"Perfetto protobuf", perfetto_detect, read_perfetto};

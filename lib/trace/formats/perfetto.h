@@ -37,25 +37,26 @@ struct clocks {
     ARRAY(struct clock) all;
 };
 
-struct sequence {
+struct packet_sequence {
     struct dictionary interned[TABLE_COUNT];
     struct clocks clocks; /* its own, from 64 to 127 */
     uint64_t default_clock, default_track;
 };
 
-struct sequences { /* all zero but err is empty */
+struct packet_sequences { /* all zero but err is empty */
     struct error *err;
     struct idmap ids;
-    ARRAY(struct sequence) all;
+    ARRAY(struct packet_sequence) all;
     struct clocks clocks; /* those that all share */
     struct strbuf text;
 };
 
 /* Takes in what the packet changes, and gives its time on the trace's clock, or NA. The result is
  * the packet's sequence, valid until the next call. */
-const struct sequence *sequences_advance(struct sequences *sequences, const struct packet *packet,
-                                         int64_t *time_ns);
+const struct packet_sequence *packet_sequences_advance(struct packet_sequences *sequences,
+                                                       const struct packet *packet,
+                                                       int64_t *time_ns);
 
-void sequences_free(struct sequences *sequences);
+void packet_sequences_free(struct packet_sequences *sequences);
 
 #endif

@@ -14,8 +14,8 @@ enum { ENTRY_ID = 1, ENTRY_TEXT };
 static const uint32_t interned_fields[TABLE_COUNT] = {
     [CATEGORIES] = 1, [EVENT_NAMES] = 2, [ANNOTATION_NAMES] = 3, [ANNOTATION_TEXTS] = 29};
 
-static struct clocks *clocks_with(struct sequences *sequences, struct sequence *sequence,
-                                  uint64_t id)
+static struct clocks *clocks_with(struct packet_sequences *sequences,
+                                  struct packet_sequence *sequence, uint64_t id)
 {
     return id >= FIRST_OWN_CLOCK && id <= LAST_OWN_CLOCK ? &sequence->clocks : &sequences->clocks;
 }
@@ -34,7 +34,7 @@ static uint64_t reading_ns(struct str reading)
 }
 
 /* The snapshot's moment on the trace's clock; failing that, on the first clock that it reads. */
-static uint64_t moment_ns(struct sequences *sequences, struct str snapshot)
+static uint64_t moment_ns(struct packet_sequences *sequences, struct str snapshot)
 {
     uint64_t moment = 0;
     bool is_tied = false, is_first = true;
@@ -53,7 +53,7 @@ static uint64_t moment_ns(struct sequences *sequences, struct str snapshot)
     return moment;
 }
 
-static void read_snapshot(struct sequences *sequences, struct sequence *sequence,
+static void read_snapshot(struct packet_sequences *sequences, struct packet_sequence *sequence,
                           struct str snapshot)
 {
     uint64_t moment = moment_ns(sequences, snapshot);
@@ -74,7 +74,7 @@ static void read_snapshot(struct sequences *sequences, struct sequence *sequence
     }
 }
 
-static int64_t packet_time_ns(struct sequences *sequences, struct sequence *sequence,
+static int64_t packet_time_ns(struct packet_sequences *sequences, struct packet_sequence *sequence,
                               const struct packet *packet)
 {
     if (!packet->has_time)
@@ -88,7 +88,7 @@ static int64_t packet_time_ns(struct sequences *sequences, struct sequence *sequ
     return (int64_t)(clock->latest * clock->unit_ns + clock->offset_ns);
 }
 
-static void read_interned(struct sequences *sequences, struct sequence *sequence,
+static void read_interned(struct packet_sequences *sequences, struct packet_sequence *sequence,
                           struct str interned)
 {
     struct proto_field field;
@@ -104,28 +104,29 @@ static void read_interned(struct sequences *sequences, struct sequence *sequence
     }
 }
 
-static void forget(struct sequence *sequence)
+static void forget(struct packet_sequence *sequence)
 {
     for (size_t table = 0; table < TABLE_COUNT; table++)
         dictionary_free(&sequence->interned[table]);
     sequence->default_clock = sequence->default_track = 0;
 }
 
-static struct sequence new_sequence(struct error *err)
+static struct packet_sequence new_sequence(struct error *err)
 {
-    struct sequence sequence = {0};
+    struct packet_sequence sequence = {0};
     for (size_t table = 0; table < TABLE_COUNT; table++)
         sequence.interned[table].err = err;
     return sequence;
 }
 
-const struct sequence *sequences_advance(struct sequences *sequences, const struct packet *packet,
-                                         int64_t *time_ns)
+const struct packet_sequence *packet_sequences_advance(struct packet_sequences *sequences,
+                                                       const struct packet *packet,
+                                                       int64_t *time_ns)
 {
     uint32_t at = idmap_number(&sequences->ids, packet->sequence);
     if (at == sequences->all.count)
         ARRAY_PUSH(&sequences->all, new_sequence(sequences->err));
-    struct sequence *sequence = &sequences->all.items[at];
+    struct packet_sequence *sequence = &sequences->all.items[at];
     if (packet->forgets)
         forget(sequence);
     if (packet->defaults.len) {
@@ -146,7 +147,7 @@ static void free_clocks(struct clocks *clocks)
     free(clocks->all.items);
 }
 
-void sequences_free(struct sequences *sequences)
+void packet_sequences_free(struct packet_sequences *sequences)
 {
     for (size_t i = 0; i < sequences->all.count; i++) {
         forget(&sequences->all.items[i]);
