@@ -78,6 +78,15 @@ HEAVY=('my_gemm|400' 'flash_fwd_kernel|100' 'other_gemm|300')
     layers 4 1 | cyclestats | field '.hints | length' | same 0
 }
 
+@test "shapes that were not recorded get a hint, even where most kernels have no operator" {
+    run_of 'head_gemm|200|0|||aten::mm|NA' "${HEAVY[@]}" >table
+    field '.hints[].kind' <table | same no_operators no_shapes
+    cycreport table | has '20% of the kernel time has no shapes, so no rate. Record with record_shapes=True.'
+    # Another operator has shapes, so they were recorded.
+    run_of 'head_gemm|200|0|||aten::mm|NA' 'rms_norm|5|0|||aten::rms_norm|[[8,64],[64]]' "${HEAVY[@]}" |
+        field '.hints[].kind' | same no_operators
+}
+
 @test "uplifter report explains a trace or a folder of ranks in the model's words" {
     mkdir ranks
     for rank in 0 1; do

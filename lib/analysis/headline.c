@@ -210,9 +210,10 @@ static const char *run_explanation(struct analysis *analysis)
 static const char *terms(const struct analysis *analysis)
 {
     const struct result_facts *facts = &analysis->results.facts;
-    const char *place = analysis->results.layout.by_place
-                            ? "Place 2:7 is kernel 7, from 0, of cycle 2, a pattern that repeats."
-                            : "";
+    const char *place =
+        analysis->results.layout.by_place
+            ? "A place such as 2:7 is kernel 7, from 0, of cycle 2, a pattern that repeats."
+            : "";
     if (!analysis->compared)
         return place;
     const char *threshold = prose_format(
