@@ -177,11 +177,13 @@ size_t number_format(char *out, int64_t value, int decimals)
 {
     char digits[NUMBER_MAX_LEN], *end = digits + sizeof digits, *at = end;
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    for (int count = 1; magnitude > 0 || count <= decimals + 1; count++, magnitude /= 10) {
+    for (int i = 0; i < decimals; i++, magnitude /= 10)
         *--at = (char)('0' + magnitude % 10);
-        if (count == decimals)
-            *--at = '.';
-    }
+    if (decimals)
+        *--at = '.';
+    do
+        *--at = (char)('0' + magnitude % 10);
+    while (magnitude /= 10);
     if (value < 0)
         *--at = '-';
     memcpy(out, at, (size_t)(end - at));

@@ -36,7 +36,6 @@ struct table {
     const struct typed_cell *typed_row; /* unless this is set */
     struct binary_input *binary;        /* from BINARY_START to BINARY_END */
     struct intern cell_texts;
-    uint32_t *last_ids; /* by column: what table_text_id gave last */
     uint64_t row_line, row_count;
     bool row_is_cut, row_ends_in_quotes;
     struct strbuf record; /* a row of several lines, or a line that may be the header */

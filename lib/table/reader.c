@@ -70,7 +70,6 @@ bool table_close(struct table *table)
     binary_end(table);
     intern_free(&table->texts);
     intern_free(&table->cell_texts);
-    free(table->last_ids);
     strbuf_free(&table->preamble);
     strbuf_free(&table->record);
     strbuf_free(&table->number);

@@ -44,24 +44,13 @@ const struct cell_change *table_changes(const struct table *table, size_t *count
     return table->typed_row ? table->binary->changes : NULL;
 }
 
-/* Most cells repeat the one above, and comparing costs less than hashing. */
-static uint32_t intern_cell(struct table *table, int column)
-{
-    if (!table->last_ids)
-        table->last_ids = NEW(uint32_t, table->names.count);
-    uint32_t *id = &table->last_ids[column];
-    struct str text = table_text(table, column);
-    if (!str_equal(text, intern_text(&table->cell_texts, *id)))
-        *id = table_intern(table, text);
-    return *id;
-}
-
 uint32_t table_text_id(struct table *table, int column)
 {
     const struct typed_cell *cell = typed_cell(table, column);
     if (cell && cell->type == TYPED_TEXT)
         return (uint32_t)cell->value;
-    return (size_t)column < table->names.count ? intern_cell(table, column) : TEXT_NA;
+    return (size_t)column < table->names.count ? table_intern(table, table_text(table, column))
+                                               : TEXT_NA;
 }
 
 struct intern *table_texts(struct table *table)

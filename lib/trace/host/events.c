@@ -69,18 +69,10 @@ void events_add_span(struct host_events *events, enum span_kind kind, const stru
     events->span_counts[kind]++;
 }
 
-static void flush_calls(struct host_events *events)
-{
-    put(events, events->calls, events->batch, events->batch_count * sizeof *events->batch);
-    events->batch_count = 0;
-}
-
 void events_add_call(struct host_events *events, const struct linked_call *call)
 {
     events->threads.items[call->call.thread].has_calls = true;
-    events->batch[events->batch_count++] = *call;
-    if (events->batch_count == BATCH_CALLS)
-        flush_calls(events);
+    put(events, events->calls, call, sizeof *call);
 }
 
 void events_rewind_spans(struct host_events *events, enum span_kind kind)
@@ -99,12 +91,10 @@ bool events_next_span(struct host_events *events, enum span_kind kind, struct st
 
 void events_rewind_calls(struct host_events *events)
 {
-    flush_calls(events);
     spool_rewind(events->calls);
 }
 
-size_t events_next_calls(struct host_events *events)
+bool events_next_call(struct host_events *events, struct linked_call *call)
 {
-    return spool_read(events->calls, (char *)events->batch, sizeof events->batch, events->err) /
-           sizeof *events->batch;
+    return spool_read(events->calls, (char *)call, sizeof *call, events->err) == sizeof *call;
 }

@@ -53,14 +53,10 @@ struct host_thread {
     bool has_calls, has_ranges;
 };
 
-enum { BATCH_CALLS = 1024 };
-
 struct host_events {
     struct error *err;
     struct spool *spans[SPAN_KINDS], *calls;
     size_t span_counts[SPAN_KINDS];
-    struct linked_call batch[BATCH_CALLS];
-    size_t batch_count;
     struct idmap thread_ids, scope_ids, process_ids;
     ARRAY(struct host_thread) threads;
     bool by_process; /* some scope holds several processes, which are to be kept apart */
@@ -90,8 +86,7 @@ void events_rewind_spans(struct host_events *events, enum span_kind kind);
 bool events_next_span(struct host_events *events, enum span_kind kind, struct stored_span *span,
                       struct str *text);
 
-/* events_next_calls fills `batch`, and returns how many it holds: 0 at the end. */
 void events_rewind_calls(struct host_events *events);
-size_t events_next_calls(struct host_events *events);
+bool events_next_call(struct host_events *events, struct linked_call *call);
 
 #endif

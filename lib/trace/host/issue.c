@@ -20,18 +20,16 @@ static void find_calls(struct join *join, struct host_events *events)
 {
     struct links *links = &join->links;
     events_rewind_calls(events);
-    for (size_t count; (count = events_next_calls(events)) > 0;) {
-        for (const struct linked_call *call = events->batch; call < events->batch + count; call++) {
-            int64_t link = join->links_by_process
-                               ? link_of(events_owner(events, call->call.thread), call->link)
-                               : call->link;
-            size_t at = links_find(links, link);
-            if (at == links->count || join->call_at[at])
-                continue;
-            ARRAY_PUSH(&join->calls, call->call);
-            for (; at < links->count && links_at(links, at)->dispatch == link; at++)
-                join->call_at[at] = (uint32_t)join->calls.count;
-        }
+    for (struct linked_call linked; events_next_call(events, &linked);) {
+        int64_t link = join->links_by_process
+                           ? link_of(events_owner(events, linked.call.thread), linked.link)
+                           : linked.link;
+        size_t at = links_find(links, link);
+        if (at == links->count || join->call_at[at])
+            continue;
+        ARRAY_PUSH(&join->calls, linked.call);
+        for (; at < links->count && links_at(links, at)->dispatch == link; at++)
+            join->call_at[at] = (uint32_t)join->calls.count;
     }
 }
 

@@ -54,19 +54,17 @@ static void count_explained(struct track_pairing *pairing, struct host_events *e
     struct links links = links_sort(trace);
     uint32_t *caller_at = NEW(uint32_t, links.count + 1); /* a process plus 1 */
     events_rewind_calls(events);
-    for (size_t count; (count = events_next_calls(events)) > 0;) {
-        for (const struct linked_call *call = events->batch; call < events->batch + count; call++) {
-            size_t at = links_find(&links, call->link);
-            size_t end = MIN(at + MAX_SHARED_LINKS, links.count);
-            uint32_t process = events_owner(events, call->call.thread);
-            size_t *explained = pairing->explained + process;
-            pairing->links_collide |= at < end && caller_at[at] && caller_at[at] != process + 1;
-            caller_at[at] = process + 1;
-            for (; at < end && links_at(&links, at)->dispatch == call->link; at++) {
-                const struct launch *launch = links_at(&links, at);
-                explained[pairing->track_of[launch->queue] * pairing->process_count] +=
-                    call->call.start_ns <= launch->start_ns;
-            }
+    for (struct linked_call linked; events_next_call(events, &linked);) {
+        size_t at = links_find(&links, linked.link);
+        size_t end = MIN(at + MAX_SHARED_LINKS, links.count);
+        uint32_t process = events_owner(events, linked.call.thread);
+        size_t *explained = pairing->explained + process;
+        pairing->links_collide |= at < end && caller_at[at] && caller_at[at] != process + 1;
+        caller_at[at] = process + 1;
+        for (; at < end && links_at(&links, at)->dispatch == linked.link; at++) {
+            const struct launch *launch = links_at(&links, at);
+            explained[pairing->track_of[launch->queue] * pairing->process_count] +=
+                linked.call.start_ns <= launch->start_ns;
         }
     }
     free(caller_at);
