@@ -84,8 +84,12 @@ static void propose_consensus(struct proposer *proposer, struct seed seed)
     struct consensus consensus = consensus_at(&proposer->scorer->walks, seed);
     struct symbol_ring ring = {consensus.symbols, consensus.length};
     note_period(proposer, consensus.walked, seed.period);
-    if (!consensus.symbols || !is_one_sequence(ring) ||
-        !propose(proposer, ring, CANDIDATE_IN_A_ROW) || proposer->scorer->walks.all.count == 0)
+    bool is_promising =
+        consensus.symbols && is_one_sequence(ring) &&
+        score_may_be_positive(proposer->scorer, ring, consensus.walked.to - consensus.walked.from,
+                              consensus.edits);
+    if (!is_promising || !propose(proposer, ring, CANDIDATE_IN_A_ROW) ||
+        proposer->scorer->walks.all.count == 0)
         count_try(proposer, consensus.walked);
     free(consensus.symbols);
 }

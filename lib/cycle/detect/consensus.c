@@ -111,6 +111,6 @@ struct consensus consensus_at(struct walks *walks, struct seed seed)
             break;
     }
     result.walked = walked;
-
+    result.edits = (uint32_t)walks->edits.count;
     return result;
 }

@@ -46,6 +46,13 @@ static double stack_cost(const struct text *text, struct symbol_ring ring, uint3
     return log2(text->count - 2) + edits * (EDIT_BITS + log2(ring.length));
 }
 
+bool score_may_be_positive(const struct scorer *scorer, struct symbol_ring ring, uint32_t items,
+                           uint32_t edits)
+{
+    return ((double)items - ring.length) * launch_bits(scorer, ring) >
+           stack_cost(scorer->walks.text, ring, edits);
+}
+
 /* A user who gives a limit wants whatever reaches it. */
 static double cycle_bits(const struct scorer *scorer)
 {

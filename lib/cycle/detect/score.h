@@ -35,6 +35,12 @@ struct scorer { /* of the candidates for one text, in one round */
 struct scorer scorer_start(const struct text *text, const struct catalog *catalog,
                            const struct detect_rules *rules, enum tolerance tolerance);
 
+/* Whether one stack of so many items and edits pays for itself and its pattern. Asking this first
+ * spares scoring chance repeats: two million launches of two names at random would take 40% more
+ * instructions. */
+bool score_may_be_positive(const struct scorer *scorer, struct symbol_ring ring, uint32_t items,
+                           uint32_t edits);
+
 /* Finds the candidate's stacks among the open items, and keeps those that pay for themselves.
  * Returns the bits saved; it is worth taking if they are more than 0. */
 double score_candidate(struct scorer *scorer, struct candidate candidate);
