@@ -64,6 +64,16 @@ flow() {
         same 'Net_0 > Linear_2|model.py(35): forward' 'NA|train.py(3): main' 'NA|NA'
 }
 
+@test "--where reads an older trace, whose operators each hold their stack" {
+    local stack='/v/site-packages/torch/nn/functional.py(9): relu;nn.Module: A_0;net.py(126): forward;a.py(4): <module>'
+    trace "$(op aten::relu 0 9 "\"Call stack\": \"$stack\", \"Sequence number\": 7")" \
+        "$(op aten::add 10 9 '"Call stack": ""')" "$(op aten::mul 20 9 '"Call stack": 5')" \
+        "$(op ReluBackward0 50 9 '"Sequence number": 7, "Fwd thread id": 1' 91)" \
+        "$(launched 1 1 a 100)" "$(launched 2 11 b 101)" "$(launched 3 21 c 102)" \
+        "$(launched 4 52 d 103 91)" | trace2seq --where | pick module source |
+        same 'NA|net.py(126): forward' 'NA|NA' 'NA|NA' 'NA|net.py(126): forward'
+}
+
 @test "a library is known by its whole path too, and a folder of its name is none" {
     local path
     for path in /v/lib/python3.12/site-packages/torch/_ops.py /usr/lib/python3.12/functools.py \

@@ -61,6 +61,7 @@ struct call_record { /* what is unknown is 0, but a correlation is NA */
 struct op_record {
     struct str name;
     struct str shapes, dtypes, args; /* as the table shows them */
+    struct str stack;                /* its Python frames, innermost first and joined by ";" */
     int64_t sequence;                /* autograd's sequence number, or NA */
     bool is_backward;                /* it is the node that has this number */
 };

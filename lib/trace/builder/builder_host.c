@@ -4,6 +4,8 @@
 #include "trace/host/frames.h"
 #include "trace/host/links.h"
 
+#define MODULE_PREFIX "nn.Module: "
+
 /* Without its start, an event places no launch. */
 static bool is_timed(struct builder *builder, const struct host_span *span)
 {
@@ -123,6 +125,23 @@ static void add_op_text(struct strbuf *out, struct str text)
     strbuf_add_char(out, '\0');
 }
 
+static bool is_users_frame(struct str frame)
+{
+    return frame.len > 0 && frame.len <= BUILDER_MAX_NAME_BYTES &&
+           !str_starts(frame, MODULE_PREFIX) && !frame_is_library(frame);
+}
+
+/* Older PyTorch has no events for frames. It gives each operator its whole stack. */
+static void add_stack(struct builder *builder, const struct host_span *span, struct str stack)
+{
+    for (struct str frame; str_split(&stack, ';', &frame);) {
+        if (is_users_frame(frame)) {
+            add_span(builder, SPAN_FRAME, span, NA, frame);
+            return;
+        }
+    }
+}
+
 void builder_full_op(struct builder *builder, const struct host_span *span,
                      const struct op_record *op)
 {
@@ -132,6 +151,8 @@ void builder_full_op(struct builder *builder, const struct host_span *span,
     if (!builder_needs_ops(builder) || !is_timed(builder, span) ||
         !draft_name_fits(builder, op->name))
         return;
+    if (options->where && op->stack.len)
+        add_stack(builder, span, op->stack);
     if (options->where && op->sequence >= 0)
         add_span(builder, op->is_backward ? SPAN_BACKWARD : SPAN_FORWARD, span, op->sequence,
                  STR(""));
@@ -165,13 +186,12 @@ bool builder_needs_frame(const struct builder *builder, struct str opening)
 
 void builder_frame(struct builder *builder, const struct host_span *span, struct str text)
 {
-    struct str module = STR("nn.Module: ");
     if (!builder_needs_frame(builder, text) || text.len > BUILDER_MAX_NAME_BYTES ||
         !is_timed(builder, span))
         return;
-    if (str_starts(text, module.ptr))
-        add_span(builder, SPAN_MODULE, span, NA, str_slice(text, module.len, text.len));
-    else if (text.len > 0 && !frame_is_library(text))
+    if (str_starts(text, MODULE_PREFIX))
+        add_span(builder, SPAN_MODULE, span, NA, str_slice(text, strlen(MODULE_PREFIX), text.len));
+    else if (is_users_frame(text))
         add_span(builder, SPAN_FRAME, span, NA, text);
 }
 

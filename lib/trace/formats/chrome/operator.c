@@ -88,6 +88,8 @@ struct op_record operator_read(struct operator_texts *texts, const struct event 
             op.sequence = json_int(arg);
         } else if (JSON_KEY_IS(arg, "Fwd thread id")) {
             op.is_backward = json_int(arg) > 0;
+        } else if (JSON_KEY_IS(arg, "Call stack")) {
+            op.stack = arg->type == JSON_STRING ? arg->text : STR("");
         } else if (JSON_KEY_IS(arg, "Input Dims") || JSON_KEY_IS(arg, "Input dims")) {
             if (options->ops && arg->size > 1 && texts->shapes.len == 0)
                 write_sizes(&texts->shapes, arg);
