@@ -206,6 +206,18 @@ usual() {
         field '.doubts[] | "\(.kind) \(.dispatch)"' | same 'pause 100'
 }
 
+@test "a gap before the first kernel or after the last is no pause, as it is no wall time" {
+    local rows=('0|0|10|kernel|a' '1|10|10|kernel|b' '2|20|10|kernel|c')
+    pause_of() {
+        tsv 'dispatch|start_us|duration_us|kind|kernel_name' "$@" | seqcycles 2>/dev/null >launches
+        cyclestats --facts launches | field '[.doubts[].text] | join("")' --launches launches
+    }
+    pause_of 'NA|-9000|5|copy|in' "${rows[@]}" | lacks pause
+    pause_of "${rows[@]}" 'NA|9000|5|copy|out' | lacks pause
+    pause_of 'NA|-9000|5|copy|in' "${rows[@]}" '3|90|10|kernel|d' |
+        same 'One pause of 60.0 µs before dispatch 3 is 60% of the wall time.'
+}
+
 @test "names that slip are found, and a change of batch size is not taken for that" {
     layers 2 1 | awk -F '\t' -v OFS='\t' '{ own = $9 } NR > 81 { $9 = last } { last = own } 1' |
         field '.doubts[] | "\(.kind) \(.dispatch)"' | same 'names_slip 80'

@@ -265,16 +265,35 @@ static void check_paces(struct anomalies *all, const struct history *history,
 }
 
 struct device_gaps {
-    bool started;
-    double first_ns, busy_until_ns, longest_ns, second_ns;
+    bool has_kernels;
+    double first_ns, last_ns; /* its wall time, from its first kernel to its last */
+    double busy_until_ns, longest_ns, second_ns;
     uint32_t dispatch;
 };
+
+/* A launch without a dispatch is a copy, unless none has one. */
+static void find_wall_times(struct device_gaps *devices, const struct history *history)
+{
+    const struct history_launch *launches = history->launches.items;
+    bool has_dispatches = false;
+    for (size_t i = 0; i < history->launches.count; i++)
+        has_dispatches |= launches[i].dispatch != NO_ID;
+    for (size_t i = 0; i < history->launches.count; i++) {
+        if (launches[i].start_ns == NA || (has_dispatches && launches[i].dispatch == NO_ID))
+            continue;
+        struct device_gaps *gaps = &devices[launches[i].device];
+        double start_ns = (double)launches[i].start_ns;
+        if (!gaps->has_kernels)
+            *gaps = (struct device_gaps){true, start_ns, start_ns, start_ns, .dispatch = NO_ID};
+        gaps->last_ns = fmax(gaps->last_ns, start_ns + (double)launches[i].duration_ns);
+    }
+}
 
 static void add_gap(struct device_gaps *gaps, const struct history_launch *launch)
 {
     double start_ns = (double)launch->start_ns;
-    if (!gaps->started)
-        *gaps = (struct device_gaps){true, start_ns, start_ns, 0, 0, NO_ID};
+    if (!gaps->has_kernels || start_ns > gaps->last_ns)
+        return;
     double gap_ns = start_ns - gaps->busy_until_ns;
     gaps->second_ns = fmax(gaps->second_ns, fmin(gap_ns, gaps->longest_ns));
     if (gap_ns > gaps->longest_ns) {
@@ -287,6 +306,7 @@ static void add_gap(struct device_gaps *gaps, const struct history_launch *launc
 static struct anomaly_pause find_pause(const struct history *history)
 {
     struct device_gaps *devices = NEW(struct device_gaps, intern_count(&history->devices));
+    find_wall_times(devices, history);
     for (size_t i = 0; i < history->launches.count; i++)
         if (history->launches.items[i].start_ns != NA)
             add_gap(&devices[history->launches.items[i].device], &history->launches.items[i]);
@@ -294,7 +314,7 @@ static struct anomaly_pause find_pause(const struct history *history)
     struct anomaly_pause found = {0};
     for (uint32_t i = 0; i < intern_count(&history->devices); i++) {
         const struct device_gaps *gaps = &devices[i];
-        double wall_ns = gaps->busy_until_ns - gaps->first_ns;
+        double wall_ns = gaps->last_ns - gaps->first_ns;
         if (gaps->longest_ns > found.cost_ns && gaps->longest_ns >= MIN_PAUSE * wall_ns &&
             gaps->longest_ns >= PAUSE_OVER_NEXT * gaps->second_ns)
             found = (struct anomaly_pause){gaps->longest_ns, 100 * gaps->longest_ns / wall_ns,
