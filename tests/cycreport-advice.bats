@@ -43,6 +43,25 @@ HEAVY=('my_gemm|400' 'flash_fwd_kernel|100' 'other_gemm|300')
         same 'fuse 180'
 }
 
+@test "a series to fuse ends where the host waits for the GPU" {
+    run_of "${HEAVY[0]}" 'rms_norm|10' 'silu_kernel|30' 'copy_kernel|20' \
+        'rms_norm_2|5|1|host|cudaStreamSynchronize' 'silu_2_kernel|15' 'copy_2_kernel|10' "${HEAVY[@]:1}" |
+        advice | same 'fuse 180' 'fuse 90'
+}
+
+@test "a graph is advised only where launching can explain the wait" {
+    run_of 'my_gemm|400|60|host|aten::mm' "${HEAVY[@]:1}" | field '.advice[].text' >text
+    has 'the GPU waits 19.2 µs a launch.' <text
+    has 'Replay a graph' <text
+    run_of 'my_gemm|400|6000|host|cudaMalloc' "${HEAVY[@]:1}" | field '.advice[].text' >text
+    has "the GPU waits 1.92 ms a launch. The host is then most often in cudaMalloc" <text
+    lacks 'Replay a graph' <text
+}
+
+@test "the headline names no share under 1%" {
+    run_of 'my_gemm|400' 'rms_norm|1' | cycreport | has 'Its kernel time is 100% gemm.'
+}
+
 @test "idle time is advised on by its cause, the largest gain first" {
     run_of 'rms_norm|5|50|host|cudaStreamSynchronize' 'my_gemm|400|80|host|aten::mm' \
         'flash_fwd_kernel|100|20|queued' 'other_gemm|300' >table
@@ -81,7 +100,7 @@ HEAVY=('my_gemm|400' 'flash_fwd_kernel|100' 'other_gemm|300')
 @test "shapes that were not recorded get a hint, even where most kernels have no operator" {
     run_of 'head_gemm|200|0|||aten::mm|NA' "${HEAVY[@]}" >table
     field '.hints[].kind' <table | same no_operators no_shapes
-    cycreport table | has '20% of the kernel time has no shapes, so no rate. Record with record_shapes=True.'
+    cycreport table | has '20% of the kernel time has no shapes, so no rate. In PyTorch, record with record_shapes=True.'
     # Another operator has shapes, so they were recorded.
     run_of 'head_gemm|200|0|||aten::mm|NA' 'rms_norm|5|0|||aten::rms_norm|[[8,64],[64]]' "${HEAVY[@]}" |
         field '.hints[].kind' | same no_operators

@@ -166,7 +166,7 @@ column() {
     layers 3 1 | sed 's/\tqkv$/\tcopy/; s/\tattention$/\tgemm/' |
         sed '1s/^/module\tsource\top\t/; 2,$s/^/NA\tNA\tmm\t/' | heatmap-xlsx >run.xlsx
     cells run.xlsx 1 >summary
-    has 'Record with with_stack=True' <summary
+    has 'In PyTorch, record with with_stack=True' <summary
     has 'kernels in a row that mostly move data' <summary
     has '|6 kernels × 12|' <summary
     unzip -p run.xlsx xl/worksheets/sheet1.xml | has "location=\"'Cycle 2'!A4\" display=\"Show the row\""

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "counter/profiler_command.h"
 #include "kernel/traits.h"
+#include "trace/host/calls.h"
 
 static const double MIN_GAIN = 0.01, MIN_LONG_GAP = 0.05; /* of the step */
 static const double MIN_ACTIVITY = 0.05; /* of the late time, for an activity to be named */
@@ -12,6 +13,9 @@ static const double MIN_ACTIVITY = 0.05; /* of the late time, for an activity to
 /* Well-tuned kernels reach about this share of a data sheet's limit, and none reaches all of it. */
 static const double REACHABLE_PCT = 80;
 static const double FAR_FROM_LIMIT_PCT = 60;
+
+/* A launch costs the host tens of microseconds, and a few hundred while stacks are recorded. */
+static const double MOST_LAUNCH_COST_NS = 500e3;
 
 enum { MOST_OF_A_KIND = 3, LEAST_TO_FUSE = 3, NAMED_IN_SERIES = 3, NAMED_ACTIVITIES = 2 };
 
@@ -126,6 +130,16 @@ static void advise_on_series(struct analysis *analysis, const struct result_grou
                         launched_from(row_of(longest))));
 }
 
+/* No kernel can span a point at which the host waits for the GPU. */
+static size_t count_fusible(const struct result_group *first, size_t most)
+{
+    size_t count = 0;
+    while (count < most && is_fusible(row_of(&first[count])) &&
+           (count == 0 || !call_synchronises(row_of(&first[count])->host)))
+        count++;
+    return count;
+}
+
 /* Only in innermost cycles: in any other, whole layers may run between two places. */
 static void advise_on_fusion(struct analysis *analysis)
 {
@@ -137,11 +151,10 @@ static void advise_on_fusion(struct analysis *analysis)
         const struct result_pair *cycle = &results->pairs.items[i];
         if (cycle->number == 0 || idmap_get(&parents, (uint64_t)cycle->number) != NO_ID)
             continue;
-        for (size_t start = 0, end = 0; start < cycle->group_count; start = ++end) {
-            while (end < cycle->group_count && is_fusible(row_of(&cycle->groups[end])))
-                end++;
-            if (end - start >= LEAST_TO_FUSE)
-                advise_on_series(analysis, &cycle->groups[start], end - start);
+        for (size_t start = 0, count; start < cycle->group_count; start += MAX(count, 1)) {
+            count = count_fusible(&cycle->groups[start], cycle->group_count - start);
+            if (count >= LEAST_TO_FUSE)
+                advise_on_series(analysis, &cycle->groups[start], count);
         }
     }
     idmap_free(&parents);
@@ -175,6 +188,21 @@ static const char *name_activities(const struct side_totals *run, double late_ns
     return *list ? prose_format(" The host is then most often in %s.", list) : "";
 }
 
+static void advise_on_late_launches(struct analysis *analysis, double late_ns)
+{
+    const struct side_totals *run = &analysis->sides[SIDE_BASE];
+    double each_ns = late_ns * analysis->divisor / run->recorded.launches;
+    const char *remedy =
+        each_ns > MOST_LAUNCH_COST_NS
+            ? "Launching alone takes far less, so shorten or overlap the host's other work, unless "
+              "it is only start-up."
+            : "Replay a graph, or launch fewer kernels. The profiler slows the host too, so check "
+              "the step's time without it.";
+    advise(analysis, "late_launches", late_ns, NULL,
+           prose_format("The host issues launches too late, so the GPU waits %s a launch.%s %s",
+                        human_time(each_ns).text, name_activities(run, late_ns), remedy));
+}
+
 static void advise_on_host(struct analysis *analysis)
 {
     const struct side_totals *run = &analysis->sides[SIDE_BASE];
@@ -186,7 +214,8 @@ static void advise_on_host(struct analysis *analysis)
             advise(
                 analysis, "synchronisation", activity->late_ns, NULL,
                 prose_format("The host waits for the GPU in %s, and the GPU then idles until the "
-                             "next launch, most of all %s. Defer the synchronisation, or drop it.",
+                             "next launch, most of all %s. Defer or drop the synchronisation, or "
+                             "shorten what the host does after it.",
                              name, before_row(activity->worst)));
         else if (is_long_gap(run, activity))
             advise(analysis, "long_gap", activity->late_ns, NULL,
@@ -197,12 +226,7 @@ static void advise_on_host(struct analysis *analysis)
         else
             late_ns += activity->late_ns;
     }
-    advise(
-        analysis, "late_launches", late_ns, NULL,
-        prose_format(
-            "The GPU waits for launches that the host issues too late.%s Replay a graph, or launch "
-            "fewer kernels. The profiler slows the host too, so check the step's time without it.",
-            name_activities(run, late_ns)));
+    advise_on_late_launches(analysis, late_ns);
 }
 
 static void advise_on_queue(struct analysis *analysis)
@@ -246,7 +270,7 @@ static void advise_on_copies(struct analysis *analysis)
     if (worst)
         advise(analysis, "exposed_copies", analysis->sides[SIDE_BASE].parts_ns[WALL_COPIES], NULL,
                prose_format("No kernel runs during these copies; %s of them is %s%s. Overlap them "
-                            "on another stream, or keep the data on the GPU.",
+                            "on another stream, or avoid them.",
                             human_time(exposed_ns(analysis, worst)).text,
                             prose_name(worst->kernel_name), launched_from(worst)));
 }

@@ -8,6 +8,7 @@ static const double MIN_CAUSE = 0.005;        /* of the step */
 static const double MIN_BESIDE_LARGEST = 0.1; /* a cause's size, beside the largest */
 static const double OUTSIZED_PCT = 200;       /* three times as long */
 static const double MIN_OUTSIZED = 0.002;     /* of the kernel time */
+static const double MIN_NAMED_SHARE = 0.01;   /* likewise */
 
 enum { NAMED_CAUSES = 2, NAMED_SHARES = 3 };
 
@@ -199,6 +200,8 @@ static const char *run_explanation(struct analysis *analysis)
             "The GPU is busy for %s of it.",
             human_percent(100 - 100 * run->parts_ns[WALL_IDLE] / run->wall_ns, false).text);
     size_t named = run->kernel_ns > 0 ? MIN(shares->count, NAMED_SHARES) : 0;
+    while (named > 0 && shares->items[named - 1].ns[SIDE_BASE] < MIN_NAMED_SHARE * run->kernel_ns)
+        named--;
     for (size_t i = 0; i < named; i++)
         list = prose_format(
             "%s%s%s %s", list, human_list_separator(i, named),

@@ -47,11 +47,11 @@ void analysis_add_hints(struct analysis *analysis)
              "with PyTorch's profiler and CPU activity");
     if (extras & STATS_WORK) {
         hint(analysis, "no_shapes", 100 * missing.shapes_ns / missing.all_ns, !missing.has_shapes,
-             "no shapes, so no rate", "Record with record_shapes=True");
+             "no shapes, so no rate", "In PyTorch, record with record_shapes=True");
         hint(analysis, "no_limits", 100 * missing.limit_ns / missing.all_ns, false,
              "rates but no known limit", "Give the GPU's limits with --roofs");
     }
     if (extras & STATS_WHERE)
         hint(analysis, "no_source", 100 * missing.source_ns / missing.all_ns, !missing.has_source,
-             "no source line", "Record with with_stack=True");
+             "no source line", "In PyTorch, record with with_stack=True");
 }
