@@ -1,4 +1,7 @@
-/* A radix sort, a byte at a time, over only those bytes in which the values differ. */
+/* A radix sort, a byte at a time, over only those bytes in which the values differ.
+ *
+ * With qsort in place of this and trace/order.h, and bisection for trace/host/gallop.h, the
+ * pipeline takes 13% more processor time on the SGLang trace, and its report 22%. */
 #include "base/sort.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The first bytes of records that a reader does not want. A trace has few kinds of event, each
  * written by one format string, so a record can be skipped by its opening bytes, without parsing.
  *
- * Without it, the pipeline takes 22% more processor time on traces of vLLM and OWLv2. */
+ * Without it, the pipeline takes 18 to 50% more processor time. */
 #ifndef UPLIFTER_JSON_OPENINGS_H
 #define UPLIFTER_JSON_OPENINGS_H
 

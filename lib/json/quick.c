@@ -2,7 +2,8 @@
  * and is never copied. The object is known to end in a brace outside any string, which stops
  * every loop here without a test for the end.
  *
- * With yajl in place of this and the stencils, the pipeline takes 50 to 70% more processor time. */
+ * With yajl in place of this and the stencils, the pipeline takes 50 to 100% more processor time.
+ */
 #include "json/tree.h"
 
 /* The quotes of the object, in order. */

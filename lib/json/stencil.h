@@ -1,8 +1,7 @@
 /* Parsing a record by comparing it with an earlier one. A profiler writes each kind of event with
  * one format string, so two of a kind differ in a few values and nothing else.
  *
- * Without it, the pipeline takes 15% more instructions on an SGLang trace, and 8 to 16% more
- * processor time. */
+ * Without it, the pipeline takes 3 to 13% more processor time, and 10 to 14% more wall time. */
 #ifndef UPLIFTER_JSON_STENCIL_H
 #define UPLIFTER_JSON_STENCIL_H
 

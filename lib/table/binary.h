@@ -3,7 +3,8 @@
  * A launch is a few numbers among texts that repeat, and a kernel's name can take kilobytes. So
  * where the reader has said that it takes them (io/channel.h), the writer sends each text once, and
  * of each row only the cells that differ from the row before. Files and other programs always get
- * text, and a row reads the same in both forms.
+ * text, and a row reads the same in both forms. With text alone, the pipeline takes 15 to 73% more
+ * processor time, and a report up to twice as much.
  *
  * A table opens as text. After a line BINARY_START, each record is one of these:
  *

@@ -158,8 +158,8 @@ static bool join_quoted_lines(struct table *table, struct input_line *line)
     return table_ok(table);
 }
 
-/* The fast path, for a row just as our writer makes it. Without it, the pipeline takes 40% more
- * processor time on an SGLang trace. */
+/* The fast path, for a row just as our writer makes it. Without it, a pipeline whose rows go as
+ * text takes 30% more processor time on the SGLang trace. */
 static bool read_verbatim(struct table *table)
 {
     if (table->dialect.separator != '\t')

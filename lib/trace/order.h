@@ -1,5 +1,6 @@
 /* A stable sort of indices, for things too large or too many to move. Traces are mostly in order
- * already, and then it takes linear time. It is inline so that the comparison is. */
+ * already, and then it takes linear time. It is inline so that the comparison is.
+ * The time that it saves is given in base/sort.c. */
 #ifndef UPLIFTER_TRACE_ORDER_H
 #define UPLIFTER_TRACE_ORDER_H
 

@@ -1,4 +1,5 @@
-/* A galloping search. Events come nearly in order, so each lies near the one before it. */
+/* A galloping search. Events come nearly in order, so each lies near the one before it.
+ * The time that it saves is given in base/sort.c. */
 #ifndef UPLIFTER_TRACE_HOST_GALLOP_H
 #define UPLIFTER_TRACE_HOST_GALLOP_H
 
