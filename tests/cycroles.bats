@@ -3,7 +3,7 @@ load common
 # A layer is written as words, KERNEL[:MICROSECONDS][=ROLE][@MODULE]; no role means NA. A "/" starts
 # the next cycle, and "/0" cycle 0.
 table_of() {
-    xargs -n 1 <<<"$*" | awk -v OFS='\t' '
+    grep -o '[^[:space:]]\+' <<<"$*" | awk -v OFS='\t' '
         BEGIN { print "cycle", "index", "count", "avg_duration_us", "parent", "module", "want", "kernel_name"; cycle = 1 }
         /^\// { cycle = $0 == "/0" ? 0 : cycle + 1; place = 0; next }
         {
