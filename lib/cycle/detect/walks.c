@@ -3,6 +3,8 @@
  * jump no more or has lost too much, and is cut back to where its score was highest. */
 #include "cycle/detect/walks.h"
 
+#include <assert.h>
+
 #include "base/random.h"
 #include "cycle/detect/constants.h"
 
@@ -212,6 +214,7 @@ void walk_everywhere(struct walks *walks, const struct word_index *words, uint32
 {
     const struct text *text = walks->text;
     struct symbol_ring ring = walks->ring;
+    assert(ring.length > 0);
     uint32_t word_count = ring.length >= SHORT_WORD ? ring.length - SHORT_WORD + 1 : 1;
     struct rare_word rarest[] = {rarest_word(words, ring, 0, word_count / 2),
                                  rarest_word(words, ring, word_count / 2, word_count)};
