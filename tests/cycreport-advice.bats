@@ -51,10 +51,10 @@ HEAVY=('my_gemm|400' 'flash_fwd_kernel|100' 'other_gemm|300')
 
 @test "a graph is advised only where launching can explain the wait" {
     run_of 'my_gemm|400|60|host|aten::mm' "${HEAVY[@]:1}" | field '.advice[].text' >text
-    has 'the GPU waits 19.2 µs a launch.' <text
+    has 'the GPU waits 19.2 µs a launch on average.' <text
     has 'Replay a graph' <text
     run_of 'my_gemm|400|6000|host|cudaMalloc' "${HEAVY[@]:1}" | field '.advice[].text' >text
-    has "the GPU waits 1.92 ms a launch. The host is then most often in cudaMalloc" <text
+    has "the GPU waits 1.92 ms a launch on average. The host is then most often in cudaMalloc" <text
     lacks 'Replay a graph' <text
 }
 
@@ -104,6 +104,13 @@ HEAVY=('my_gemm|400' 'flash_fwd_kernel|100' 'other_gemm|300')
     # Another operator has shapes, so they were recorded.
     run_of 'head_gemm|200|0|||aten::mm|NA' 'rms_norm|5|0|||aten::rms_norm|[[8,64],[64]]' "${HEAVY[@]}" |
         field '.hints[].kind' | same no_operators
+}
+
+@test "an operator with shapes and no formula is named" {
+    run_of 'head_gemm|700|0|||aten::mm|[[4096,4096],[4096,4096]]' 'mine|200|0|||my::op|[[8,64],[64]]' \
+        'other|100|0|||my::other|[[8,64],[64]]' >table
+    field '.hints[].kind' <table | same no_work
+    field '.hints[].text' <table | has '30% of the kernel time has shapes but no rate, as in my::op.'
 }
 
 @test "uplifter report explains a trace or a folder of ranks in the model's words" {

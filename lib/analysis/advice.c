@@ -199,8 +199,9 @@ static void advise_on_late_launches(struct analysis *analysis, double late_ns)
             : "Replay a graph, or launch fewer kernels. The profiler slows the host too, so check "
               "the step's time without it.";
     advise(analysis, "late_launches", late_ns, NULL,
-           prose_format("The host issues launches too late, so the GPU waits %s a launch.%s %s",
-                        human_time(each_ns).text, name_activities(run, late_ns), remedy));
+           prose_format(
+               "The host issues launches too late, so the GPU waits %s a launch on average.%s %s",
+               human_time(each_ns).text, name_activities(run, late_ns), remedy));
 }
 
 static void advise_on_host(struct analysis *analysis)
