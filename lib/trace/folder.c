@@ -91,11 +91,13 @@ static void examine_file(struct folder_entry *entry)
     struct error refusal = {0};
     struct source *source = source_open(entry->path, &refusal);
     const struct trace_format *format = source ? format_detect(source) : NULL;
-    if (format && is_trace(entry, format, source_peek(source, FORMAT_HEAD_BYTES))) {
+    struct str head = source ? source_peek(source, FORMAT_HEAD_BYTES) : STR("");
+    if (format && is_trace(entry, format, head)) {
         entry->type = ENTRY_TRACE;
-    } else if (!format && (is_named_as_trace(entry) || (source && foreign_hides_trace(source)))) {
+    } else if (!format &&
+               (is_named_as_trace(entry) || (source && foreign_hides_trace(source, head)))) {
         if (source)
-            foreign_refuse(source, &refusal);
+            foreign_refuse(source, head, &refusal);
         entry->type = ENTRY_UNREADABLE;
         entry->refusal = str_copy(str_of(refusal.text));
     }

@@ -18,7 +18,7 @@ struct trace *trace_read(struct source *source, const struct trace_options *opti
 {
     const struct trace_format *format = format_detect(source);
     if (!format) {
-        foreign_refuse(source, err);
+        foreign_refuse(source, source_peek(source, FORMAT_HEAD_BYTES), err);
         return NULL;
     }
     struct builder *builder = builder_new(source_name(source), format->name, options, err);

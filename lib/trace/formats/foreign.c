@@ -4,7 +4,7 @@
 #include "table/profiler_csv.h"
 
 enum mark_test { STARTS, HOLDS, TAR_MAGIC, NAME_ENDS, COLUMNS };
-enum { HEAD_BYTES = 64 * 1024, SEARCHED_BYTES = 4096, TAR_MAGIC_AT = 257, MAX_COLUMNS = 128 };
+enum { SEARCHED_BYTES = 4096, TAR_MAGIC_AT = 257, MAX_COLUMNS = 128 };
 
 struct foreign {
     enum mark_test test;
@@ -111,9 +111,9 @@ static bool passes(const struct foreign *foreign, struct str head, struct str na
     }
 }
 
-static const char *look_up(const struct foreign *known, size_t count, struct source *source)
+static const char *look_up(const struct foreign *known, size_t count, struct str head,
+                           struct str name)
 {
-    struct str head = source_peek(source, HEAD_BYTES), name = str_of(source_name(source));
     for (size_t i = 0; i < count; i++)
         if (passes(&known[i], head, name))
             return known[i].what;
@@ -121,16 +121,16 @@ static const char *look_up(const struct foreign *known, size_t count, struct sou
 }
 
 /* A workbook is a zip too, but no trace comes out of it. */
-static const char *name_wrapping(struct source *source)
+static const char *name_wrapping(struct str head, struct str name)
 {
-    if (str_ends(str_of(source_name(source)), ".xlsx"))
+    if (str_ends(name, ".xlsx"))
         return NULL;
-    return look_up(wrappings, COUNT_OF(wrappings), source);
+    return look_up(wrappings, COUNT_OF(wrappings), head, name);
 }
 
-bool foreign_hides_trace(struct source *source)
+bool foreign_hides_trace(const struct source *source, struct str head)
 {
-    return name_wrapping(source) != NULL;
+    return name_wrapping(head, str_of(source_name(source))) != NULL;
 }
 
 static enum table_kind own_kind(struct str head)
@@ -186,14 +186,13 @@ static bool refuse_unknown(struct str head, const char *name, struct error *err)
                      name, memchr(head.ptr, '\0', head.len) ? "binary" : "text");
 }
 
-bool foreign_refuse(struct source *source, struct error *err)
+bool foreign_refuse(const struct source *source, struct str head, struct error *err)
 {
-    const char *name = source_name(source), *what = name_wrapping(source);
+    const char *name = source_name(source), *what = name_wrapping(head, str_of(name));
     if (!what)
-        what = look_up(others, COUNT_OF(others), source);
+        what = look_up(others, COUNT_OF(others), head, str_of(name));
     if (what)
         return error_set(err, "%s: this is %s", name, what);
-    struct str head = source_peek(source, HEAD_BYTES);
     enum table_kind kind = own_kind(head);
     if (kind != TABLE_FOREIGN)
         return error_set(err, "%s: this is %s, not a trace; give it to %s", name,

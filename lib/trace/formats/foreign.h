@@ -4,11 +4,12 @@
 
 #include "io/source.h"
 
-/* Fails err with what the source is, told from its unread start and its name. Returns false. */
-bool foreign_refuse(struct source *source, struct error *err);
+/* Fails err with what the source is, told from its name and from head, its first bytes. Returns
+ * false. */
+bool foreign_refuse(const struct source *source, struct str head, struct error *err);
 
 /* Whether it may well hold a trace once it is converted, unpacked or fetched. Logs, summaries and
  * the side files of a trace do not. */
-bool foreign_hides_trace(struct source *source);
+bool foreign_hides_trace(const struct source *source, struct str head);
 
 #endif
