@@ -21,7 +21,7 @@ static uint32_t text_id(struct comparison *comparison, struct str text)
 static void set_family(struct comparison *comparison, struct kernel *kernel, struct str family)
 {
     kernel->keys[KEY_FAMILY] = intern_add(&comparison->texts, family);
-    kernel->family = kernel_family_named(family);
+    kernel->family = family_from_name(family);
     kernel->is_known = !str_is(family, FAMILY_NAME_OTHER);
 }
 

@@ -55,7 +55,7 @@ static bool is_fusible(const struct stats_row *row)
                              FAMILY_BIT(FAMILY_NORM) | FAMILY_BIT(FAMILY_REDUCTION) |
                              FAMILY_BIT(FAMILY_ROPE) | FAMILY_BIT(FAMILY_SOFTMAX) |
                              FAMILY_BIT(FAMILY_INDEX) | FAMILY_BIT(FAMILY_QUANTISATION);
-    return fusible & FAMILY_BIT(kernel_family_named(row->family)) && !str_is(row->bound, "compute");
+    return fusible & FAMILY_BIT(family_from_name(row->family)) && !str_is(row->bound, "compute");
 }
 
 struct operator_places { /* the places that run one operator on the same shapes, in the same role */
@@ -188,10 +188,16 @@ static const char *name_activities(const struct side_totals *run, double late_ns
     return *list ? prose_format(" The host is then most often in %s.", list) : "";
 }
 
+/* On one device, as the times are. */
+static double launches_in_step(const struct analysis *analysis)
+{
+    return analysis->sides[SIDE_BASE].recorded.launches / analysis->divisor;
+}
+
 static void advise_on_late_launches(struct analysis *analysis, double late_ns)
 {
     const struct side_totals *run = &analysis->sides[SIDE_BASE];
-    double each_ns = late_ns * analysis->divisor / run->recorded.launches;
+    double each_ns = late_ns / launches_in_step(analysis);
     const char *remedy =
         each_ns > MOST_LAUNCH_COST_NS
             ? "Launching alone takes far less, so shorten or overlap the host's other work, unless "
@@ -233,7 +239,7 @@ static void advise_on_host(struct analysis *analysis)
 static void advise_on_queue(struct analysis *analysis)
 {
     const struct side_totals *run = &analysis->sides[SIDE_BASE];
-    double launches = run->recorded.launches / analysis->divisor;
+    double launches = launches_in_step(analysis);
     advise(analysis, "queued_gaps", run->queued_ns, NULL,
            prose_format(
                "The GPU idles before kernels that were already queued, %s a launch over %s. A "

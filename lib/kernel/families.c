@@ -131,7 +131,7 @@ const struct family_rule family_rules[] = {
 };
 /* clang-format on */
 
-const char *kernel_family_name(enum family family)
+const char *family_name(enum family family)
 {
     static const char *const names[FAMILY_COUNT] = {
         [FAMILY_OTHER] = FAMILY_NAME_OTHER,
@@ -163,10 +163,10 @@ const char *kernel_family_name(enum family family)
     return names[family];
 }
 
-enum family kernel_family_named(struct str name)
+enum family family_from_name(struct str name)
 {
     for (enum family family = FAMILY_OTHER; family < FAMILY_COUNT; family++)
-        if (str_is(name, kernel_family_name(family)))
+        if (str_is(name, family_name(family)))
             return family;
     return FAMILY_OTHER;
 }

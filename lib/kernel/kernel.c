@@ -59,7 +59,7 @@ struct kernel_traits kernel_traits_of(const struct kernel_rules *rules, struct s
     struct name_parts parts = name_parts_of(name);
     struct subject subject = subject_of(&parts);
     struct family_rule rule = classify(&parts, &subject, &traits.named);
-    traits.family = kernel_family_name(rule.family);
+    traits.family = family_name(rule.family);
     traits.part = rule.part;
     traits.named |= FAMILY_BIT(rule.family);
     traits.is_primitive =
@@ -105,7 +105,7 @@ const char *kernel_family(const struct kernel_rules *rules, struct str name)
     struct subject subject = subject_of(&parts);
     enum family family = classify(&parts, &subject, NULL).family;
     name_parts_free(&parts);
-    return kernel_family_name(family);
+    return family_name(family);
 }
 
 void kernel_short_name(struct strbuf *out, const struct kernel_rules *rules, struct str name)

@@ -45,10 +45,10 @@ static bool is_family_word(struct str word)
 static void warn_of_near_miss(const char *name, const char *origin, struct error *err)
 {
     for (enum family family = FAMILY_OTHER; family < FAMILY_COUNT; family++)
-        if (str_distance(str_of(name), str_of(kernel_family_name(family))) == 1)
+        if (str_distance(str_of(name), str_of(family_name(family))) == 1)
             error_note(err,
                        "%s: warning: \"%s\" is a new family; write \"%s\" for the built-in one",
-                       origin, name, kernel_family_name(family));
+                       origin, name, family_name(family));
 }
 
 static bool add_rule(struct kernel_rules *rules, struct str line, const char *origin,

@@ -77,9 +77,9 @@ void kernel_words_add(struct kernel_words *words, struct str text);
 
 uint32_t kernel_words_shared(const struct kernel_words *a, const struct kernel_words *b);
 
-const char *kernel_family_name(enum family family);
+const char *family_name(enum family family);
 
 /* FAMILY_OTHER for a family of the user's own. */
-enum family kernel_family_named(struct str name);
+enum family family_from_name(struct str name);
 
 #endif

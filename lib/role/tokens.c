@@ -87,7 +87,7 @@ static struct token token_of_kernel(const struct kernel_traits *traits, struct s
 {
     bool is_overruled = kernel_family_overrules(family, traits->family);
     struct token token = {
-        .family = kernel_family_named(is_overruled ? family : str_of(traits->family)),
+        .family = family_from_name(is_overruled ? family : str_of(traits->family)),
         .part = is_overruled ? PART_WHOLE : traits->part,
         .job = intern_keep(texts, strbuf_str(&traits->job)),
         .backward = traits->is_backward || words_text_matches(strbuf_str(&traits->job), "grad"),
