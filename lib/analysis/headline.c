@@ -8,7 +8,7 @@ static const double MIN_CAUSE = 0.005;        /* of the step */
 static const double MIN_BESIDE_LARGEST = 0.1; /* a cause's size, beside the largest */
 static const double OUTSIZED_PCT = 200;       /* three times as long */
 static const double MIN_OUTSIZED = 0.002;     /* of the kernel time */
-static const double MIN_NAMED_SHARE = 0.01;   /* likewise */
+static const double MIN_NAMED_SHARE = 0.01;   /* of the kernel time */
 
 enum { NAMED_CAUSES = 2, NAMED_SHARES = 3 };
 

@@ -1,14 +1,15 @@
 /* Hints for columns that were asked for but are empty: why, and how to record what is missing. */
 #include "analysis/steps.h"
 
-/* Shares of the kernel time. Some kernels lack an operator, shapes or a source line however they
- * were recorded, so those hints need a half. Where the cause is sure, a tenth will do. */
+/* The least share of the kernel time for a hint. Even a full recording leaves some kernels without
+ * an operator, shapes or a source line, so a lack proves little unless it is large. The lower limit
+ * is for a cause that is sure, as where no operator at all has shapes. */
 static const double MIN_MISSING_PCT = 50, MIN_SURE_PCT = 10;
 
-struct missing { /* kernel time, collectives aside */
+struct missing { /* the kernel time that lacks each thing; collectives are left out */
     double all_ns, op_ns, shapes_ns, work_ns, source_ns, limit_ns;
-    bool has_shapes, has_source;              /* in any row with an operator */
-    const struct stats_row *heaviest_without; /* of those that count in work_ns */
+    bool has_shapes, has_source; /* in any row with an operator */
+    const struct stats_row *heaviest_without_work;
 };
 
 static void add_operator_row(struct missing *missing, const struct stats_row *row)
@@ -21,8 +22,8 @@ static void add_operator_row(struct missing *missing, const struct stats_row *ro
     if (!row->shapes.len || !isnan(row->bytes) || !isnan(row->flops))
         return;
     missing->work_ns += ns;
-    if (!missing->heaviest_without || row->total_ns > missing->heaviest_without->total_ns)
-        missing->heaviest_without = row;
+    if (!missing->heaviest_without_work || row->total_ns > missing->heaviest_without_work->total_ns)
+        missing->heaviest_without_work = row;
 }
 
 static struct missing find_missing(const struct results *results)
@@ -56,12 +57,12 @@ static void hint_at_rates(struct analysis *analysis, const struct missing *missi
     hint(analysis, "no_shapes", 100 * missing->shapes_ns / missing->all_ns,
          missing->has_shapes ? MIN_MISSING_PCT : MIN_SURE_PCT, "no shapes, so no rate",
          "In PyTorch, record with record_shapes=True");
-    if (missing->heaviest_without)
-        hint(
-            analysis, "no_work", 100 * missing->work_ns / missing->all_ns, MIN_SURE_PCT,
-            prose_format("shapes but no rate, as in %s", prose_name(missing->heaviest_without->op)),
-            "The operator has no formula, or its work depends on more than the trace shows; see "
-            "seqwork(1). Hardware counters can measure it");
+    if (missing->heaviest_without_work)
+        hint(analysis, "no_work", 100 * missing->work_ns / missing->all_ns, MIN_SURE_PCT,
+             prose_format("shapes but no rate, as in %s",
+                          prose_name(missing->heaviest_without_work->op)),
+             "The operator has no formula, or its work depends on more than the trace shows; see "
+             "seqwork(1). Hardware counters can measure it");
     hint(analysis, "no_limits", 100 * missing->limit_ns / missing->all_ns, MIN_MISSING_PCT,
          "rates but no known limit", "Give the GPU's limits with --roofs");
 }

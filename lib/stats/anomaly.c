@@ -284,7 +284,11 @@ static void find_wall_times(struct device_gaps *devices, const struct history *h
         struct device_gaps *gaps = &devices[launches[i].device];
         double start_ns = (double)launches[i].start_ns;
         if (!gaps->has_kernels)
-            *gaps = (struct device_gaps){true, start_ns, start_ns, start_ns, .dispatch = NO_ID};
+            *gaps = (struct device_gaps){.has_kernels = true,
+                                         .first_ns = start_ns,
+                                         .last_ns = start_ns,
+                                         .busy_until_ns = start_ns,
+                                         .dispatch = NO_ID};
         gaps->last_ns = fmax(gaps->last_ns, start_ns + (double)launches[i].duration_ns);
     }
 }

@@ -8,8 +8,8 @@
 struct consensus {
     uint32_t *symbols; /* the caller's to free; NULL if the seed's stretch does not repeat */
     uint32_t length;
-    struct item_span walked; /* by the last vote, with so many edits */
-    uint32_t edits;
+    struct item_span walked; /* by the last vote */
+    uint32_t edits;          /* in that walk */
 };
 
 /* Uses `walks` as working space. */

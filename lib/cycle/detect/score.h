@@ -35,9 +35,9 @@ struct scorer { /* of the candidates for one text, in one round */
 struct scorer scorer_start(const struct text *text, const struct catalog *catalog,
                            const struct detect_rules *rules, enum tolerance tolerance);
 
-/* Whether one stack of so many items and edits pays for itself and its pattern. Asking this first
- * spares scoring chance repeats: two million launches of two names at random would take 40% more
- * instructions. */
+/* Whether a single stack with this many items and edits would save more than it and its pattern
+ * cost. Most chance repeats fail here, and need not be scored. Without this test, two million
+ * launches of two names at random take 40% more instructions. */
 bool score_may_be_positive(const struct scorer *scorer, struct symbol_ring ring, uint32_t items,
                            uint32_t edits);
 
